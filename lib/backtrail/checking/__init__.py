@@ -1,0 +1,1 @@
+"""Run a function on cases, judge the result, name the mistake."""

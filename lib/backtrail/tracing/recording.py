@@ -1,0 +1,68 @@
+"""The one trace format: demonstrations, a student's own run and the plots all use it."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+Kind = Literal["start", "try", "conflict", "place", "deduce", "undo", "save", "back", "step", "end"]
+
+
+@dataclass
+class Node:
+    """One partial answer in the search tree. The root has no parent."""
+
+    parent: int | None
+    depth: int
+    label: str = ""
+
+
+@dataclass
+class Step:
+    """One moment of a search. `marks`, `notes` and `variables` hold changes; None erases."""
+
+    kind: Kind
+    say: str
+    node: int = 0
+    line: int | None = None  # an index into Recording.code
+    marks: dict[str, str | None] = field(default_factory=dict)
+    notes: dict[str, list[str] | None] = field(default_factory=dict)  # pencil marks, domains
+    variables: dict[str, str | None] = field(default_factory=dict)
+    at: list[str] = field(default_factory=list)  # the spots being tried
+    trying: dict[str, str] = field(default_factory=dict)  # shown for this step only
+    against: list[str] = field(default_factory=list)  # the spots that cause a conflict
+    candidates: list[str] = field(default_factory=list)
+    in_use: list[str] = field(default_factory=list)
+    saved: str | None = None
+
+
+@dataclass
+class Recording:
+    """A search, step by step. A run without recursion has steps but no nodes."""
+
+    title: str
+    scene: dict[str, Any] | None = None  # None: show the variables alone
+    code: list[str] = field(default_factory=list)
+    nodes: list[Node] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    note: str = ""  # why the recording stops early, if it does
+
+    @property
+    def profile(self) -> list[int]:
+        """The number of nodes at each depth."""
+        counts = Counter(node.depth for node in self.nodes)
+        return [counts[depth] for depth in range(len(counts))]
+
+    def to_json(self) -> dict[str, Any]:
+        """JSON data, without the fields of a step that are empty."""
+        data = asdict(self)
+        data["steps"] = [
+            {name: value for name, value in step.items() if value not in (None, [], {})}
+            for step in data["steps"]
+        ]
+        return data
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Recording":
+        nodes = [Node(**node) for node in data["nodes"]]
+        steps = [Step(**step) for step in data["steps"]]
+        return cls(**{**data, "nodes": nodes, "steps": steps})

@@ -1,0 +1,1 @@
+"""The staff side: reference solvers, the build, grading and the commands."""

@@ -1,0 +1,4 @@
+from backtrail_course.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Turn lessons and exercises into notebooks and the kit's data."""

@@ -1,0 +1,1 @@
+"""Grade submissions through nbgrader."""
