@@ -1,0 +1,1 @@
+"""The `backtrail sudoku` command: its solvers, file reader and puzzle generator."""
