@@ -1,0 +1,7 @@
+// The entry point in a page: each poster gives way to its player.
+
+for (const host of document.querySelectorAll(".bt-embed[data-show]")) {
+  const show = JSON.parse(host.dataset.show);
+  delete host.dataset.show;
+  mount(host, show, globalThis.backtrailModels?.get(host.dataset.link));
+}

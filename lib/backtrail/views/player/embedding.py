@@ -1,0 +1,74 @@
+"""The player as HTML that needs no kernel and no network."""
+
+import base64
+import json
+from functools import cached_property
+from html import escape
+
+from backtrail.tracing.recording import Recording
+from backtrail.views.player import assets
+from backtrail.views.player.packing import Recordings, named, pack
+
+
+class Embedding:
+    """The forms in which one player can be shown."""
+
+    def __init__(self, recordings: Recordings, start: int, label: str, slider: bool) -> None:
+        self.recordings = named(recordings)
+        self.first = next(iter(self.recordings.values()))
+        self.show = pack(self.recordings, start, label, slider)
+        self.pictured = self.show["start"] or _highlight(self.first)
+
+    @cached_property
+    def poster(self) -> bytes:
+        from backtrail.views.player.poster import draw
+
+        return draw(self.first, self.pictured)
+
+    @property
+    def text(self) -> str:
+        first = self.first
+        moment = f"step {self.pictured + 1} of {len(first.steps)}"
+        words = f"{first.title}, {moment}: {first.steps[self.pictured].say} {first.note}"
+        return words.strip().encode(errors="replace").decode()
+
+    def html(self, link: str = "") -> str:
+        # Double quotes would be escaped twice over in a notebook file.
+        data = escape(json.dumps(self.show, separators=(",", ":")), quote=False).replace(
+            "'", "&#39;"
+        )
+        picture = base64.b64encode(self.poster).decode()
+        return (
+            f"<div><style>{assets.style()}</style>"
+            f"<div class='bt-embed' data-link='{escape(link)}' data-show='{data}'>"
+            f"<img src='data:image/png;base64,{picture}' alt='{escape(self.text)}'"
+            " style='max-width:100%;height:auto'></div>"
+            f"<script>(() => {{\n'use strict';\n{assets.script('embed.js')}\n}})();</script></div>"
+        )
+
+
+def _highlight(recording: Recording) -> int:
+    """The step to picture when the player opens on an empty board."""
+    for kind in ("save", "conflict"):
+        if found := [index for index, step in enumerate(recording.steps) if step.kind == kind]:
+            return found[-1]
+    return len(recording.steps) - 1
+
+
+def html(recording: Recordings, start: int = 0, *, label: str = "", slider: bool = False) -> str:
+    """A fragment for any page. Where scripts do not run, it shows a poster."""
+    return Embedding(recording, start, label, slider).html()
+
+
+def page(recording: Recordings, start: int = 0, *, label: str = "", slider: bool = False) -> str:
+    """A document that holds the player and nothing else. Write it as UTF-8."""
+    embedding = Embedding(recording, start, label, slider)
+    title = escape(embedding.first.title).encode(errors="replace").decode()
+    return (
+        "<!doctype html>\n<html lang='en'><head><meta charset='utf-8'>"
+        "<meta name='viewport' content='width=device-width, initial-scale=1'>"
+        "<meta name='color-scheme' content='light dark'><link rel='icon' href='data:,'>"
+        f"<title>{title}</title></head>"
+        "<body data-theme='auto' style='max-width:920px;margin:0 auto;padding:8px'>"
+        f"<main>{embedding.html()}</main></body></html>\n"
+    )

@@ -1,0 +1,260 @@
+// The controls, and the layout of the views that they move.
+
+const SPEEDS = [0.5, 1, 2, 5, 20, 100];
+const STEPS_PER_SECOND = 1.5;
+const ICONS = {
+  first: "M3 3h2v10H3zM13 3v10L6 8z",
+  back: "M11 2.5 5.5 8l5.5 5.5-1.4 1.4L2.7 8l6.9-6.9z",
+  step: "M5 2.5 10.5 8 5 13.5l1.4 1.4L13.3 8 6.4 1.1z",
+  last: "M11 3h2v10h-2zM3 3v10l7-5z",
+  play: "M4 2v12l10-6z",
+  pause: "M3.5 2.5h3v11h-3zM9.5 2.5h3v11h-3z",
+};
+const PAUSES = { conflict: "the first conflict", undo: "the first undo", save: "the first saved solution" };
+const icon = (name) =>
+  svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+
+class Player {
+  // `report` hears of each move, as (choice, step).
+  constructor(show, report = () => {}) {
+    Object.assign(this, { show, report, choice: 0, timelines: [] });
+    this.title = h("div", { class: "bt-title" });
+    this.stage = h("div", { class: "bt-stage" });
+    this.below = h("div");
+    this.notice = h("div", { class: "bt-paused", role: "status" });
+    this.element = h(
+      "div",
+      {
+        class: "bt-player mathjax_ignore tex2jax_ignore",
+        tabindex: 0,
+        role: "group",
+        "aria-roledescription": "search player",
+        "aria-keyshortcuts": "ArrowLeft ArrowRight Home End Space PageUp PageDown",
+        keydown: (event) => this.key(event),
+      },
+      h("div", { class: "bt-top" }, this.title, this.makeChooser()),
+      h("div", { class: "bt-scene" }, this.stage, this.notice),
+      this.makeControls(),
+      this.below,
+    );
+    this.observer = new ResizeObserver(([{ contentRect }]) => {
+      const width = Math.floor(contentRect.width);
+      if (width < 100 || width === this.tree?.width) return;
+      requestAnimationFrame(() => {
+        this.tree?.resize(width);
+        this.draw();
+      });
+    });
+  }
+
+  makeChooser() {
+    const { choices, label, slider } = this.show;
+    if (choices.length < 2) return null;
+    const input = () => this.open(Number(this.chooser.value), 0);
+    const name = { "aria-label": label || "Recording", input };
+    this.chosen = h("b");
+    this.chooser = slider
+      ? h("input", { ...name, type: "range", min: 0, max: choices.length - 1 })
+      : h("select", name, choices.map(({ name }, value) => h("option", { value }, name)));
+    return h("label", { class: "bt-chooser" }, label, this.chooser, slider && this.chosen);
+  }
+
+  makeControls() {
+    const button = (name, label, key, click) =>
+      h("button", { type: "button", class: `bt-${name}`, "aria-label": label, title: `${label} (${key})`, click }, icon(name));
+    this.buttons = [
+      button("first", "First", "Home", () => this.jump(0)),
+      button("back", "Back", "←", () => this.move(-1)),
+      button("play", "Play", "Space", () => this.toggle()),
+      button("step", "Step", "→", () => this.move(1)),
+      button("last", "Last", "End", () => this.jump(Infinity)),
+    ];
+    const input = () => this.jump(Number(this.slider.value) - 1);
+    this.slider = h("input", { type: "range", class: "bt-slider", min: 1, "aria-label": "Position", input });
+    this.counter = h("span", { class: "bt-counter" });
+    const options = SPEEDS.map((value) => h("option", { value, selected: value === 1 }, `${value}×`));
+    this.speed = h("select", { "aria-label": "Speed", title: "Speed" }, options);
+    const buttons = h("div", { class: "bt-buttons" }, this.buttons);
+    return h("div", { class: "bt-controls" }, buttons, this.slider, this.counter, this.speed);
+  }
+
+  async open(choice, step) {
+    this.pause();
+    this.choice = choice = clamp(choice, 0, this.show.choices.length - 1);
+    const chosen = this.show.choices[choice];
+    const timeline = await (this.timelines[choice] ??= unpack(chosen).then((data) => new Timeline(data)));
+    if (choice !== this.choice) return; // a later choice overtook this one
+    this.timeline = timeline;
+    if (this.chooser) {
+      this.chooser.value = choice;
+      this.chosen.textContent = chosen.name;
+      if (this.show.slider) this.chooser.setAttribute("aria-valuetext", chosen.name);
+    }
+    this.title.textContent = timeline.title;
+    this.element.setAttribute("aria-label", timeline.title);
+    this.slider.max = timeline.last + 1;
+    this.counter.style.minWidth = `${2 * String(timeline.last + 1).length + 2}ch`;
+    this.layOut();
+    this.jump(step);
+  }
+
+  layOut() {
+    const { timeline } = this;
+    const jump = (step) => {
+      this.jump(step);
+      this.element.focus({ preventScroll: true }); // what was clicked may be redrawn
+    };
+    this.board = timeline.scene && new BoardView(timeline.scene);
+    this.tree = timeline.nodes.length ? new TreeView(timeline, jump) : null;
+    this.panels = new Panels(timeline, (id) => this.board?.name(id) ?? id, jump);
+    this.reached = h("span", { class: "bt-tally" });
+    const holder = this.tree && h("div", {}, this.tree.element);
+    this.observer.disconnect();
+    if (holder) this.observer.observe(holder);
+    const { say, facts, codePanel, variablesPanel } = this.panels;
+    const board = this.board && h("div", { class: "bt-table" }, this.board.element, this.legend());
+    const tree = this.tree && panel("forest", ["Search tree", this.reached], holder);
+    const views = present(board ? [board, tree, codePanel, variablesPanel] : [variablesPanel, tree, codePanel]);
+    put(this.stage, views.slice(0, 2));
+    const note = timeline.note && h("div", { class: "bt-note", role: "note" }, timeline.note);
+    put(this.below, say, note, h("div", { class: "bt-listing" }, views.slice(2)), facts);
+  }
+
+  legend() {
+    const { steps, scene } = this.timeline;
+    const box = [1.5, 1.5, 13, 13];
+    const entry = (words, ...shapes) =>
+      h("span", {}, svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, shapes), words);
+    return h(
+      "div",
+      { class: "bt-legend" },
+      steps.some((step) => step.at) && entry("this step", outline("at", box)),
+      steps.some((step) => step.against) && entry("source of conflict", hatch(box), outline("against", box)),
+      scene.spots.some((spot) => spot.clue) && entry("fixed clue", this.board.ground({ clue: " " }, box)),
+    );
+  }
+
+  draw() {
+    const { timeline } = this;
+    const { index, last } = timeline;
+    this.board?.show(timeline);
+    this.tree?.show();
+    this.panels.show();
+    if (this.tree) this.reached.textContent = `${count(this.tree.visited)} of ${count(this.tree.nodes.length)} nodes`;
+    this.slider.value = index + 1;
+    this.slider.setAttribute("aria-valuetext", `Step ${index + 1} of ${last + 1}`);
+    this.counter.textContent = `${index + 1} / ${last + 1}`;
+    // Not `disabled`, which would drop the focus and hand the next key to the notebook.
+    const stuck = [index === 0, index === 0, false, index === last, index === last];
+    this.buttons.forEach((button, order) => button.setAttribute("aria-disabled", stuck[order]));
+  }
+
+  jump(step) {
+    this.pause();
+    this.timeline.seek(step);
+    this.draw();
+    this.report(this.choice, this.timeline.index);
+  }
+
+  move(by) {
+    this.jump(this.timeline.index + by);
+  }
+
+  toggle() {
+    if (this.frame) return this.move(0);
+    if (this.timeline.index === this.timeline.last) this.jump(0);
+    this.setPlaying(true);
+    let [owed, before] = [1, performance.now()];
+    const tick = (now) => {
+      owed += (clamp(now - before, 0, 250) / 1000) * STEPS_PER_SECOND * this.speed.value;
+      before = now;
+      this.frame = requestAnimationFrame(tick);
+      if (owed >= 1) this.advance(Math.floor(owed));
+      owed %= 1;
+    };
+    this.frame = requestAnimationFrame(tick);
+  }
+
+  advance(steps) {
+    const { timeline } = this;
+    const { index, last, firsts } = timeline;
+    const [kind, stop] = [...firsts].find(([, at]) => at > index && at <= index + steps) ?? [];
+    if (kind || index + steps >= last || !this.element.isConnected) {
+      this.jump(stop ?? index + steps);
+      if (kind) this.notice.textContent = `Paused at ${PAUSES[kind]}`;
+    } else {
+      timeline.seek(index + steps);
+      this.draw();
+    }
+  }
+
+  pause() {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
+    this.setPlaying(false);
+  }
+
+  setPlaying(playing) {
+    this.notice.textContent = "";
+    if (playing === Boolean(this.playing)) return;
+    this.playing = playing;
+    const label = playing ? "Pause" : "Play";
+    fill(this.buttons[2], { "aria-label": label, title: `${label} (Space)` }, []);
+    put(this.buttons[2], icon(label.toLowerCase()));
+    this.panels.say.setAttribute("aria-live", playing ? "off" : "polite");
+  }
+
+  key(event) {
+    const { target, key } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
+    const leap = Math.max(10, Math.round(this.timeline.last / 20));
+    const action = {
+      ArrowLeft: () => this.move(-1),
+      ArrowRight: () => this.move(1),
+      PageUp: () => this.move(-leap),
+      PageDown: () => this.move(leap),
+      Home: () => this.jump(0),
+      End: () => this.jump(Infinity),
+      " ": () => this.toggle(),
+    }[key];
+    // A control keeps the keys that it has its own use for, and the notebook does not see them.
+    const native =
+      target.matches("select, .bt-chooser input, .bt-body") ||
+      (target.matches("button") && (key === " " || key === "Enter")) ||
+      (target === this.slider && (key === "ArrowUp" || key === "ArrowDown"));
+    if (native && key !== "Escape") event.stopPropagation();
+    else if (action) {
+      event.stopPropagation();
+      event.preventDefault();
+      action();
+    }
+  }
+
+  close() {
+    this.pause();
+    this.observer.disconnect();
+  }
+}
+
+// Puts a player in `host`, tied to its widget's model if there is one.
+async function mount(host, show, model) {
+  const player = new Player(show, (choice, step) => {
+    if (!model || (model.get("choice") === choice && model.get("step") === step)) return;
+    reporting = true;
+    model.set("choice", choice);
+    model.set("step", step);
+    reporting = false;
+    model.save_changes();
+  });
+  let reporting = false;
+  const follow = () => {
+    if (reporting) return;
+    const [choice, step] = [model.get("choice"), model.get("step")];
+    if (choice === player.choice && player.timeline) player.jump(step);
+    else player.open(choice, step);
+  };
+  await player.open(model?.get("choice") ?? 0, model?.get("step") ?? show.start);
+  model?.on("change:step change:choice", follow);
+  put(host, player.element);
+  return player;
+}

@@ -1,0 +1,85 @@
+// A recording, and the state at whichever of its steps is current.
+
+const TRACKED = ["marks", "notes", "variables"];
+
+async function unpack({ packed, ...plain }) {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return { ...plain, ...(await new Response(stream).json()) };
+}
+
+class Timeline {
+  constructor(recording) {
+    Object.assign(this, recording);
+    this.last = this.steps.length - 1;
+    this.index = -1;
+    for (const name of TRACKED) this[name] = new Map();
+    this.saves = [];
+    this.firsts = new Map();
+    this.steps.forEach((step, index) => {
+      if (step.saved !== undefined) this.saves.push(index);
+      const pauses = ["conflict", "undo", "save"].includes(step.kind);
+      if (pauses && !this.firsts.has(step.kind)) this.firsts.set(step.kind, index);
+    });
+    this.growTree();
+  }
+
+  // Gives each node the steps at which it is reached and solved, and at which tries failed in it.
+  growTree() {
+    const { nodes } = this;
+    nodes.forEach((node, id) => {
+      Object.assign(node, { id, children: [], rejects: [], size: 1, up: nodes[node.parent] });
+      node.born = node.solved = node.failed = node.fruitful = Infinity;
+      node.up?.children.push(node);
+    });
+    this.steps.forEach((step, index) => {
+      const node = nodes[step.node];
+      if (!node) return;
+      node.born = Math.min(node.born, index);
+      if (step.kind === "save") node.fruitful = node.solved = Math.min(node.solved, index);
+      if (step.kind !== "conflict") return;
+      if (step.trying) node.rejects.push({ born: index, up: node, depth: node.depth + 1 });
+      else node.failed = Math.min(node.failed, index);
+    });
+    for (const node of [...nodes].reverse()) {
+      if (!node.up) continue;
+      node.up.size += node.size;
+      node.up.born = Math.min(node.up.born, node.born);
+      node.up.fruitful = Math.min(node.up.fruitful, node.fruitful);
+    }
+  }
+
+  get step() {
+    return this.steps[this.index];
+  }
+
+  get path() {
+    const path = [];
+    for (let node = this.nodes[this.step.node]; node; node = node.up) path.push(node);
+    return path.reverse();
+  }
+
+  // Each step remembers what it replaced, so going back costs no more than going forward.
+  seek(target) {
+    target = clamp(target, 0, this.last);
+    while (this.index < target) {
+      const step = this.steps[++this.index];
+      step.before = {};
+      for (const name of TRACKED) step.before[name] = this.apply(name, Object.entries(step[name] ?? {}));
+    }
+    while (this.index > target) {
+      const { before } = this.steps[this.index--];
+      for (const name of TRACKED) this.apply(name, before[name]);
+    }
+  }
+
+  apply(name, changes) {
+    const replaced = new Map();
+    for (const [key, value] of changes) {
+      replaced.set(key, this[name].get(key));
+      if (value === null || value === undefined) this[name].delete(key);
+      else this[name].set(key, value);
+    }
+    return replaced;
+  }
+}
