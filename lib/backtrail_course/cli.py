@@ -4,7 +4,9 @@ import sys
 
 import typer
 
+from backtrail_course.building.command import build
 from backtrail_course.errors import UserError
+from backtrail_course.sudoku.command import sudoku
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -12,6 +14,10 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 @app.callback()
 def backtrail() -> None:
     """A Jupyter course on enumeration, backtracking and constraint solving."""
+
+
+app.command()(build)
+app.command()(sudoku)
 
 
 def main() -> None:
