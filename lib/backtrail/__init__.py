@@ -1,1 +1,22 @@
-"""The student kit."""
+"""The student kit. matplotlib and the widgets load when something is first drawn."""
+
+from backtrail.catalog import begin
+from backtrail.checking.notebook import check
+from backtrail.views.demo import demo
+from backtrail.views.exploring import explore
+from backtrail.views.plots import plot_bars, plot_growth, plot_lines, plot_profile, plot_profiles
+from backtrail.watching import trace, watch
+
+__all__ = [
+    "begin",
+    "check",
+    "demo",
+    "explore",
+    "plot_bars",
+    "plot_growth",
+    "plot_lines",
+    "plot_profile",
+    "plot_profiles",
+    "trace",
+    "watch",
+]

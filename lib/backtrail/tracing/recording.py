@@ -45,12 +45,20 @@ class Recording:
     nodes: list[Node] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     note: str = ""  # why the recording stops early, if it does
+    counts: list[int] = field(default_factory=list)  # the whole profile, if `nodes` is cut short
+
+    def __repr__(self) -> str:
+        tree = f", {sum(self.profile):,} nodes" if self.nodes else ""
+        depths = ", ".join([*map(str, self.profile[:20]), *["…"] * (len(self.profile) > 20)])
+        lines = [f"Recording of {self.title}: {len(self.steps):,} steps{tree}."]
+        lines += [depths and f"Nodes at each depth: {depths}.", self.note]
+        return "\n".join(filter(None, lines))
 
     @property
     def profile(self) -> list[int]:
         """The number of nodes at each depth."""
         counts = Counter(node.depth for node in self.nodes)
-        return [counts[depth] for depth in range(len(counts))]
+        return list(self.counts) or [counts[depth] for depth in range(len(counts))]
 
     def to_json(self) -> dict[str, Any]:
         """JSON data, without the fields of a step that are empty."""

@@ -1,0 +1,131 @@
+"""Find the moments at which a search comes by an answer, however it hands its answers back."""
+
+from typing import Any
+
+from backtrail.tracing.partial import Partial
+from backtrail.tracing.run import Event, Run
+from backtrail.tracing.values import in_order, show
+
+Saves = dict[int, str]
+"""The index of an event, and the answer saved there."""
+
+WIDTH = 120
+
+
+def find_saves(run: Run, partial: Partial | None) -> Saves:
+    if run.profile and _finds_one(run, partial):
+        return _the_one(run, partial)
+    if run.profile and type(run.result) is int:
+        return _counted(run, partial)
+    return _collected(run, partial)
+
+
+def _leaf_returns(run: Run) -> list[Event]:
+    return [event for event in run.events if event.kind == "return" and event.call.is_leaf]
+
+
+def _partial_text(event: Event, partial: Partial) -> str:
+    return show(event.variables.get(partial.name), WIDTH)
+
+
+def _finds_one(run: Run, partial: Partial | None) -> bool:
+    if run.result is True or (partial and partial.board.read(run.result)):
+        return True
+    nodes = [call for call in run.calls if call.is_node]
+    # The last leaf's answer, handed all the way up.
+    last = nodes[-1].events[-1].value if len(nodes) > 1 else None
+    return isinstance(last, list | dict) and len(last) > 1 and last == run.result
+
+
+def _the_one(run: Run, partial: Partial | None) -> Saves:
+    leaves = _leaf_returns(run)
+    if run.cut or not leaves or not leaves[-1].value:
+        return {}
+    if run.result is not True:
+        return {leaves[-1].index: show(run.result, WIDTH)}
+    return {leaves[-1].index: _partial_text(leaves[-1], partial)} if partial else {}
+
+
+def _counted(run: Run, partial: Partial | None) -> Saves:
+    ones = [event for event in _leaf_returns(run) if event.value == 1]
+    if not partial or len(ones) != run.result:
+        return {}
+    return {event.index: _partial_text(event, partial) for event in ones}
+
+
+def _collected(run: Run, partial: Partial | None) -> Saves:
+    """An answer is saved where it first joins a collection, or is yielded or returned."""
+    results = run.result if isinstance(run.result, list | tuple | set) else []
+    answers = {show(item, WIDTH) for item in results}
+    events = [event for event in run.events if not event.call.is_helper]
+    collectors = _collectors(run, events, partial)
+    saves: Saves = {}
+    latest: dict[str, Event] = {}
+    for event in events:
+        found: list[tuple[Any, bool]] = []  # each with whether it is surely an answer
+        if event.kind == "yield":
+            found = [(event.value, False)]
+        elif event.kind == "return" and event.call.is_leaf and _size(event.value) == 1:
+            found = [(item, False) for item in event.value]
+        if event.kind in ("line", "return") and not _searched_since_last(event):
+            found += [
+                (item, collectors[name])
+                for name, value in event.changes.items()
+                if name in collectors
+                for item in _added(event.before.get(name), value)
+            ]
+        for item, sure in found:
+            text = show(item, WIDTH)
+            if not (sure or text in answers or _looks_complete(run, event, item, partial)):
+                continue
+            earlier = latest.get(text)
+            own_start = event.call.events[0].index
+            if not (earlier and earlier.index > own_start and earlier.call is not event.call):
+                saves[event.index] = text
+                latest[text] = event
+    return saves
+
+
+def _size(value: object) -> int | None:
+    return len(value) if isinstance(value, list | set) else None
+
+
+def _added(before: Any, after: Any) -> list[Any]:
+    """The one item that a collection gained, if it gained just one."""
+    if type(before) is not type(after) or _size(before) is None or len(after) != len(before) + 1:
+        return []
+    return after[-1:] if isinstance(after, list) else list(in_order(after - before))[:1]
+
+
+def _collectors(run: Run, events: list[Event], partial: Partial | None) -> dict[str, bool]:
+    """The collections that only ever grow, each with whether it ends up as the result."""
+    last: dict[str, Any] = {}
+    shrinking = {partial.name} if partial else set()
+    for event in events:
+        for name, value in event.changes.items():
+            if _size(value) is not None:
+                last[name] = value
+                searching = event.call.node or not run.profile
+                if searching and len(value) < (_size(event.before.get(name)) or 0):
+                    shrinking.add(name)
+    # An answer that was saved without a copy has changed by the end, yet it was saved.
+    return {
+        name: bool(value) and value == run.result and _size(next(iter(value))) is not None
+        for name, value in last.items()
+        if name not in shrinking
+    }
+
+
+def _searched_since_last(event: Event) -> bool:
+    """Did this line make a recursive call? Then what it gained was found further down."""
+    return any(
+        child.called_at == event.line and child.leads_to_node for child in event.call.children
+    )
+
+
+def _looks_complete(run: Run, event: Event, item: object, partial: Partial | None) -> bool:
+    """With no result to go by: a leaf that puts away a copy of the board as it stands."""
+    if run.ending == "returned" or not partial or not event.call.is_leaf:
+        return False
+    marks = partial.marks(event.variables)
+    return bool(marks) and partial.board.read(item) == marks

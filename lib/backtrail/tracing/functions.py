@@ -1,0 +1,158 @@
+"""What can be known of a student's function without running it."""
+
+import ast
+import dis
+import functools
+import inspect
+import linecache
+import sysconfig
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any
+
+COMPREHENSIONS = frozenset({"<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>"})
+_LIBRARIES = (
+    *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")),
+    Path(__file__).parents[1],
+)
+
+
+class Function:
+    """One of the student's functions. Line numbers are those of its cell or file."""
+
+    def __init__(self, code: CodeType, namespace: dict[str, Any]) -> None:
+        self.code = code
+        self.name = code.co_name
+        self.namespace = namespace
+        self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
+        starred = bool(code.co_flags & inspect.CO_VARARGS)
+        closes_over = set(code.co_freevars) - {self.name}
+        self.is_decorator_wrapper = starred and not code.co_argcount and bool(closes_over)
+        count = code.co_argcount + code.co_kwonlyargcount + starred
+        self.parameters = code.co_varnames[:count]
+        self.file_lines = linecache.getlines(code.co_filename, namespace)
+        self._outline = _outline("".join(self.file_lines))
+        self.loops = self._outline.loops  # the line of each `for`, and the names it binds
+        self.bodies = self._outline.bodies  # the lines inside each of those loops
+        self.statement_of = self._outline.statement_of
+
+    @property
+    def span(self) -> range:
+        """The lines of the definition; empty if there is no source."""
+        first = self.code.co_firstlineno
+        return range(first, self._outline.last_line.get(first, first - 1) + 1)
+
+    def text(self, line: int) -> str:
+        return self.file_lines[line - 1].strip() if 0 < line <= len(self.file_lines) else ""
+
+    @property
+    def names_itself(self) -> bool:
+        """Is it written to recurse, whether or not it did so on this input?"""
+        if self.name in self.code.co_freevars or self.name in global_names(self.code):
+            return "<locals>" in self.code.co_qualname or "." not in self.code.co_qualname
+        return any(
+            (first.argval, second.argval) == ("self", self.name)
+            for first, second in pairwise(_instructions(self.code))
+        )
+
+
+class _Outline:
+    """The statements of one cell or file."""
+
+    def __init__(self, tree: ast.AST) -> None:
+        self.last_line: dict[int, int] = {}
+        self.loops: dict[int, list[str]] = {}
+        self.bodies: dict[int, range] = {}
+        # Python versions disagree on how often they report a line of a long statement or a
+        # comprehension. Such lines are listed here, so that each statement is reported once.
+        self.statement_of: dict[int, int] = {}
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef | ast.Lambda):
+                first = min(n.lineno for n in [node, *getattr(node, "decorator_list", [])])
+                self.last_line.setdefault(first, node.end_lineno or first)
+            if isinstance(node, ast.For):
+                names = [n.id for n in ast.walk(node.target) if isinstance(n, ast.Name)]
+                self.loops[node.lineno] = names
+                self.bodies[node.lineno] = range(node.lineno + 1, (node.end_lineno or 0) + 1)
+            if isinstance(node, ast.stmt):
+                self._add(node)
+
+    def _add(self, statement: ast.stmt) -> None:
+        head: Any = getattr(statement, "iter", getattr(statement, "test", statement))
+        if isinstance(head, ast.stmt) and (hasattr(head, "body") or hasattr(head, "cases")):
+            return
+        lines = range(statement.lineno, head.end_lineno + 1)
+        if len(lines) > 1 or any(isinstance(n, ast.comprehension) for n in ast.walk(head)):
+            self.statement_of.update(dict.fromkeys(lines, statement.lineno))
+
+
+@functools.lru_cache(maxsize=32)
+def _outline(source: str) -> _Outline:
+    try:
+        return _Outline(ast.parse(source))
+    except SyntaxError:  # the file has been edited since it was loaded
+        return _Outline(ast.parse(""))
+
+
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _instructions(constant)
+
+
+@functools.lru_cache(maxsize=256)
+def global_names(code: CodeType) -> tuple[str, ...]:
+    """The globals that the code, or code nested in it, reads or writes."""
+    return tuple(
+        dict.fromkeys(op.argval for op in _instructions(code) if op.opname.endswith("_GLOBAL"))
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def is_library(filename: str) -> bool:
+    """Does the file belong to Python, an installed package or this kit?"""
+    return filename.startswith("<") or any(map(Path(filename).is_relative_to, _LIBRARIES))
+
+
+def underlying(fn: Any) -> Any:
+    """The plain function behind decorators, partials, methods and callable objects."""
+    fn = inspect.unwrap(fn)
+    if isinstance(fn, functools.partial):
+        return underlying(fn.func)
+    if inspect.ismethod(fn):
+        return underlying(fn.__func__)
+    method = inspect.getattr_static(type(fn), "__call__", None)
+    return method if isinstance(method, FunctionType) else fn
+
+
+def forget_cached_results(fn: Any) -> None:
+    """Empty the `functools` caches that `fn` can reach: a warm one would hide the search."""
+    home = getattr(underlying(fn), "__globals__", None)
+    seen: dict[int, object] = {}
+    waiting = [fn]
+    while waiting:
+        item = waiting.pop()
+        if id(item) in seen or not callable(item):
+            continue
+        seen[id(item)] = item
+        if inspect.ismethod(item):
+            waiting += [item.__func__, type(item.__self__)]
+        elif isinstance(item, type):
+            waiting += vars(item).values()
+        elif getattr(plain := underlying(item), "__globals__", False) is home:
+            if hasattr(item, "cache_clear"):
+                item.cache_clear()
+            waiting += [plain.__globals__.get(name) for name in global_names(plain.__code__)]
+            for cell in plain.__closure__ or ():
+                waiting.append(cell_value(cell))
+
+
+def cell_value(cell: Any) -> object:
+    """What a closure's cell holds. An unset one gives a function, which is never shown."""
+    try:
+        return cell.cell_contents
+    except ValueError:
+        return cell_value

@@ -1,0 +1,202 @@
+"""Tell a run as a recording: one step and one sentence for each thing worth seeing."""
+
+from bisect import bisect_left
+
+from backtrail.tracing.answers import find_saves
+from backtrail.tracing.choices import find_skips
+from backtrail.tracing.partial import find_partial
+from backtrail.tracing.recording import Step
+from backtrail.tracing.run import Call, Event, Run
+from backtrail.tracing.script import Script
+from backtrail.tracing.values import show
+from backtrail.tracing.wording import assignments, signature, why_it_stopped
+from backtrail.views.boards import DrawnBoard
+from backtrail.views.scene import Marks
+
+MAX_STEPS = 5_000  # room for the whole of eight queens, told briefly
+MAX_LOOP_STEPS = 1_500
+MAX_DETAILED_NODES = 200
+
+
+def narrate(run: Run, title: str, board: DrawnBoard | None = None) -> Script:
+    """Tell `run` on `board`, or by its variables alone if none of them fits the board."""
+    narrator = _Narrator(run, Script(run, title, find_partial(run, board) if board else None))
+    narrator.tell()
+    return narrator.script
+
+
+class _Narrator:
+    def __init__(self, run: Run, script: Script) -> None:
+        self.run = run
+        self.script = script
+        # A large tree is told by its calls and returns alone, so that all of it fits.
+        self.brief = sum(run.profile) > MAX_DETAILED_NODES
+        self.skips = find_skips(run, script.partial) if run.profile and not self.brief else {}
+        self.saves = find_saves(run, script.partial)
+        self.entry_marks: dict[int, Marks] = {0: {}}
+        self.latest_child: dict[Call | None, Call] = {}
+        self.saved_in: set[Call | None] = set()
+
+    def tell(self) -> None:
+        run, script = self.run, self.script
+        if run.events:
+            brief = " It is a large search, so the candidates that it skips are not shown."
+            say = (
+                f"Start {script.recording.title}.{brief * self.brief * (run.ending != 'too deep')}"
+            )
+            script.add("start", say, run.events[0])
+            self.entry_marks[0] = script.marks
+        limit = MAX_STEPS if run.profile else MAX_LOOP_STEPS
+        for event in run.events[1:]:
+            if len(script.moments) >= limit:
+                return self._finish(cut=True)
+            if event.kind == "raise" or event.call.is_helper:
+                continue
+            if event.index in self.saves:
+                self._save(event)
+            if run.profile:
+                self._tell_search(event)
+            elif event.index not in self.saves:
+                self._tell_loop(event)
+        self._finish(run.cut)
+
+    def _board_changed(self, event: Event) -> bool:
+        return self.script.marks_at(event) != self.script.marks
+
+    def _tell_loop(self, event: Event) -> None:
+        call, script = event.call, self.script
+        if self._board_changed(event):
+            script.add_change(event)
+        elif event.kind == "call":
+            script.add("step", f"Call {signature(call)}.", event)
+        elif event.kind == "line":
+            text = call.function.text(event.line)[:60]
+            say = assignments(event.changes) or (text and f"Run `{text}`.")
+            script.add("step", say or "Nothing changes.", event)
+        elif event.kind == "yield" or (event.kind == "return" and call.parent):
+            script.add("step", f"{call.function.name} {event.kind}s {show(event.value)}.", event)
+
+    def _tell_search(self, event: Event) -> None:
+        call, script = event.call, self.script
+        if event.kind == "call" and call.is_node:
+            self._enter(event)
+        elif event.kind == "return" and call.depth:
+            if not self.brief and self._board_changed(event):
+                script.add_change(event)
+            self._leave(event)
+        elif self.brief or event.kind != "line" or event.index in self.saves:
+            return
+        elif self._is_relaying(event):
+            return  # it is only handing on an answer from a generator that has not finished
+        elif event.index in self.skips:
+            script.add_skip(event, self.skips[event.index])
+        elif self._board_changed(event):
+            script.list_candidates(script.add_change(event))
+        elif not script.partial and event.line not in call.function.loops:
+            seen = script.variables
+            news = {k: v for k, v in event.changes.items() if k not in seen or seen[k] != v}
+            if news:
+                script.add("step", assignments(news), event)
+
+    def _is_relaying(self, event: Event) -> bool:
+        child = self.latest_child.get(event.call)
+        last = child.events[-1] if child else event
+        return last.index > event.index and last.kind != "raise"
+
+    def _enter(self, event: Event) -> None:
+        call, script = event.call, self.script
+        marks = script.marks_at(event)
+        self.latest_child[call.parent] = call
+        if call.depth:
+            before = self.entry_marks[script.node_of(call.parent)]
+            new = [text for spot, text in marks.items() if before.get(spot) != text]
+            script.add_node(call, ("".join(new) or _loop_value(call))[:12])
+        self.entry_marks[script.node_of(call)] = marks
+        if not call.depth:
+            script.add("step", f"The search begins: call {signature(call)}.", event)
+        elif not self._board_changed(event):
+            script.add("step", f"Go one level deeper: call {signature(call)}.", event)
+        elif self.brief:
+            script.add_change(event)
+        else:
+            script.list_candidates(script.add_change(event, then=f"Call {signature(call)}."))
+
+    def _leave(self, event: Event) -> None:
+        call, script = event.call, self.script
+        assert call.parent
+        if event.value is not None:
+            say = f"Return {show(event.value, 40)}."
+        elif call in self.saved_in:
+            say = "Go back to look for more."
+        elif call.is_leaf:
+            say = "This branch goes no further. Go back."
+        else:
+            say = "Every choice here has been tried. Go back."
+        # The step stands at the caller, just after the call, where a branch's own copy is gone.
+        resumed = self._after_undo(_events_after(call.parent, event.index)) or event
+        if self._board_changed(resumed):
+            script.add_change(resumed, first=say, moment=event)
+        else:
+            script.add("back", say, resumed, moment=event)
+
+    def _after_undo(self, events: list[Event]) -> Event | None:
+        """The first of the caller's events or, told briefly, the one that takes its mark back."""
+        for event in events if self.brief else []:
+            if event.kind != "line" or event.line in event.call.function.loops:
+                break
+            if len(self.script.marks_at(event)) < len(self.script.marks):
+                return event
+        return events[0] if events and events[0].kind != "raise" else None
+
+    def _save(self, event: Event) -> None:
+        text = self.saves[event.index]
+        self.saved_in.add(event.call.node)
+        self.script.add("save", f"An answer: {text}.", event).saved = text
+
+    def _finish(self, cut: bool) -> None:
+        run, script, recording = self.run, self.script, self.script.recording
+        stopped = why_it_stopped(run)
+        say = stopped or f"Finished. The result is {show(run.result)}."
+        shown = len(recording.steps)
+        if run.events and not cut:
+            step = script.add("end", say, _last_event(run))
+        else:
+            node = recording.steps[-1].node if shown else 0
+            step = Step("end", f"The rest is not shown. {say}" if cut else say, node)
+            recording.steps.append(step)
+            script.moments.append(len(run.events))
+        if run.ended_at:
+            step.line = script.listing.index(*run.ended_at)
+        note = f"Only the first {shown:,} steps are shown" if cut else ""
+        if sum(run.profile) > len(recording.nodes):
+            note += f": {len(recording.nodes):,} of {sum(run.profile):,} nodes"
+            recording.counts = run.profile
+        recording.note = f"{stopped} {note and note + '.'}".strip()
+
+
+def _events_after(call: Call, index: int) -> list[Event]:
+    """The next few events of one call."""
+    at = bisect_left(call.events, index, key=lambda event: event.index)
+    return call.events[at : at + 8]
+
+
+def _loop_value(node: Call) -> str:
+    """The choice that led to a node with no new mark: the value of the loop that called it."""
+    call = node
+    while (caller := call.parent) and (call is node or not call.is_node):
+        function = caller.function
+        at = bisect_left(caller.events, call.events[0].index, key=lambda event: event.index)
+        if loops := [line for line, body in function.bodies.items() if call.called_at in body]:
+            for name in function.loops[max(loops)][-1:]:
+                value = caller.events[at - 1].variables.get(name, "")
+                return value if isinstance(value, str) else show(value, 12)
+        call = caller
+    return ""
+
+
+def _last_event(run: Run) -> Event:
+    """The last event or, after a crash, the one in the deepest call."""
+    at = len(run.events) - 1
+    while at > 0 and run.events[at].kind == run.events[at - 1].kind == "raise":
+        at -= 1
+    return run.events[at]

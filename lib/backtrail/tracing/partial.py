@@ -1,0 +1,107 @@
+"""Find which of the student's variables is the partial answer, by what it does in the run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from backtrail.tracing.run import Call, Run
+from backtrail.tracing.variables import Variables
+from backtrail.views.boards import DrawnBoard
+from backtrail.views.scene import Marks
+
+SAMPLE = 400  # moments looked at to choose a variable
+
+
+@dataclass
+class Partial:
+    """A variable, read as marks on a board.
+
+    A search that overwrites or swaps in a list of fixed length has decided only its start, up to
+    the index in the variable `upto`.
+    """
+
+    board: DrawnBoard
+    name: str
+    upto: str | None = None
+    _read: dict[tuple[int, int | None], Marks | None] = field(default_factory=dict, repr=False)
+
+    def marks(self, variables: Variables) -> Marks | None:
+        """The marks at one moment, or None if the variable is missing or makes no sense."""
+        if self.name not in variables:
+            return None
+        value, end = variables[self.name], variables.get(self.upto or "")
+        if self.upto and (type(end) is not int or not isinstance(value, list)):
+            return None
+        key = id(value), end  # the run keeps each copy alive, and reuses it while it is unchanged
+        if key not in self._read:
+            self._read[key] = self.board.read(value[:end] if self.upto else value)
+        return self._read[key]
+
+
+def find_partial(run: Run, board: DrawnBoard) -> Partial | None:
+    """The variable that behaves most like a partial answer on `board`, if any does."""
+    if not run.events:
+        return None
+    edges = [
+        (call.parent.node, call)
+        for call in run.calls
+        if call.is_node and call.parent and call.parent.node
+    ][:SAMPLE]
+    if edges:
+        scored = [(_growth(p, edges), p) for p in _candidates(board, edges)]
+    else:
+        moments = [event.variables for event in run.events[:SAMPLE]]
+        names = dict.fromkeys(name for variables in moments for name in variables)
+        partials = [Partial(board, name) for name in names]
+        scored = [(_variety(p, moments), p) for p in partials]
+    score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
+    return best if score > 0 else None
+
+
+def _entry(call: Call) -> Variables:
+    return call.events[0].variables
+
+
+def _candidates(board: DrawnBoard, edges: list[tuple[Call, Call]]) -> Iterator[Partial]:
+    entries = [_entry(edges[0][0]), *(_entry(child) for _, child in edges)]
+    names = dict.fromkeys(name for variables in entries for name in variables)
+    yield from (Partial(board, name) for name in names)
+    counters = [
+        name
+        for name in names
+        if all(
+            type(depth := _entry(parent).get(name)) is int and _entry(child).get(name) == depth + 1
+            for parent, child in edges
+        )
+    ]
+    for name in names:
+        values = [variables.get(name) for variables in entries]
+        lengths = {len(value) if isinstance(value, list) else 0 for value in values}
+        if len(lengths) == 1 and lengths != {0} and board.read(values[0]) != {}:
+            if any(a is not b for a, b in pairwise(values)):
+                yield from (Partial(board, name, counter) for counter in counters)
+
+
+def _growth(partial: Partial, edges: list[tuple[Call, Call]]) -> float:
+    """A child of a partial answer has its parent's marks and more, and seldom breaks a rule."""
+    score = 0.0
+    for parent, child in edges:
+        before, after = partial.marks(_entry(parent)), partial.marks(_entry(child))
+        if before is None or after is None or before == after:
+            continue
+        if not before.items() <= after.items():
+            score -= 0.25 if len(after) >= len(before) else 1  # a faulty undo does this too
+        elif any(partial.board.conflict(after, spot) for spot in after if spot not in before):
+            score += 0.5
+        else:
+            score += 1
+    return score
+
+
+def _variety(partial: Partial, moments: list[Variables]) -> float:
+    """Without a tree: a variable that can nearly always be read, and shows the most states."""
+    seen = [partial.marks(variables) for variables in moments if partial.name in variables]
+    readable = [marks for marks in seen if marks is not None]
+    if len(readable) < 0.8 * len(seen):
+        return 0
+    return len({frozenset(marks.items()) for marks in readable}) - 1

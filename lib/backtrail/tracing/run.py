@@ -1,0 +1,99 @@
+"""What happened in one call of a student's function: the facts, with no wording."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from backtrail.tracing.functions import Function
+from backtrail.tracing.search import Route
+from backtrail.tracing.variables import Variables
+
+EventKind = Literal["call", "line", "return", "yield", "resume", "raise"]
+Ending = Literal["returned", "crashed", "too deep", "too many calls", "too many lines", "too slow"]
+
+
+@dataclass(eq=False, slots=True)
+class Call:
+    """One call. A generator is one call however often it resumes; a comprehension is none."""
+
+    function: Function
+    parent: "Call | None" = field(repr=False)
+    called_at: int  # the parent's line
+    route: Route = field(repr=False)
+    events: list["Event"] = field(default_factory=list, repr=False)
+    children: list["Call"] = field(default_factory=list, repr=False)
+
+    @property
+    def depth(self) -> int | None:
+        """Its depth in the search tree, or None if it is not a node."""
+        return self.route.depth
+
+    @property
+    def is_node(self) -> bool:
+        return self.route.depth is not None
+
+    @property
+    def is_helper(self) -> bool:
+        """Is it neither a node nor on the way to one? Without a tree, no call is a helper."""
+        return self.route.is_helper
+
+    @property
+    def node(self) -> "Call | None":
+        """The node on whose behalf it runs: itself, or its nearest ancestor that is one."""
+        call: Call | None = self
+        while call and not call.is_node:
+            call = call.parent
+        return call
+
+    @property
+    def leads_to_node(self) -> bool:
+        onward = (child.leads_to_node for child in self.children if not child.is_helper)
+        return self.is_node or any(onward)
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.is_node and not any(child.leads_to_node for child in self.children)
+
+    @property
+    def arguments(self) -> Variables:
+        entry = self.events[0].variables
+        return {name: entry[name] for name in self.function.parameters if name in entry}
+
+
+@dataclass(eq=False, slots=True)
+class Event:
+    """One moment. A "line" event comes when its line has finished, after any calls it made."""
+
+    index: int  # in Run.events
+    kind: EventKind
+    call: Call = field(repr=False)
+    line: int
+    before: Variables = field(repr=False)  # at this call's previous event
+    variables: Variables
+    value: Any = None  # a copy of what was returned or yielded
+
+    @property
+    def changes(self) -> Variables:
+        """The variables that are new or different since this call's previous event."""
+        before = self.before
+        if before is self.variables:
+            return {}
+        return {k: v for k, v in self.variables.items() if k not in before or before[k] is not v}
+
+
+@dataclass(eq=False, repr=False)
+class Run:
+    """`calls` and `events` cover the start of a long run; `profile` covers all of it."""
+
+    functions: list[Function] = field(default_factory=list)  # in order of first call
+    calls: list[Call] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    cut: bool = False  # did the run go on after the last event?
+    profile: list[int] = field(default_factory=list)  # nodes per depth; empty without recursion
+    ending: Ending = "returned"
+    result: Any = None  # a copy; an iterator is drained into a list
+    error: BaseException | None = None
+    ended_at: tuple[Function, int] | None = None  # where it crashed or was stopped
+
+    @property
+    def not_started(self) -> bool:
+        return isinstance(self.error, NotImplementedError)

@@ -1,0 +1,285 @@
+"""Run a student's function, unmodified, under `sys.settrace`."""
+
+import copy
+import functools
+import sys
+import traceback
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from types import FrameType, GeneratorType
+from typing import Any
+
+from backtrail.checking.limits import TimeUp, run_limited
+from backtrail.tracing.functions import (
+    COMPREHENSIONS,
+    Function,
+    forget_cached_results,
+    is_library,
+    underlying,
+)
+from backtrail.tracing.run import Call, Ending, Event, EventKind, Run
+from backtrail.tracing.search import Route, mark_nodes
+from backtrail.tracing.variables import VariableReader, Variables
+from backtrail.tracing.wording import why_it_stopped
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Counts, so that a run is cut at the same place every time. The clock is the last resort."""
+
+    events: int = 150_000  # after these, or this many copied items, calls are only counted
+    copied_items: int = 3_000_000
+    helper_calls: int = 50  # later calls of a function that does not recurse have no line events
+    calls: int = 2_000_000
+    lines: int = 3_000_000
+    depth: int = 800
+    seconds: float = 15
+
+
+class _Stopped(BaseException):
+    """Not an Exception, so that a student's `except Exception` lets it through."""
+
+
+def capture(
+    fn: Callable[..., Any],
+    args: Sequence[Any] = (),
+    limits: Limits | None = None,
+    kwargs: Mapping[str, Any] | None = None,
+) -> Run:
+    """Call `fn` on a copy of `args` and report what it did, also if it fails or never ends."""
+    tracer = _Tracer(fn, limits or Limits())
+    kwargs = kwargs or {}
+    copies = _private_copy([*args, *kwargs.values()])
+    named = dict(zip(kwargs, copies[len(args) :], strict=True))
+    work = functools.partial(fn, *copies[: len(args)], **named)
+    forget_cached_results(fn)
+    try:
+        run_limited(lambda: tracer.call(work), tracer.limits.seconds)
+    except TimeUp:
+        tracer.end("too slow")
+    return tracer.finish()
+
+
+def survey(fn: Callable[..., Any], args: Sequence[Any] = ()) -> Run:
+    """Like `capture`, but much cheaper: the profile and the ending, with no events."""
+    return capture(fn, args, Limits(events=0))
+
+
+def count_nodes(fn: Callable[..., Any], *args: Any) -> int:
+    """The size of the search tree of `fn(*args)`; 0 without recursion.
+
+    A run that does not finish has no count: this raises its error, or RuntimeError.
+    """
+    run = survey(fn, args)
+    if run.ending != "returned":
+        raise run.error or RuntimeError(why_it_stopped(run))
+    return sum(run.profile)
+
+
+def _private_copy(args: Sequence[Any]) -> list[Any]:
+    """Copies of the arguments. What cannot be copied, such as a generator, is passed as it is."""
+    copies = []
+    memo: dict[int, Any] = {}
+    for arg in args:
+        try:
+            copies.append(copy.deepcopy(arg, memo))
+        except TypeError:
+            copies.append(arg)
+    return copies
+
+
+class _Tracer:
+    def __init__(self, fn: Callable[..., Any], limits: Limits) -> None:
+        self.limits = limits
+        self.home = getattr(underlying(fn), "__globals__", None)
+        self.run = Run(cut=not limits.events)
+        self.reader = VariableReader()
+        self.top = Route()
+        self.stack = [_Active(self, self.top, None, 0)]
+        self.known: dict[int, Function | None] = {}
+        self.codes: list[object] = []  # kept alive, so that the ids in `known` stay theirs
+        self.times_called: Counter[Function] = Counter()
+        self.recursive: set[Function] = set()
+        self.makers: dict[FrameType, _Active] = {}  # who returned a generator not yet finished
+        self.calls = 0
+        self.lines = 0
+
+    def call(self, work: Callable[[], Any]) -> None:
+        previous = sys.gettrace()
+        try:
+            sys.settrace(self.enter)
+            try:
+                result = work()
+                if isinstance(result, Iterator):
+                    result = list(islice(result, self.limits.calls))
+            finally:
+                sys.settrace(previous)
+            self.run.result = self.reader.copier.copy(result)
+        except BaseException as error:
+            self._locate(error)
+            if isinstance(error, RecursionError):
+                self.end("too deep")
+            elif isinstance(error, Exception | SystemExit):
+                self.run.error = error
+                self.end("crashed")
+            elif not isinstance(error, _Stopped):
+                raise
+
+    def end(self, ending: Ending) -> None:
+        if self.run.ending == "returned":
+            self.run.ending = ending
+
+    def stop(self, ending: Ending) -> None:
+        self.end(ending)
+        raise _Stopped
+
+    def _locate(self, error: BaseException) -> None:
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            if (function := self.known.get(id(frame.f_code))) and line:
+                if self.run.ending != "too deep" or line != frame.f_code.co_firstlineno:
+                    self.run.ended_at = function, function.statement_of.get(line, line)
+
+    def finish(self) -> Run:
+        self.run.profile = mark_nodes(self.top)
+        self.run.calls = [call for call in self.run.calls if call.events]
+        for call in self.run.calls:
+            # A generator's pause and its end look alike. Only the last can have been the end.
+            last = call.events[-1]
+            if last.kind == "yield" and last.value is None:
+                last.kind = "return"
+        return self.run
+
+    def enter(self, frame: FrameType, _event: str, _arg: object) -> Any:
+        try:
+            function = self.known[id(frame.f_code)]
+        except KeyError:
+            function = self._meet(frame)
+        if function is None:
+            if self.makers and frame in self.makers:
+                frame.f_trace_lines = False
+                self.stack.append(self.makers[frame])
+                return self._leave_expression
+            return None
+        active: Any = frame.f_trace
+        if isinstance(active, _Active) and active.tracer is self:
+            self.stack.append(active)
+            active.record("resume", frame)
+            return active
+        return self._begin(function, frame)
+
+    def _leave_expression(self, _frame: FrameType, event: str, _arg: object) -> Any:
+        if event == "return":
+            self.stack.pop()
+        return self._leave_expression
+
+    def _meet(self, frame: FrameType) -> Function | None:
+        code = frame.f_code
+        function = None
+        mine = frame.f_globals is self.home or not is_library(code.co_filename)
+        if mine and code.co_name not in COMPREHENSIONS:
+            function = Function(code, frame.f_globals)
+            self.run.functions.append(function)
+            self.reader.follow(code, frame.f_globals)
+        self.codes.append(code)
+        self.known[id(code)] = function
+        return function
+
+    def _note_recursion(self, function: Function) -> None:
+        """Follow every line of a recursion, unless it only serves an outer one."""
+        chain = [active.function for active in self.stack[1:]]
+        if function in chain:
+            first = chain.index(function)
+            if function in self.recursive or self.recursive.isdisjoint(chain[:first]):
+                self.recursive.update(chain[first:])
+
+    def _begin(self, function: Function, frame: FrameType) -> "_Active":
+        if self.calls >= self.limits.calls:
+            self.stop("too many calls")
+        if len(self.stack) > self.limits.depth:
+            self.stop("too deep")
+        self.calls += 1
+        caller = self.makers.pop(frame, self.stack[-1]) if self.makers else self.stack[-1]
+        route = caller.route.onward.get(function)
+        if route is None:
+            route = caller.route.onward[function] = Route(function)
+            self._note_recursion(function)
+        route.calls += 1
+        if route.last_caller == caller.number:
+            route.repeats = True
+        route.last_caller = caller.number
+
+        self.times_called[function] += 1
+        early = self.times_called[function] <= self.limits.helper_calls
+        frame.f_trace_lines = early or (not self.run.cut and function in self.recursive)
+        active = _Active(self, route, function, self.calls)
+        self.stack.append(active)
+        if not self.run.cut:
+            active.call = Call(function, caller.call, caller.line, route)
+            active.variables = caller.variables
+            self.run.calls.append(active.call)
+            active.record("call", frame)
+            if caller.call and active.call.events:
+                caller.call.children.append(active.call)
+        return active
+
+
+class _Active:
+    """A call in progress, and the trace function of its frame."""
+
+    __slots__ = ("call", "function", "line", "number", "raising", "route", "tracer", "variables")
+
+    def __init__(self, tracer: _Tracer, route: Route, function: Any, number: int) -> None:
+        self.tracer = tracer
+        self.route = route
+        self.function: Function = function
+        self.number = number
+        self.call: Call | None = None
+        self.variables: Variables = {}
+        self.line = 0  # the line now running
+        self.raising = False
+
+    def __call__(self, frame: FrameType, event: str, arg: Any) -> "_Active":
+        tracer = self.tracer
+        if event == "line":
+            tracer.lines += 1
+            if tracer.lines > tracer.limits.lines:
+                tracer.stop("too many lines")
+            if not tracer.run.cut:
+                self._next_line(frame)
+        elif event == "return":
+            if type(arg) is GeneratorType and arg.gi_frame and not self.function.is_generator:
+                tracer.makers.setdefault(arg.gi_frame, self)
+            if not tracer.run.cut:
+                leaving: EventKind = "yield" if self.function.is_generator else "return"
+                self.record("raise" if self.raising else leaving, frame, arg)
+            tracer.stack.pop()
+        elif event == "exception":
+            self.raising = not issubclass(arg[0], StopIteration)
+        return self
+
+    def _next_line(self, frame: FrameType) -> None:
+        self.raising = False
+        statement = self.function.statement_of.get(frame.f_lineno)
+        if statement != self.line:
+            if self.line:
+                self.record("line", frame)
+            self.line = statement or frame.f_lineno
+
+    def record(self, kind: EventKind, frame: FrameType, value: object = None) -> None:
+        tracer, run = self.tracer, self.tracer.run
+        copier = tracer.reader.copier
+        limits = tracer.limits
+        if len(run.events) >= limits.events or copier.items_copied > limits.copied_items:
+            run.cut = True
+        if run.cut or self.call is None:
+            return
+        before = {} if kind == "call" else self.variables
+        self.variables = tracer.reader.read(frame, self.variables)
+        line = self.line or frame.f_lineno or self.function.code.co_firstlineno
+        event = Event(len(run.events), kind, self.call, line, before, self.variables)
+        if value is not None:
+            event.value = copier.copy(value)
+        run.events.append(event)
+        self.call.events.append(event)

@@ -1,0 +1,89 @@
+"""Everything a running call can see: its locals, closures, attributes and globals."""
+
+from types import BuiltinFunctionType, FrameType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+from backtrail.tracing.functions import cell_value, global_names
+from backtrail.tracing.values import ATOMS, Copier, same
+
+Variables = dict[str, Any]
+"""Names, such as `row` or `self.board`, and copies of their values. Never changed once made."""
+
+MAX_ATTRIBUTES = 30
+_DATA = ATOMS | {list, tuple, dict, set, frozenset}
+_CODE = (FunctionType, BuiltinFunctionType, MethodType, ModuleType, type)
+_UNSET = object()
+
+
+class VariableReader:
+    """Reads the frames of one run."""
+
+    def __init__(self) -> None:
+        self.copier = Copier()
+        # State that only a helper names is still the state of the search, so these are pooled.
+        self._globals: dict[str, dict[str, Any]] = {}
+        self._cells: dict[str, object] = {}
+        self._followed: set[object] = set()
+
+    def follow(self, code: Any, namespace: dict[str, Any]) -> None:
+        """Include the globals of this code, and of the neighbouring functions that it names."""
+        if code in self._followed:
+            return
+        self._followed.add(code)
+        for name in global_names(code):
+            value = namespace.get(name)
+            if isinstance(value, FunctionType) and value.__globals__ is namespace:
+                self.follow(value.__code__, namespace)
+            elif not callable(value):
+                self._globals[name] = namespace
+
+    def read(self, frame: FrameType, earlier: Variables) -> Variables:
+        """The frame's variables now: `earlier` itself if nothing has changed."""
+        live = {name: space[name] for name, space in self._globals.items() if name in space}
+        own = dict(frame.f_locals)
+        for value in own.values():
+            if type(value) is FunctionType and value.__globals__ is frame.f_globals:
+                cells = value.__closure__ or ()
+                self._cells.update(zip(value.__code__.co_freevars, cells, strict=True))
+        for name, cell in self._cells.items():
+            if name not in own:
+                live[name] = cell_value(cell)
+        now: Variables = {}
+        self._copy_into(now, own | live | own, earlier, levels=2)
+        unchanged = len(now) == len(earlier) and all(
+            earlier.get(name, _UNSET) is value for name, value in now.items()
+        )
+        return earlier if unchanged else now
+
+    def _copy_into(self, now: Variables, live: Variables, earlier: Variables, levels: int) -> None:
+        for name, value in live.items():
+            old = earlier.get(name, _UNSET)
+            if old is value or same(old, value):
+                now[name] = old
+                continue
+            if type(value) not in _DATA:
+                if isinstance(value, _CODE) or hasattr(type(value), "cache_clear"):
+                    continue
+                if levels and (attributes := _attributes(name, value)):
+                    self._copy_into(now, attributes, earlier, levels - 1)
+                    continue
+            copy = self.copier.copy(value, old)
+            now[name] = old if same(old, copy) else copy
+
+
+def _attributes(name: str, value: object) -> Variables:
+    """The public attributes of an object, read without running any of its code."""
+    if isinstance(value, list | tuple | dict | set):
+        return {}
+    try:
+        found = dict(object.__getattribute__(value, "__dict__"))
+    except AttributeError:
+        found = {}
+    for slot in getattr(type(value), "__slots__", ()):
+        try:
+            found[slot] = object.__getattribute__(value, slot)
+        except AttributeError:
+            continue
+    if len(found) > MAX_ATTRIBUTES or "_value_" in found:  # an enum member is one value
+        return {}
+    return {f"{name}.{key}": item for key, item in found.items() if not key.startswith("__")}

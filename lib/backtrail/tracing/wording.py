@@ -1,0 +1,75 @@
+"""The sentences that describe a run."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from backtrail.tracing.functions import underlying
+from backtrail.tracing.run import Call, Run
+from backtrail.tracing.values import Copier, show
+from backtrail.tracing.variables import Variables
+from backtrail.views.boards import DrawnBoard
+from backtrail.views.scene import Marks
+
+_STOPPED = {
+    "too deep": "The calls went deeper and deeper and were stopped{where}. "
+    "Is there a base case, and does every call get closer to it?",
+    "too many calls": "The run was stopped{where}: it makes too many calls to follow. "
+    "Either it never ends, or it needs more pruning or a smaller input.",
+    "too many lines": "The run was stopped{where} after a very long time in a loop. "
+    "Either the loop never ends, or it needs a smaller input.",
+    "too slow": "The run was stopped because it took too long. "
+    "Either it never ends, or it needs a smaller input.",
+}
+
+
+def name_of(fn: Callable[..., Any]) -> str:
+    return str(getattr(underlying(fn), "__name__", type(fn).__name__))
+
+
+def call_text(fn: Callable[..., Any], args: Sequence[Any], width: int = 70) -> str:
+    """The call as it would be typed, with long arguments cut."""
+    room = max(width // max(len(args), 1), 12)
+    return f"{name_of(fn)}({', '.join(show(Copier().copy(arg), room) for arg in args)})"
+
+
+def not_started(fn: Callable[..., Any], purpose: str) -> str:
+    return f"{name_of(fn)} is not written yet. Write it, then run this cell again to {purpose}."
+
+
+def why_it_stopped(run: Run) -> str:
+    """Why the function gave no result, or "" if it gave one."""
+    if run.ending == "returned":
+        return ""
+    where = ""
+    if run.ended_at:
+        function, line = run.ended_at
+        text = function.text(line)
+        where = f" in {function.name}" + (f", at `{text[:80]}`" if text else "")
+    if run.ending == "crashed":
+        message = str(run.error).partition("\n")[0][:200].rstrip(".")
+        return f"It crashed{where}. {type(run.error).__name__}{': ' * bool(message)}{message}."
+    return _STOPPED[run.ending].format(where=where)
+
+
+def signature(call: Call) -> str:
+    arguments = [f"{name}={show(value, 20)}" for name, value in call.arguments.items()]
+    return f"{call.function.name}({', '.join(arguments[:4] + ['…'] * (len(arguments) > 4))})"
+
+
+def assignments(changes: Variables) -> str:
+    parts = [f"{name} is {show(value, 40)}" for name, value in changes.items()]
+    return f"Now {_listed(parts)}." if parts else ""
+
+
+def written(board: DrawnBoard, marks: Marks) -> str:
+    return f"Place {_listed([board.phrase(*mark) for mark in marks.items()])}." if marks else ""
+
+
+def erased(board: DrawnBoard, marks: Marks) -> str:
+    return f"Take back {_listed([board.phrase(*mark) for mark in marks.items()])}." if marks else ""
+
+
+def _listed(parts: list[str]) -> str:
+    if len(parts) > 3:
+        parts = [*parts[:2], f"{len(parts) - 2} more"]
+    return " and ".join(filter(None, ["; ".join(parts[:-1]), parts[-1]]))

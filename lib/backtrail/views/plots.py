@@ -1,0 +1,94 @@
+"""The plots that lessons and students call. Each shows itself, and survives unfinished work."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from backtrail import catalog
+from backtrail.tracing.recording import Recording
+from backtrail.tracing.tracer import survey
+from backtrail.tracing.wording import call_text, name_of, not_started, why_it_stopped
+from backtrail.views.charts import Chart, Series
+from backtrail.views.showing import Remark, Shown, show
+
+Profiles = Mapping[str, Recording | Sequence[int]]
+
+
+def plot_lines(series: Series, *, title: str, x: str, y: str, log: bool = False) -> Shown:
+    """Plot one line for each label in `series`, which is `{label: {x: y}}`."""
+    return show(Chart(series, title, x, y, log).lines())
+
+
+def plot_bars(series: Series, *, title: str, x: str, y: str, log: bool = False) -> Shown:
+    """Plot `{label: {x: y}}` as bars, the labels side by side at each x."""
+    return show(Chart(series, title, x, y, log).bars())
+
+
+def plot_profiles(
+    profiles: Profiles, *, title: str = "Nodes at each depth", log: bool = False
+) -> Shown:
+    """Plot labelled profiles side by side. Each is a list of counts, or a `trace(...)`."""
+    series = {}
+    for label, source in profiles.items():
+        counts = source.profile if isinstance(source, Recording) else source
+        if counts:
+            series[f"{label}: {sum(counts):,} in all"] = dict(enumerate(counts))
+    if not series:
+        return show(Remark("There is no search tree to plot yet."))
+    chart = Chart(series, title, "depth (choices made)", "nodes", log)
+    return show(chart.bars() if len(chart.xs) * len(series) <= 60 else chart.lines())
+
+
+def plot_profile(
+    fn: Callable[..., Any], *args: Any, beside: Profiles | None = None, log: bool = False
+) -> Shown:
+    """Plot the nodes at each depth of `fn(*args)`, with any other profiles `beside` it."""
+    run = survey(fn, args)
+    call = call_text(fn, args, 40)
+    remark = why_it_stopped(run)
+    if run.not_started:
+        remark = not_started(fn, "see its search tree")
+    elif not run.profile:
+        remark = remark or f"{call} makes no recursive call, so it has no search tree to plot."
+    elif remark:
+        remark += " The plot counts the nodes up to that point."
+    mine = {} if run.not_started or not run.profile else {call: run.profile}
+    if not mine and not beside:
+        return show(Remark(remark))
+    shown = plot_profiles({**mine, **(beside or {})}, log=log)
+    if remark:
+        show(Remark(remark))
+    return shown
+
+
+def plot_growth(fn: Callable[..., Any], name: str) -> Shown:
+    """Plot the branches that `fn` explores as the problem grows, beside the series in `name`."""
+    data = catalog.frozen(name)
+    mine, remark = _growth(fn, data["x"], data["sizes"], data["inputs"])
+    series = {
+        label: dict(zip(data["sizes"], counts, strict=False))
+        for label, counts in data["series"].items()
+    }
+    if mine:
+        series[f"your {name_of(fn)}"] = mine
+    shown = plot_lines(series, title=data["title"], x=data["x"], y="branches explored", log=True)
+    if remark:
+        show(Remark(remark))
+    return shown
+
+
+def _growth(
+    fn: Callable[..., Any], x: str, sizes: Sequence[Any], inputs: Sequence[Sequence[Any]]
+) -> tuple[dict[Any, int], str]:
+    """The nodes at each size, as far as `fn` gets, and what there is to say about the rest."""
+    nodes: dict[Any, int] = {}
+    for size, args in zip(sizes, inputs, strict=True):
+        run = survey(fn, args)
+        if run.not_started:
+            return nodes, not_started(fn, "add your own line to this plot")
+        if run.ending != "returned":
+            return nodes, f"Your line has no point from {x} = {size} on. {why_it_stopped(run)}"
+        if run.profile:
+            nodes[size] = sum(run.profile)
+    if not nodes:
+        return nodes, f"{name_of(fn)} makes no recursive call, so it has no branches to count."
+    return nodes, ""
