@@ -1,0 +1,48 @@
+"""How far inside the time limit is the slowest kept right answer, on the slowest input?
+
+Usage: python benchmarks/margins.py [CHAPTER or EXERCISE ...]
+Fails if a pruning part leaves a right answer less than a twentyfold margin.
+"""
+
+import sys
+import time
+
+from backtrail.checking.values import plain
+from backtrail_course.answers import load, source_of
+from backtrail_course.cases import marking_cases
+from backtrail_course.chapters import lessons
+from backtrail_course.exercise import Exercise
+
+SEEDS = 10
+
+
+def margin(exercise: Exercise, part: str) -> tuple[float, str]:
+    cases = [case for seed in range(SEEDS) for case in marking_cases(exercise, part, str(seed))]
+    inputs = {repr(case.args): case.args for case in cases if not case.raises}
+    invoke = exercise.task.contract.invoke
+    slowest = 0.0, ""
+    for variant in [None, *exercise.right]:
+        fn = load(exercise, source_of(exercise, variant))
+        for args in map(plain, inputs.values()):
+            started = time.process_time()
+            plain(invoke(fn, args))
+            taken = time.process_time() - started
+            slowest = max(slowest, (taken, variant.label if variant else "reference"))
+    return exercise.seconds / slowest[0], slowest[1]
+
+
+def main(wanted: set[str]) -> int:
+    too_tight = False
+    for lesson in lessons():
+        for name in lesson.exercise_names:
+            if wanted and not wanted & {lesson.id, name}:
+                continue
+            for part in lesson.exercise(name).task.points:
+                times, label = margin(lesson.exercise(name), part)
+                print(f"{lesson.id} {name}-{part}: {times:,.0f} times ({label})", flush=True)
+                too_tight |= part == "pruning" and times < 20
+    return int(too_tight)
+
+
+if __name__ == "__main__":
+    sys.exit(main(set(sys.argv[1:])))

@@ -1,0 +1,5 @@
+import sys
+
+from backtrail.checking.terminal import main
+
+sys.exit(main())

@@ -1,0 +1,70 @@
+"""The one judge: given an input and what a call did with it, say what is wrong, if anything."""
+
+from collections.abc import Iterator
+
+from backtrail.catalog import Task
+from backtrail.checking.calling import Outcome
+from backtrail.checking.contracts import Case, Fault
+from backtrail.checking.values import show
+
+_PLAIN_WORDS = {
+    "IndexError": "It asked for a position that the list or string does not have.",
+    "KeyError": "It asked for something that the dictionary or set does not hold.",
+    "NameError": "It used a name that has no value. Check the spelling, and run the cell that "
+    "defines it.",
+    "UnboundLocalError": "It read a variable before giving it a value. To change a variable of "
+    "an outer function, declare it nonlocal.",
+    "TypeError": "A value was of the wrong kind for what was done with it.",
+    "AttributeError": "A value was asked to do something that its kind cannot.",
+    "RecursionError": "It kept calling itself and never came to a case that returns.",
+    "MemoryError": "It ran out of memory: something grows without end, or is far too big.",
+    "SystemExit": "It tried to end the whole program. Use return to leave a function.",
+    "EOFError": "It asked for typed input. Everything it needs is in its arguments.",
+}
+
+
+def first_fault(task: Task, case: Case, outcome: Outcome) -> Fault | None:
+    return next(faults(task, case, outcome), None)
+
+
+def faults(task: Task, case: Case, outcome: Outcome) -> Iterator[Fault]:
+    if case.raises and outcome.error == case.raises:
+        return
+    if outcome.ending != "returned":
+        yield _accident(task, outcome)
+    elif case.raises:
+        yield Fault("value", f"It should raise {case.raises}. {case.why}".strip(), case.rule)
+    else:
+        yield from task.contract.faults(case, outcome.value, outcome.changed or case.args)
+        if outcome.changed is not None and not task.contract.in_place:
+            yield _changed_input(case, outcome)
+
+
+def _changed_input(case: Case, outcome: Outcome) -> Fault:
+    pairs = zip(case.args, outcome.changed or (), strict=True)
+    before, after = next((old, new) for old, new in pairs if old != new)
+    say = f"It should leave its input as it was, but {show(before)} became {show(after)}."
+    return Fault("changed input", say)
+
+
+def _accident(task: Task, outcome: Outcome) -> Fault:
+    if outcome.ending == "too slow":
+        return Fault("too slow", f"It was still running after {task.seconds:g} seconds.")
+    if outcome.ending == "waiting":
+        return Fault("too slow", "It was sleeping or waiting for something, and was stopped.")
+    if outcome.ending == "too big":
+        say = "Its result never ends, contains itself, or is far larger than the right answer."
+        return Fault("too big", say)
+    if outcome.ending == "died":
+        return Fault("crash", outcome.message)
+    if outcome.error == "NotImplementedError":
+        unfinished = outcome.place.function if outcome.place else task.name
+        if unfinished != task.name:
+            return Fault("not started", f"It calls {unfinished}, which you have yet to write.")
+        return Fault(
+            "not started", "Replace the line `raise NotImplementedError()` with your code."
+        )
+    error = f"{outcome.error}: {outcome.message}" if outcome.message else outcome.error
+    return Fault(
+        "crash", f"{_PLAIN_WORDS.get(outcome.error, 'It stopped with an error.')} ({error})"
+    )

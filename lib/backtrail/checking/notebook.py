@@ -1,0 +1,74 @@
+"""`check`, as a student calls it."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from backtrail.catalog import Task, Unknown, tasks_for
+from backtrail.checking.calling import Function, home_of
+from backtrail.checking.report import Report
+from backtrail.checking.trial import try_cases
+from backtrail.views.report import as_html, as_text, headline
+
+
+class CheckFailed(AssertionError):
+    """Stops Run All, and tells nbgrader's Validate that the cell did not pass."""
+
+    def _render_traceback_(self) -> list[str]:
+        return ["When you have changed your function, run its cell and then this one again."]
+
+
+def check(fn: Function, part: str = "check") -> None:
+    """Try your function on small inputs, and show the simplest one that it gets wrong.
+
+    `check(fn, "pruning")` tries a large input, where the task has a pruning mark.
+    """
+    tasks = tasks_for(fn) if callable(fn) else []
+    if not tasks:
+        raise Unknown(
+            "check needs one of the exercises' functions, under its own name and with no "
+            "brackets after it, as in check(handshakes)."
+        )
+    with _exit_spares_the_kernel(home_of(fn)):
+        report = max((check_task(fn, task, part) for task in tasks), key=_share_passed)
+    show_report(report)
+    if report.status != "passed" and not report.optional:
+        raise CheckFailed(headline(report))
+
+
+def check_task(fn: Function, task: Task, part: str) -> Report:
+    return try_cases(fn, task, part, task.visible_cases(part))
+
+
+def _share_passed(report: Report) -> float:
+    tallies = report.tallies.values()
+    return sum(tally.passed for tally in tallies) / sum(tally.total for tally in tallies)
+
+
+def in_notebook() -> bool:
+    return "ipykernel" in sys.modules and sys.modules["IPython"].get_ipython() is not None
+
+
+def show_report(report: Report) -> None:
+    if in_notebook():
+        from IPython.display import display
+
+        display({"text/html": as_html(report), "text/plain": as_text(report)}, raw=True)
+    else:
+        print(as_text(report))
+
+
+@contextmanager
+def _exit_spares_the_kernel(home: dict[str, Any]) -> Iterator[None]:
+    """In a notebook, `exit()` raises nothing: it asks the kernel to shut down."""
+    usual = {
+        name: home[name]
+        for name in ("exit", "quit")
+        if type(home.get(name)).__module__.startswith("IPython")
+    }
+    home.update(dict.fromkeys(usual, sys.exit))
+    try:
+        yield
+    finally:
+        home.update(usual)

@@ -1,0 +1,70 @@
+"""The result of checking one function, as data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from backtrail.catalog import Task
+from backtrail.checking.calling import Outcome, Place
+from backtrail.checking.contracts import Case, Fault
+from backtrail.checking.judge import first_fault
+from backtrail.checking.mistakes import Diagnosis, Mistake
+from backtrail.checking.values import show
+
+Status = Literal["passed", "failed", "not started"]
+
+
+@dataclass
+class Tally:
+    passed: int = 0
+    total: int = 0
+
+
+@dataclass
+class Report:
+    name: str
+    part: str
+    optional: bool
+    tallies: dict[str, Tally] = field(default_factory=dict)
+    untried: int = 0
+    fault: Fault | None = None  # the first, which is on the simplest input
+    case: Case | None = None
+    call: str = ""
+    returned: str = ""
+    printed: str = ""
+    place: Place | None = None
+    diagnosis: Diagnosis | None = None
+
+    @property
+    def status(self) -> Status:
+        if self.fault is None:
+            return "passed"
+        return "not started" if self.fault.kind == "not started" else "failed"
+
+    def blame(self, task: Task, case: Case, outcome: Outcome, fault: Fault) -> None:
+        """Make this the failure that the student is shown."""
+        self.fault, self.case, self.place = fault, case, outcome.place
+        self.call = task.contract.spell(task.name, case.args)
+        self.returned = show(outcome.value) if outcome.ending == "returned" else ""
+        self.printed = outcome.printed
+
+
+def report_on(
+    task: Task, part: str, cases: Sequence[Case], outcomes: Sequence[Outcome], unmet: str = ""
+) -> Report:
+    """Judge the outcomes. `unmet` is a requirement on the code itself that is not met."""
+    report = Report(task.name, part, task.optional, untried=len(cases) - len(outcomes))
+    for case in cases:
+        report.tallies.setdefault(case.group, Tally()).total += 1
+    for case, outcome in zip(cases, outcomes, strict=False):
+        fault = first_fault(task, case, outcome)
+        if fault is None:
+            report.tallies[case.group].passed += 1
+        elif report.fault is None:
+            report.blame(task, case, outcome, fault)
+    if report.fault is None and report.untried:
+        report.fault = Fault("crash", "It stopped before every input had been tried.")
+    if report.fault is None and unmet:
+        report.fault = Fault("requirement", unmet)
+        report.diagnosis = Diagnosis(Mistake.REQUIREMENT, "The results themselves are right.")
+    return report

@@ -1,0 +1,98 @@
+"""Requirements on how a function is written, for the few tasks that state one."""
+
+import dis
+import inspect
+from collections.abc import Iterator, Sequence
+from types import CodeType
+from typing import Any
+
+from backtrail.checking.calling import Function, home_of
+
+_GLOBAL_USES = {"LOAD_GLOBAL", "LOAD_NAME", "IMPORT_NAME"}
+_OTHER_USES = ("LOAD_ATTR", "LOAD_METHOD", "LOAD_DEREF")
+
+
+def unmet(fn: Function, requirements: Sequence[str]) -> str:
+    """A sentence on the first of "recursion", "no MODULE" and "uses NAME" that `fn` misses."""
+    for requirement in requirements:
+        verb, _, name = requirement.partition(" ")
+        if verb == "recursion" and not _recurses(fn):
+            return "This task asks for recursion, and no function in your answer calls itself."
+        if verb == "no" and _uses_module(fn, name):
+            return f"This task is about doing the work yourself, so {name} is not allowed."
+        if verb == "uses" and name not in global_names(fn):
+            return f"This task asks you to build on {name}, and your answer never calls it."
+    return ""
+
+
+def global_names(fn: Function) -> set[str]:
+    """The global variables and modules that `fn` or any of its helpers mention."""
+    return {name for code in _reachable(fn) for name in _mentioned(code, _GLOBAL_USES)}
+
+
+def _uses_module(fn: Function, module: str) -> bool:
+    home = home_of(fn)
+    for name in global_names(fn):
+        value = home.get(name)
+        origin = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None)
+        if origin == module or (name == module and name not in home):
+            return True
+    return False
+
+
+def _recurses(fn: Function) -> bool:
+    calls: dict[str, set[str]] = {}
+    for code in _reachable(fn):
+        nested = {inner.co_name for inner in code.co_consts if isinstance(inner, CodeType)}
+        named = _mentioned(code, {*_GLOBAL_USES, *_OTHER_USES})
+        calls.setdefault(_key(code), set()).update(named, (f"{_key(code)}.{n}" for n in nested))
+    for name, value in home_of(fn).items():  # `perms = lambda s: ...` goes by another name
+        if inspect.isfunction(value) and value.__code__.co_name != name:
+            calls.setdefault(name, set()).add(_key(value.__code__))
+    # Peel off functions that call nothing still in the table; only cycles survive.
+    while leaves := [name for name, called in calls.items() if not called & calls.keys()]:
+        for name in leaves:
+            del calls[name]
+    return bool(calls)
+
+
+def _key(code: CodeType) -> str:
+    """A function's name; for a comprehension or lambda, its parent's name and its own."""
+    parts = [part for part in code.co_qualname.split(".") if part != "<locals>"]
+    named = max((i for i, part in enumerate(parts) if not part.startswith("<")), default=0)
+    return ".".join(parts[named:])
+
+
+def _mentioned(code: CodeType, uses: set[str]) -> set[str]:
+    return {step.argval for step in dis.get_instructions(code) if step.opname in uses}
+
+
+def _reachable(fn: Function) -> list[CodeType]:
+    home = home_of(fn)
+    found: list[CodeType] = []
+    waiting = list(_codes_of(fn, home, set()))
+    while waiting:
+        code = waiting.pop()
+        if code not in found:
+            found.append(code)
+            waiting += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+            for name in _mentioned(code, _GLOBAL_USES):
+                waiting += _codes_of(home.get(name), home, set())
+    return found
+
+
+def _codes_of(value: Any, home: dict[str, Any], seen: set[int]) -> Iterator[CodeType]:
+    """The student's own code in a function, a decorated function, a class or an instance."""
+    if id(value) in seen or inspect.ismodule(value):
+        return
+    seen.add(id(value))
+    inside = [getattr(value, link, None) for link in ("__wrapped__", "__func__", "func")]
+    if inspect.isfunction(value) and value.__globals__ is home:
+        yield value.__code__
+        inside += inspect.getclosurevars(value).nonlocals.values()
+    for owner in inspect.getmro(value if inspect.isclass(value) else type(value)):
+        if owner.__module__ == home.get("__name__"):
+            inside += vars(owner).values()
+    for item in inside:
+        if item is not None:
+            yield from _codes_of(item, home, seen)

@@ -1,0 +1,18 @@
+"""Try a function on cases in this process."""
+
+from collections.abc import Sequence
+
+from backtrail.catalog import Task
+from backtrail.checking.calling import Function, Outcome, call_each
+from backtrail.checking.contracts import Case
+from backtrail.checking.report import Report, report_on
+from backtrail.checking.requirements import unmet
+
+
+def outcomes_of(fn: Function, task: Task, cases: Sequence[Case]) -> list[Outcome]:
+    return call_each(fn, [case.args for case in cases], task.seconds, task.contract.invoke)
+
+
+def try_cases(fn: Function, task: Task, part: str, cases: Sequence[Case]) -> Report:
+    outcomes = outcomes_of(fn, task, cases)
+    return report_on(task, part, cases, outcomes, unmet(fn, task.requirements))

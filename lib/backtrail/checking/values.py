@@ -1,0 +1,156 @@
+"""Plain data: the only thing that passes between a student's function and the judge."""
+
+import json
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+from typing import Any
+
+Args = tuple[Any, ...]
+
+MOST_ITEMS = 500_000
+MOST_DEPTH = 30
+_SMALL = frozenset({type(None), bool, float})
+
+
+class TooBig(Exception):
+    """A value is endless, contains itself, or is far larger than any right answer."""
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Stands for an object that is not data, so that its own `==` never gets a say."""
+
+    kind: str
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} object>"
+
+
+def plain(value: object) -> Any:
+    """A deep copy made of built-in types. Generators are run to their end."""
+    room = MOST_ITEMS
+
+    def copy_all(items: Iterable[Any], depth: int) -> list[Any]:
+        nonlocal room
+        copies = []
+        for item in items:
+            room -= 1
+            kind = type(item)
+            if kind in _SMALL or (kind is int and -(2**63) < item < 2**63):
+                copies.append(item)
+            else:
+                copies.append(copy(item, depth + 1))
+            if room < 0:
+                raise TooBig
+        return copies
+
+    def copy(item: Any, depth: int) -> Any:
+        nonlocal room
+        if depth > MOST_DEPTH:
+            raise TooBig
+        if isinstance(item, list):
+            return copy_all(item, depth)
+        if isinstance(item, str):
+            room -= len(item) // 8
+            return str.__str__(item)
+        if isinstance(item, tuple):
+            return tuple(copy_all(item, depth))
+        if isinstance(item, int):
+            if item.bit_length() > 1000:
+                raise TooBig
+            return int.__index__(item)
+        if isinstance(item, Mapping):
+            return {_hashable(key): entry for key, entry in copy_all(item.items(), depth)}
+        if isinstance(item, Set):
+            return {_hashable(member) for member in copy_all(item, depth)}
+        if hasattr(item, "tolist"):  # NumPy's numbers and arrays
+            return copy_all([item.tolist()], depth)[0]
+        if isinstance(item, Iterator | Sequence) or isinstance(item, type({}.values())):
+            return copy_all(item, depth)
+        return Opaque(type(item).__name__)
+
+    return copy_all([value], 0)[0]
+
+
+def _hashable(value: Any) -> Hashable:
+    return comparable(value) if isinstance(value, list | tuple | set | dict) else value
+
+
+def comparable(value: Any) -> Hashable:
+    """A hashable form in which a tuple equals the list of the same items."""
+    if isinstance(value, list | tuple):
+        return tuple([comparable(item) for item in value])
+    if isinstance(value, set | frozenset):
+        return frozenset(value)
+    if isinstance(value, dict):
+        return frozenset((key, comparable(item)) for key, item in value.items())
+    atom: Hashable = value
+    return atom
+
+
+def has_shape(value: Any, shape: Any) -> bool:
+    """Shapes are written like values: `int`, `[int]`, `(int, str)`, `{str: int}`, `object`."""
+    if isinstance(shape, list):
+        return isinstance(value, list | tuple) and all(has_shape(v, shape[0]) for v in value)
+    if isinstance(shape, tuple):
+        if not isinstance(value, list | tuple) or len(value) != len(shape):
+            return False
+        return all(map(has_shape, value, shape))
+    if isinstance(shape, dict):
+        [pair] = shape.items()
+        return isinstance(value, dict) and all(has_shape(item, pair) for item in value.items())
+    return isinstance(value, shape)
+
+
+def show(value: Any, most: int = 400) -> str:
+    """Like `repr`, but the same on every run, and cut after `most` characters."""
+    text = _spell(value, most)
+    return text if len(text) <= most else text[:most] + " ..."
+
+
+def _spell(value: Any, most: int) -> str:
+    if isinstance(value, set | frozenset) and value:
+        return "{" + ", ".join(sorted(_spell(item, most) for item in value)) + "}"
+    if isinstance(value, dict):
+        pairs = (f"{_spell(key, most)}: {_spell(item, most)}" for key, item in value.items())
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(value, list | tuple):
+        items = ", ".join(_spell(item, most) for item in value[:most])
+        if isinstance(value, list):
+            return f"[{items}]"
+        return f"({items},)" if len(value) == 1 else f"({items})"
+    return repr(value)
+
+
+def dumps(value: Any) -> str:
+    """Plain data as one line of JSON that keeps tuples, sets and dictionary keys."""
+    return json.dumps(_tagged(value), separators=(",", ":"))
+
+
+def loads(text: str | bytes) -> Any:
+    return json.loads(text, object_hook=_untagged)
+
+
+def _tagged(value: Any) -> Any:
+    if isinstance(value, list):
+        return [item if type(item) is int else _tagged(item) for item in value]
+    if isinstance(value, tuple):
+        return {"t": _tagged(list(value))}
+    if isinstance(value, set | frozenset):
+        return {"s": _tagged(sorted(value, key=show))}
+    if isinstance(value, dict):
+        return {"d": [[_tagged(key), _tagged(item)] for key, item in value.items()]}
+    if isinstance(value, Opaque):
+        return {"o": value.kind}
+    return value
+
+
+def _untagged(tagged: dict[str, Any]) -> Any:
+    [(tag, content)] = tagged.items()
+    if tag == "t":
+        return tuple(content)
+    if tag == "s":
+        return {_hashable(member) for member in content}
+    if tag == "d":
+        return {_hashable(key): item for key, item in content}
+    return Opaque(str(content))

@@ -1,0 +1,65 @@
+"""`backtrail build`: write the generated trees of the repository, or find the stale files."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+import backtrail
+from backtrail_course.building.freezing import kit_data
+from backtrail_course.building.master import is_edited, master
+from backtrail_course.building.reading import readers_edition
+from backtrail_course.building.release import notebook_path, release
+from backtrail_course.chapters import Lesson
+from backtrail_course.errors import UserError
+
+# Pixels differ with the version of matplotlib and its fonts; alt text and all else must match.
+_PICTURE = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/=]+")
+
+
+def repository() -> Path:
+    root = Path(backtrail.__file__).parents[2]
+    if not (root / "pyproject.toml").is_file():
+        raise UserError(
+            "build works on a checkout of the repository, installed with pip install -e"
+        )
+    return root
+
+
+def build(root: Path, lesson: Lesson, force: bool = False, execute: bool = True) -> None:
+    source = notebook_path(root / "source", lesson.id)
+    if source.exists() and not force and is_edited(nbformat.read(source, 4)):
+        raise UserError(f"{source} was edited: move the change into its lesson, or use --force")
+    for path, text in _generated(root, lesson, execute):
+        if text is None:
+            path.unlink()
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8", newline="\n")
+
+
+def stale_files(root: Path, lesson: Lesson, execute: bool = True) -> Iterator[Path]:
+    for path, text in _generated(root, lesson, execute):
+        stored = path.read_text(encoding="utf-8") if path.exists() else ""
+        if text is None or _PICTURE.sub("", stored) != _PICTURE.sub("", text):
+            yield path
+
+
+def _generated(root: Path, lesson: Lesson, execute: bool) -> Iterator[tuple[Path, str | None]]:
+    """Each file and its text (None: it should be gone). The last one runs on the kit's data."""
+    source = master(lesson)
+    blank = release(source)
+    yield notebook_path(root / "source", lesson.id), _text(source)
+    yield notebook_path(root / "release", lesson.id), _text(blank)
+    folder = root / "lib" / "backtrail" / "data" / lesson.id
+    data = kit_data(lesson, blank)
+    for name in sorted({*data, *(path.name for path in folder.glob("*"))}):
+        yield folder / name, data.get(name)
+    if execute:
+        yield root / "notebooks" / f"{lesson.id}.ipynb", _text(readers_edition(lesson))
+
+
+def _text(notebook: NotebookNode) -> str:
+    return f"{nbformat.writes(notebook)}\n"

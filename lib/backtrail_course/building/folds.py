@@ -1,0 +1,36 @@
+"""Hints and questions as <details>, which open with no kernel and no script."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+
+_QUESTION = re.compile(r"^(`{3,})\{question\}\n(.*?)^\1$", re.M | re.S)
+
+
+def fold(summary: str, body: str) -> str:
+    title = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(summary, quote=False))
+    return f"<details>\n<summary>{title}</summary>\n\n{body.strip()}\n\n</details>"
+
+
+def hints(texts: Sequence[str]) -> str:
+    """Each hint holds the next, so they can only be opened in order."""
+    nested = ""
+    for number, text in reversed(list(enumerate(texts, start=1))):
+        nested = fold(f"Hint {number} of {len(texts)}", f"{text}\n\n{nested}")
+    return nested
+
+
+def with_questions(text: str) -> str:
+    return _QUESTION.sub(lambda match: _question(match[2]), text)
+
+
+def _question(block: str) -> str:
+    prompt, *rest = re.split(r"^\[([ x])\] ", block, flags=re.M)
+    if rest[::2].count("x") != 1:
+        raise ValueError(f"a question needs exactly one [x] choice: {prompt.strip()}")
+    parts = [f"**Predict.** {prompt.strip()}"]
+    for tick, choice in zip(rest[::2], rest[1::2], strict=True):
+        label, _, explanation = choice.partition("\n")
+        verdict = "✓ **Yes.**" if tick == "x" else "✗ **No.**"
+        parts.append(fold(label, f"{verdict} {' '.join(explanation.split())}"))
+    return "\n\n".join(parts)

@@ -1,0 +1,1 @@
+"""Listing every possibility: pairs, digit strings, orderings and subsets."""

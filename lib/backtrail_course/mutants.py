@@ -1,0 +1,136 @@
+"""Make small faults in a reference solver, to see whether an exercise's cases catch them."""
+
+import ast
+import copy
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from backtrail.checking.contracts import Case
+from backtrail.checking.trial import try_cases
+from backtrail_course.answers import load
+from backtrail_course.exercise import Exercise
+
+_COMPARISONS: dict[type[ast.cmpop], list[type[ast.cmpop]]] = {
+    ast.Eq: [ast.NotEq],
+    ast.NotEq: [ast.Eq],
+    ast.Lt: [ast.LtE, ast.GtE],
+    ast.LtE: [ast.Lt, ast.Gt],
+    ast.Gt: [ast.GtE, ast.LtE],
+    ast.GtE: [ast.Gt, ast.Lt],
+    ast.In: [ast.NotIn],
+    ast.NotIn: [ast.In],
+    ast.Is: [ast.IsNot],
+    ast.IsNot: [ast.Is],
+}
+_OPERATORS: dict[type[ast.operator], type[ast.operator]] = {
+    ast.Add: ast.Sub,
+    ast.Sub: ast.Add,
+    ast.Mult: ast.Add,
+    ast.Div: ast.Mult,
+    ast.FloorDiv: ast.Mod,
+    ast.Mod: ast.FloorDiv,
+    ast.Pow: ast.Mult,
+    ast.BitOr: ast.BitAnd,
+    ast.BitAnd: ast.BitOr,
+}
+_OPPOSITES = {"all": "any", "any": "all", "min": "max", "max": "min"}
+_COPIERS = {"list", "dict", "set", "sorted", "reversed", "abs"}
+_MOST_SECONDS = 1.0
+
+
+class Mutant(NamedTuple):
+    change: str  # "the line before => the line after"
+    source: str
+
+
+def mutants(source: str) -> Iterator[Mutant]:
+    """Every one-place change to the code. Annotations, docstrings and messages are left alone."""
+    tree = ast.parse(source)
+    original = ast.unparse(tree).split("\n")
+    seen = {"\n".join(original)}
+    for index, node in enumerate(_targets(tree)):
+        for replacement in _replacements(node):
+            changed = copy.deepcopy(tree)
+            target = _targets(changed)[index]
+            target.__class__, target.__dict__ = type(replacement), vars(replacement)
+            text = ast.unparse(ast.fix_missing_locations(changed))
+            if text not in seen:
+                seen.add(text)
+                lines = zip(original, text.split("\n"), strict=False)
+                old, new = next((a.strip(), b.strip()) for a, b in lines if a != b)
+                yield Mutant(f"{old} => {new}", text)
+
+
+def _targets(node: ast.AST, inside_function: bool = False) -> list[ast.AST]:
+    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    is_alias = not inside_function and isinstance(node, ast.Assign)
+    if is_docstring or isinstance(node, ast.arguments) or (is_alias and _names_a_type(node)):
+        return []
+    found = [node]
+    if not isinstance(node, ast.Raise):
+        notes = getattr(node, "annotation", None), getattr(node, "returns", None)
+        for child in ast.iter_child_nodes(node):
+            if child not in notes:
+                found += _targets(child, inside_function or isinstance(node, ast.FunctionDef))
+    return found
+
+
+def _names_a_type(node: ast.AST) -> bool:
+    return not ast.unparse(node).partition(" =")[0].isupper()
+
+
+def _replacements(node: ast.AST) -> Iterator[ast.AST]:
+    match node:
+        case ast.Compare(left, operators, rights):
+            for index, operator in enumerate(operators):
+                for other in _COMPARISONS[type(operator)]:
+                    swapped = [*operators[:index], other(), *operators[index + 1 :]]
+                    yield ast.Compare(left, swapped, rights)
+        case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
+            yield ast.BinOp(left, _OPERATORS[type(operator)](), right)
+        case ast.AugAssign(target, operator, value) if type(operator) in _OPERATORS:
+            yield ast.AugAssign(target, _OPERATORS[type(operator)](), value)
+        case ast.BoolOp(operator, values):
+            yield ast.BoolOp(ast.Or() if isinstance(operator, ast.And) else ast.And(), values)
+            for index in range(len(values)):
+                yield ast.BoolOp(operator, values[:index] + values[index + 1 :])
+        case ast.UnaryOp(ast.Not() | ast.USub(), operand):
+            yield operand
+        case ast.Constant(bool(value)):
+            yield ast.Constant(not value)
+        case ast.Constant(int(value)):
+            yield from (ast.Constant(value + 1), ast.Constant(value - 1))
+        case ast.Constant(str(value)):
+            yield ast.Constant(f"X{value}")
+        case ast.Name(name) if name in _OPPOSITES:
+            yield ast.Name(_OPPOSITES[name], ast.Load())
+        case ast.Call(ast.Name(name), [argument]) if name in _COPIERS:
+            yield argument
+        case ast.Call(ast.Attribute(value, "copy")) | ast.Subscript(value, ast.Slice()):
+            yield value
+        case ast.If(_, body, orelse):
+            yield from (ast.If(ast.Constant(fixed), body, orelse) for fixed in (True, False))
+        case ast.Break():
+            yield ast.Continue()
+        case ast.Continue():
+            yield ast.Break()
+    match node:
+        case ast.Expr() | ast.AugAssign() | ast.Delete() | ast.Return() | ast.Raise():
+            yield ast.Pass()
+        case ast.Assign([ast.Subscript() | ast.Attribute()]):
+            yield ast.Pass()
+
+
+def survives(exercise: Exercise, mutant: Mutant, cases: Sequence[Case]) -> bool:
+    try:
+        fn = load(exercise, mutant.source)
+    except Exception:
+        return False
+    task = replace(exercise.task, seconds=min(exercise.seconds, _MOST_SECONDS))
+    start = 0
+    while batch := cases[start : 2 * start + 4]:  # most mutants fall at once
+        if try_cases(fn, task, "check", batch).fault:
+            return False
+        start += len(batch)
+    return True

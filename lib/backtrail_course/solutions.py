@@ -1,0 +1,10 @@
+"""Lets the reader's edition run a solution that it shows folded."""
+
+from typing import Any
+
+from backtrail_course.answers import run_source, source_of
+from backtrail_course.chapters import lesson
+
+
+def use_solution(chapter: str, name: str, variables: dict[str, Any]) -> None:
+    run_source(source_of(lesson(chapter).exercise(name)), f"<solution of {name}>", variables)

@@ -1,0 +1,75 @@
+"""What holds for every exercise. Choose a chapter with `-k 01-enumeration`."""
+
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from backtrail.checking.trial import try_cases
+from backtrail_course.answers import load, source_of, starter
+from backtrail_course.cases import hidden_cases, visible_cases
+from backtrail_course.chapters import lessons
+
+EXERCISES = {f"{lesson.id}.{e.name}": e for lesson in lessons() for e in lesson.exercises}
+RIGHT = [
+    pytest.param(key, variant, id=f"{key}.{variant.label if variant else 'reference'}")
+    for key, exercise in EXERCISES.items()
+    for variant in [None, *exercise.right]
+]
+WRONG = [
+    pytest.param(key, wrong, id=f"{key}.{wrong.label}")
+    for key, exercise in EXERCISES.items()
+    for wrong in exercise.wrong
+]
+
+
+@cache
+def cases(key, part, seed):
+    exercise = EXERCISES[key]
+    return visible_cases(exercise, part) if seed is None else hidden_cases(exercise, part, seed)
+
+
+def report(key, source, part, seed, **changes):
+    exercise = EXERCISES[key]
+    task = replace(exercise.task, **changes)
+    return try_cases(load(exercise, source), task, part, cases(key, part, seed))
+
+
+@pytest.mark.parametrize("key", EXERCISES)
+def test_it_keeps_enough_answers_and_hints(key):
+    exercise = EXERCISES[key]
+    assert len({variant.base for variant in exercise.right} - {exercise.solver}) >= 2
+    assert len(exercise.wrong) >= 3
+    assert len({wrong.base for wrong in exercise.wrong}) >= 2
+    assert len(exercise.hints) >= 2
+    assert "pruning" not in exercise.task.points or any(w.part == "pruning" for w in exercise.wrong)
+
+
+@pytest.mark.parametrize("key", EXERCISES)
+def test_the_starter_has_guiding_comments_and_is_not_started(key):
+    source = starter(EXERCISES[key])
+    assert source.count("# ") >= 2
+    assert report(key, source, "check", None).status == "not started"
+
+
+@pytest.mark.parametrize(("key", "variant"), RIGHT)
+def test_a_right_answer_passes(key, variant):
+    source = source_of(EXERCISES[key], variant)
+    for part in EXERCISES[key].task.points:
+        for seed in (None, "one"):
+            result = report(key, source, part, seed)
+            assert result.fault is None, result.call
+
+
+@pytest.mark.parametrize(("key", "wrong"), WRONG)
+def test_a_wrong_answer_fails_in_the_notebook_and_on_hidden_cases_alone(key, wrong):
+    source = source_of(EXERCISES[key], wrong)
+    for seed in (None, "one"):
+        assert report(key, source, wrong.part, seed, seconds=0.5).status == "failed"
+    if wrong.part == "pruning":
+        assert report(key, source, "check", None).status == "passed"
+
+
+@pytest.mark.parametrize("key", EXERCISES)
+def test_the_same_seed_gives_the_same_cases(key):
+    assert hidden_cases(EXERCISES[key], "check", "one") == cases(key, "check", "one")
