@@ -28,8 +28,9 @@ def sudoku(
 ) -> None:
     """Solve Sudoku puzzles, and tell the deductions from the guesses.
 
-    Exits with 0 if every puzzle is solved, 1 if one is multiple, unsolvable or contradictory,
-    and 2 if one is malformed or the input cannot be read.
+    Exit code 0: every puzzle is solved.
+    Exit code 1: one is multiple, unsolvable or contradictory.
+    Exit code 2: one is malformed, or the input cannot be read.
     """
     from backtrail_course.sudoku.running import Options, run
 

@@ -15,6 +15,7 @@ def assemble(pieces: Iterable[Piece]) -> Iterator[Entry]:
     """Join paragraphs of rows into grids: a blank line may end a band as well as a grid."""
     held: list[Row] = []
     widest_gap = 0
+    double_spaced = False
     for gap, paragraph in _paragraphs(pieces):
         if not isinstance(paragraph, list):
             yield from _grids(held)
@@ -22,14 +23,17 @@ def assemble(pieces: Iterable[Piece]) -> Iterator[Entry]:
             if not isinstance(paragraph, Break):
                 yield paragraph
             continue
-        overfull = _count(held + paragraph) > 9
+        # Double-spaced rows are held like unbroken ones, so that one too many is noticed.
+        double_spaced = len(paragraph) == 1 and (double_spaced or not held)
+        overfull = len(held) >= ROW_LIMIT if double_spaced else _count(held + paragraph) > 9
         set_apart = 0 < widest_gap < gap and _count(held) > 3
         if held and (overfull or set_apart):
             yield from _grids(held)
             held = []
         widest_gap = max(widest_gap, gap) if held else 0
+        double_spaced = len(paragraph) == 1 and (double_spaced or not held)
         held += paragraph
-        if _count(held) >= 9:
+        if not double_spaced and _count(held) >= 9:
             yield from _grids(held)
             held = []
     yield from _grids(held)

@@ -65,9 +65,10 @@ def _report(number: int, entry: Entry, options: Options) -> Status:
         heading = ("\n" if number > 1 else "") + f"Puzzle {number} (line {entry.line})"
         print("\n".join([heading, *steps, report.as_text(entry, verdict)]))
     if options.html and isinstance(entry, Puzzle):
-        from backtrail_course.sudoku.playing import page
+        from backtrail.views.player import page
+        from backtrail_course.sudoku.playing import record
 
-        options.html.write_text(page(entry.cells, events, verdict), encoding="utf-8")
+        options.html.write_text(page(record(entry.cells, events, verdict)), encoding="utf-8")
     return verdict.status
 
 

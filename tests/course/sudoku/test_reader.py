@@ -201,6 +201,7 @@ def with_row(text, index, row):
         (with_row(table(PUZZLE), 0, "12|34.6|..9"), 1, "not grouped by box"),
         (with_row(table(PUZZLE), 0, "1 23 4 5 6 789 . . ."), 1, "pencil marks"),
         (with_row(table(PUZZLE, ",", ""), 3, ",,2.0,,3.0,,,5.0"), 4, "columns are unclear"),
+        (table(PUZZLE[:9] + PUZZLE, end="\n\n"), 1, "10 rows"),
         (table(PUZZLE[:72]), 1, "8 rows"),
         (table(PUZZLE + OTHER[:72]), 1, "17 rows"),
         (table(SPARSE, ",", "") + ",,,,,,,,\n", 1, "more than 9 rows"),
