@@ -46,7 +46,7 @@ def test_the_page_plays_with_no_network(tmp_path, page):
     assert run(HARD, Options(explain=False, take_any=False, json=False, html=path)) == 0
     page.goto(path.as_uri())
     slider = page.locator("input[type=range]").first
-    slider.fill("1")
-    assert recorded(HARD)[0].steps[1].say in page.inner_text("body")
+    slider.press("ArrowRight")
+    page.get_by_text(recorded(HARD)[0].steps[1].say).first.wait_for(timeout=15_000)
     assert not page.errors
     assert not [url for url in page.requested if url.startswith("http")]
