@@ -4,7 +4,7 @@ from typing import Any
 
 from backtrail.tracing.partial import Partial
 from backtrail.tracing.run import Event, Run
-from backtrail.tracing.values import in_order, show
+from backtrail.tracing.values import Opaque, in_order, show
 
 Saves = dict[int, str]
 """The index of an event, and the answer saved there."""
@@ -34,6 +34,8 @@ def _finds_one(run: Run, partial: Partial | None) -> bool:
     nodes = [call for call in run.calls if call.is_node]
     # The last leaf's answer, handed all the way up.
     last = nodes[-1].events[-1].value if len(nodes) > 1 else None
+    if last is True:
+        return bool(run.result) and nodes[0].events[-1].value is True
     return isinstance(last, list | dict) and len(last) > 1 and last == run.result
 
 
@@ -57,7 +59,8 @@ def _collected(run: Run, partial: Partial | None) -> Saves:
     """An answer is saved where it first joins a collection, or is yielded or returned."""
     results = run.result if isinstance(run.result, list | tuple | set) else []
     answers = {show(item, WIDTH) for item in results}
-    events = [event for event in run.events if not event.call.is_helper]
+    begun = next((call.events[0].index for call in run.calls if call.is_node), 0)
+    events = [event for event in run.events[begun:] if not event.call.is_helper]
     collectors = _collectors(run, events, partial)
     saves: Saves = {}
     latest: dict[str, Event] = {}
@@ -71,8 +74,8 @@ def _collected(run: Run, partial: Partial | None) -> Saves:
             found += [
                 (item, collectors[name])
                 for name, value in event.changes.items()
-                if name in collectors
-                for item in _added(event.before.get(name), value)
+                if name in collectors and _size(value)
+                for item in _added(event.before.get(name, type(value)()), value)
             ]
         for item, sure in found:
             text = show(item, WIDTH)
@@ -125,7 +128,8 @@ def _searched_since_last(event: Event) -> bool:
 
 def _looks_complete(run: Run, event: Event, item: object, partial: Partial | None) -> bool:
     """With no result to go by: a leaf that puts away a copy of the board as it stands."""
-    if run.ending == "returned" or not partial or not event.call.is_leaf:
+    has_result = run.result is not None and not isinstance(run.result, Opaque)
+    if has_result or not partial or not event.call.is_leaf:
         return False
     marks = partial.marks(event.variables)
     return bool(marks) and partial.board.read(item) == marks

@@ -111,7 +111,9 @@ class _Spelling:
         self.words: list[set[Source]] = []
         for turn in turns:
             known = _sources(turn.start, later=turn.calling or {})
-            words = _written(turn, partial) if partial else []
+            words = _written(turn, partial) if partial else None
+            if words is None:
+                continue
             fits = [{source for source in known if known[source] == word} for word in words]
             if not fits or (self.words and len(fits) != len(self.words)):
                 self.words = []
@@ -130,15 +132,15 @@ class _Spelling:
         return "".join(spot), text
 
 
-def _written(turn: _Turn, partial: Partial) -> list[str]:
-    """The words of the one spot that a fruitful turn wrote on, then its text."""
+def _written(turn: _Turn, partial: Partial) -> list[str] | None:
+    """The words of the one spot that a fruitful turn wrote on, then its text; None if unknown."""
     child = turn.child
     while child and not child.is_node:
         child = next((call for call in child.children if call.leads_to_node), None)
     before = partial.marks(turn.start.variables)
     after = partial.marks(child.events[0].variables) if child else None
     if before is None or after is None:
-        return []
+        return None
     new = [(spot, text) for spot, text in after.items() if before.get(spot) != text]
     return [*re.findall(r"\d+|[^\W\d]+|.", new[0][0]), new[0][1]] if len(new) == 1 else []
 

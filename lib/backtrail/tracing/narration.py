@@ -71,7 +71,7 @@ class _Narrator:
             script.add("step", f"Call {signature(call)}.", event)
         elif event.kind == "line":
             text = call.function.text(event.line)[:60]
-            say = assignments(event.changes) or (text and f"Run `{text}`.")
+            say = assignments(script.unseen(event)) or (text and f"Run `{text}`.")
             script.add("step", say or "Nothing changes.", event)
         elif event.kind == "yield" or (event.kind == "return" and call.parent):
             script.add("step", f"{call.function.name} {event.kind}s {show(event.value)}.", event)
@@ -92,11 +92,13 @@ class _Narrator:
             script.add_skip(event, self.skips[event.index])
         elif self._board_changed(event):
             script.list_candidates(script.add_change(event))
-        elif not script.partial and event.line not in call.function.loops:
-            seen = script.variables
-            news = {k: v for k, v in event.changes.items() if k not in seen or seen[k] != v}
-            if news:
-                script.add("step", assignments(news), event)
+        elif script.partial:
+            name = script.partial.name
+            if call.node and name in script.unseen(event) and not script.fits_board(event):
+                say = assignments({name: event.variables[name]})
+                script.add("step", f"{say} That does not fit on the board.", event)
+        elif event.line not in call.function.loops and (news := script.unseen(event)):
+            script.add("step", assignments(news), event)
 
     def _is_relaying(self, event: Event) -> bool:
         child = self.latest_child.get(event.call)
@@ -110,7 +112,8 @@ class _Narrator:
         if call.depth:
             before = self.entry_marks[script.node_of(call.parent)]
             new = [text for spot, text in marks.items() if before.get(spot) != text]
-            script.add_node(call, ("".join(new) or _loop_value(call))[:12])
+            sure = len(new) == 1 and script.fits_board(event)
+            script.add_node(call, (new[0] if sure else _loop_value(call) or "".join(new))[:12])
         self.entry_marks[script.node_of(call)] = marks
         if not call.depth:
             script.add("step", f"The search begins: call {signature(call)}.", event)
@@ -181,7 +184,7 @@ def _events_after(call: Call, index: int) -> list[Event]:
 
 
 def _loop_value(node: Call) -> str:
-    """The choice that led to a node with no new mark: the value of the loop that called it."""
+    """The choice that led to a node, failing one new mark: the value of the loop that called it."""
     call = node
     while (caller := call.parent) and (call is node or not call.is_node):
         function = caller.function

@@ -104,4 +104,7 @@ def _variety(partial: Partial, moments: list[Variables]) -> float:
     readable = [marks for marks in seen if marks is not None]
     if len(readable) < 0.8 * len(seen):
         return 0
-    return len({frozenset(marks.items()) for marks in readable}) - 1
+    changes = len({frozenset(marks.items()) for marks in readable}) - 1
+    # One character can be read as a row of one, but it is only the item in hand.
+    letter = all(isinstance(v := m.get(partial.name, ""), str) and len(v) <= 1 for m in moments)
+    return 0 if letter else changes

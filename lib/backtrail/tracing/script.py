@@ -45,6 +45,14 @@ class Script:
         marks = self.partial.marks(event.variables)
         return self.marks if marks is None else marks
 
+    def fits_board(self, event: Event) -> bool:
+        return self.partial is not None and self.partial.marks(event.variables) is not None
+
+    def unseen(self, event: Event) -> Variables:
+        """What changed at `event`, less what an earlier step has shown."""
+        seen = self.variables
+        return {k: v for k, v in event.changes.items() if k not in seen or seen[k] != v}
+
     def node_of(self, call: Call | None) -> int:
         return self._node_ids.get(call.node if call else None, 0)
 
@@ -90,7 +98,7 @@ class Script:
     def add_skip(self, event: Event, skip: Skip) -> None:
         step = self.add("try", f"Try {skip.choice}. Your code passes over it.", event)
         step.line = self.listing.index(event.call.function, skip.line)
-        if not self.partial or not skip.mark:
+        if not self.partial or not skip.mark or not self.fits_board(event):
             return
         board, (spot, text) = self.partial.board, skip.mark
         if spot in self.marks or text not in board.candidates(spot):

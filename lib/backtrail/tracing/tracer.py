@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from types import FrameType, GeneratorType
+from types import FrameType, GeneratorType, TracebackType
 from typing import Any
 
 from backtrail.checking.limits import TimeUp, run_limited
@@ -119,6 +119,8 @@ class _Tracer:
             self.run.result = self.reader.copier.copy(result)
         except BaseException as error:
             self._locate(error)
+            if isinstance(error, Exception):
+                self.note_raised(error.__traceback__)
             if isinstance(error, RecursionError):
                 self.end("too deep")
             elif isinstance(error, Exception | SystemExit):
@@ -134,6 +136,13 @@ class _Tracer:
     def stop(self, ending: Ending) -> None:
         self.end(ending)
         raise _Stopped
+
+    def note_raised(self, below: TracebackType | None) -> None:
+        """A call that tidies up while an error passes through seems to return. Correct that."""
+        last = self.run.events[-1] if self.run.events and not self.run.cut else None
+        if last and last.kind in ("return", "yield") and last.value is None:
+            if any(f.f_code is last.call.function.code for f, _ in traceback.walk_tb(below)):
+                last.kind = "raise"
 
     def _locate(self, error: BaseException) -> None:
         for frame, line in traceback.walk_tb(error.__traceback__):
@@ -257,6 +266,8 @@ class _Active:
             tracer.stack.pop()
         elif event == "exception":
             self.raising = not issubclass(arg[0], StopIteration)
+            if self.raising and arg[2]:
+                tracer.note_raised(arg[2].tb_next)
         return self
 
     def _next_line(self, frame: FrameType) -> None:

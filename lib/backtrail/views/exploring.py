@@ -9,9 +9,6 @@ from typing import Any
 
 from backtrail.views.showing import Remark, Shown, collected, show
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
-Bundle = dict[str, Any]
-
 
 def explore(draw: Callable[..., Any], **choices: Iterable[Any]) -> Shown:
     """Show `draw(name=value, ...)`, and redraw it whenever a value is changed.
@@ -23,7 +20,10 @@ def explore(draw: Callable[..., Any], **choices: Iterable[Any]) -> Shown:
 
 
 class Explorer:
-    """The controls and, under them, whatever `draw` last showed."""
+    """The controls and, under them, whatever `draw` last showed.
+
+    The two are separate outputs. A picture inside a widget would be lost with the kernel.
+    """
 
     def __init__(self, draw: Callable[..., Any], choices: Mapping[str, Iterable[Any]]) -> None:
         import ipywidgets
@@ -43,66 +43,44 @@ class Explorer:
                 style={"description_width": "initial"},
                 **({"continuous_update": False} if slides else {}),
             )
-            control.observe(lambda _: self.redraw(), "value")
+            control.observe(lambda _: self._redraw(), "value")
             self.controls[name] = control
-        self.output = ipywidgets.Output()
-        row = ipywidgets.HBox(list(self.controls.values()), layout={"flex_flow": "row wrap"})
-        self.box = ipywidgets.VBox([row, self.output])
-        self.items: list[Any] = []
-        self.bundles: list[Bundle] = []
-        self._show(self._draw())
+        self.row = ipywidgets.HBox(list(self.controls.values()), layout={"flex_flow": "row wrap"})
+        self.picture = _static(self._draw())
+        self._displays: list[Any] = []
 
-    def redraw(self) -> None:
+    def __repr__(self) -> str:
+        return self.picture["text/plain"]
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        chosen = ", ".join(f"{name} = {control.label}" for name, control in self.controls.items())
+        caption = f"Shown for {chosen}. In JupyterLab you can change this."
+        fallback = {"text/html": f"<p><em>{html.escape(caption)}</em></p>", "text/plain": caption}
+        display(self.row._repr_mimebundle_() | fallback, raw=True)
+        self._displays.append(display(self.picture, raw=True, display_id=True))
+
+    def _redraw(self) -> None:
         try:
             items = self._draw()
         except Exception as error:  # Jupyter would hide it, and leave the old picture up
             items = [Remark(f"This choice raised {type(error).__name__}: {error}")]
-        self._show(items)
-
-    def _chosen(self) -> dict[str, tuple[str, Any]]:
-        return {name: self.options[name][control.value] for name, control in self.controls.items()}
+        self.picture = _static(items)
+        for handle in self._displays:
+            handle.update(self.picture, raw=True)
 
     def _draw(self) -> list[Any]:
+        values = {name: self.options[name][c.value][1] for name, c in self.controls.items()}
         with collected() as items, redirect_stdout(io.StringIO()) as printed:
             try:
-                result = self.draw(**{name: value for name, (_, value) in self._chosen().items()})
+                result = self.draw(**values)
             except NotImplementedError:
                 return [Remark("Finish the exercise above, then run this cell again.")]
         if result is not None and not isinstance(result, Shown):
             items.append(result)
         text = printed.getvalue().rstrip()
         return [*items, Remark(text)] if text else items
-
-    def _show(self, items: list[Any]) -> None:
-        self.items = items
-        self.bundles = [_bundle(item) for item in items]
-        self.output.outputs = tuple(
-            {
-                "output_type": "display_data",
-                "data": {WIDGET: bundle[WIDGET]} if WIDGET in bundle else bundle,
-                "metadata": {},
-            }
-            for bundle in self.bundles
-        )
-
-    def __repr__(self) -> str:
-        return "\n".join(bundle["text/plain"] for bundle in self.bundles)
-
-    def _repr_mimebundle_(self, **_: object) -> Bundle:
-        """The live controls, over the present choice for any page that cannot run them."""
-        chosen = ", ".join(f"{name} = {label}" for name, (label, _) in self._chosen().items())
-        parts = [
-            f"<p><em>Shown for {html.escape(chosen)}. In JupyterLab you can change this.</em></p>"
-        ]
-        for bundle in self.bundles:
-            parts.append(bundle.get("text/html", f"<pre>{html.escape(bundle['text/plain'])}</pre>"))
-        pictures = [bundle["image/png"] for bundle in self.bundles if "image/png" in bundle]
-        return {
-            WIDGET: _bundle(self.box)[WIDGET],
-            "text/html": "\n".join(parts),
-            **({"image/png": pictures[0]} if pictures else {}),
-            "text/plain": repr(self),
-        }
 
 
 def _options(name: str, values: Iterable[Any]) -> list[tuple[str, Any]]:
@@ -113,7 +91,23 @@ def _options(name: str, values: Iterable[Any]) -> list[tuple[str, Any]]:
     return options
 
 
-def _bundle(item: Any) -> Bundle:
+def _static(items: list[Any]) -> dict[str, str]:
+    """Several things as one output that needs no widget."""
     from IPython.core.formatters import DisplayFormatter
+    from ipywidgets import Widget
 
-    return dict(DisplayFormatter().format(item)[0])
+    formatter = DisplayFormatter()
+    formatter.ipython_display_formatter.enabled = False
+    bundles = [formatter.format(item)[0] for item in items]
+    for item in items:
+        if isinstance(item, Widget):
+            item.close()
+    pictures = [bundle["image/png"] for bundle in bundles if "image/png" in bundle]
+    return {
+        "text/html": "\n".join(
+            bundle.get("text/html", f"<pre>{html.escape(bundle['text/plain'])}</pre>")
+            for bundle in bundles
+        ),
+        **({"image/png": pictures[0]} if pictures else {}),
+        "text/plain": "\n".join(bundle["text/plain"] for bundle in bundles),
+    }

@@ -357,10 +357,13 @@ def endless(n):
 
 def recordings():
     """What every Python must agree on."""
-    from backtrail import trace
+    from backtrail.tracing.narration import narrate
+    from backtrail.tracing.tracer import Limits, capture
+    from backtrail.views.boards import make
 
-    traced = [(style, 5) for style in STYLES] + [(crashes, 4), (no_base_case, 3), (endless, 3)]
-    return [trace(fn, n, on="queens").to_json() for fn, n in traced]
+    traced = [(style, 4) for style in STYLES] + [(crashes, 4), (no_base_case, 3), (endless, 3)]
+    runs = [(capture(fn, [n], Limits(lines=20_000)), fn.__name__, n) for fn, n in traced]
+    return [narrate(run, name, make("queens", [n])).recording.to_json() for run, name, n in runs]
 
 
 if __name__ == "__main__":

@@ -1,0 +1,119 @@
+import io
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+from backtrail import catalog, explore, plot_bars, plot_growth, plot_lines, plot_profile, trace
+from backtrail.views.charts import Chart, Picture
+from backtrail.views.showing import collected
+
+WORDS = {"title": "Work <done>", "x": "n", "y": "calls"}
+GROWTH = {
+    "title": "Binary strings",
+    "x": "n",
+    "sizes": [1, 2, 3],
+    "inputs": [(1,), (2,), (3,)],
+    "series": {"reference": [3, 7, 15]},
+}
+
+
+def doubling(n):
+    return n and doubling(n - 1) + doubling(n - 1)
+
+
+def starter(n):
+    raise NotImplementedError
+
+
+def fails_at_three(n):
+    return doubling(n) // (n - 3)
+
+
+def shown_by(plot, *args, **options):
+    with collected() as items:
+        plot(*args, **options)
+    return items
+
+
+def test_importing_the_kit_loads_neither_matplotlib_nor_widgets():
+    code = (
+        "import backtrail, sys; print({'matplotlib', 'ipywidgets', 'IPython'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("plot", [plot_lines, plot_bars])
+def test_a_plot_is_one_small_repeatable_picture_with_its_figures_in_words(plot):
+    import matplotlib
+
+    series = {"plain $x$": {1: 5, 2: 12_000}, "pruned": {1: 0, 2: 30}}
+    [picture] = shown_by(plot, series, **WORDS, log=True)
+    with matplotlib.rc_context({"font.size": 30}):
+        assert shown_by(plot, series, **WORDS, log=True) == [picture]
+        assert matplotlib.rcParams["font.size"] == 30
+    assert Image.open(io.BytesIO(picture.png)).format == "PNG" and len(picture.png) < 30_000
+    assert "plain $x$: 5 at 1; 12,000 at 2." in picture.alt
+    tag = picture._repr_mimebundle_()[0]["text/html"]
+    assert 'alt="' in tag and "Work &lt;done&gt;" in tag
+
+
+@pytest.mark.parametrize("series", [{}, {"zero": {"a b": 0}}, {"huge": {1: 1, 2: 9**51}}])
+def test_awkward_data_draws_without_a_warning(series, recwarn):
+    chart = Chart(series, log=True, **WORDS)
+    assert chart.lines().png != b"" != chart.bars().png
+    assert not recwarn.list
+
+
+def test_profiles_stand_side_by_side():
+    [picture] = shown_by(plot_profile, doubling, 2, beside={"a": [1, 3], "b": trace(doubling, 1)})
+    assert "doubling(2): 7 in all: 1 at 0; 2 at 1; 4 at 2." in picture.alt
+    assert "a: 4 in all" in picture.alt and "b: 3 in all" in picture.alt
+
+
+@pytest.mark.parametrize(("fn", "words"), [(starter, "not written yet"), (abs, "no recursive")])
+def test_with_no_tree_there_is_a_remark_and_no_profile(fn, words):
+    [remark] = shown_by(plot_profile, fn, 2)
+    assert words in remark
+
+
+@pytest.mark.parametrize(
+    ("fn", "own_line", "remark"),
+    [
+        (doubling, "your doubling: 3 at 1; 7 at 2; 15 at 3.", None),
+        (fails_at_three, "your fails_at_three: 3 at 1; 7 at 2.", "from n = 3 on. It crashed"),
+        (starter, "", "not written yet"),
+        (lambda n: n, "", "no recursive call"),
+    ],
+)
+def test_growth_goes_as_far_as_the_students_function_does(monkeypatch, fn, own_line, remark):
+    monkeypatch.setattr(catalog, "frozen", {"strings": GROWTH}.get)
+    picture, *remarks = shown_by(plot_growth, fn, "strings")
+    assert picture.alt.endswith(f"reference: 3 at 1; 7 at 2; 15 at 3. {own_line}".strip())
+    assert [remark in text for text in remarks] == ([True] if remark else [])
+
+
+def test_explore_redraws_and_keeps_a_picture_for_pages_with_no_kernel():
+    [explorer] = shown_by(explore, lambda n=2: plot_profile(doubling, n), n=range(1, 5))
+    assert set(explorer.picture) == {"text/html", "image/png", "text/plain"}
+    assert "doubling(2): 7 in all" in explorer.picture["text/html"]
+    explorer.controls["n"].label = "3"
+    assert "15 in all" in explorer.picture["text/html"]
+
+
+def test_explore_passes_labelled_values_and_reports_a_choice_that_fails():
+    def draw(sizes):
+        print("<b>", 6 // sizes[0])
+        return Picture(b"", "a picture")
+
+    [explorer] = shown_by(explore, draw, sizes={"small": [2], "none": [0]})
+    assert repr(explorer) == "a picture\n<b> 3"
+    assert "&lt;b&gt; 3" in explorer.picture["text/html"]
+    explorer.controls["sizes"].label = "none"
+    assert "ZeroDivisionError" in repr(explorer)
+
+
+def test_explore_survives_a_starter():
+    [explorer] = shown_by(explore, starter, n=[1, 2])
+    assert "Finish the exercise" in repr(explorer)
