@@ -81,6 +81,7 @@ class CellBoard(DrawnBoard):
     """A board whose spots are the cells of a grid, "row,col"."""
 
     rows = cols = 0
+    gap = ""  # between the cells of a summary
     clues: Marks
 
     def _mark(self, item: Any) -> str | None:
@@ -110,8 +111,7 @@ class CellBoard(DrawnBoard):
 
     def summary(self, marks: Marks) -> str:
         held = self.clues | marks
-        gap = " " if any(len(mark) > 1 for mark in held.values()) else ""
         return " / ".join(
-            gap.join(held.get(cell_id(row, col), "·") for col in range(self.cols))
+            self.gap.join(held.get(cell_id(row, col), "·") for col in range(self.cols))
             for row in range(self.rows)
         )

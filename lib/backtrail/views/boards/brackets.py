@@ -73,7 +73,7 @@ class Brackets(DrawnBoard):
         if marks[spot] == ")" and 2 * len(alike) >= len(earlier):
             return Conflict("no bracket is open for it to close")
         if marks[spot] == "(" and 2 * len(alike) >= self.size:
-            return Conflict("there would be no room left to close it", alike)
+            return Conflict("there would be no room left to close it")
         return None
 
     def summary(self, marks: Marks) -> str:

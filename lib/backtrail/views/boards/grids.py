@@ -58,7 +58,7 @@ class Sudoku(CellBoard):
 
     def _draw(self) -> Drawing:
         drawing = self._cells(f"A {self.rows} by {self.cols} Sudoku")
-        drawing.rays, drawing.domain = True, list(self.values)
+        drawing.domain = list(self.values)
         span = self.side * CELL
         corners = [divmod(box, self.side) for box in range(self.rows)]
         drawing.over += [rect("frame", (c * span, r * span, span, span)) for r, c in corners]
@@ -79,13 +79,16 @@ class Sudoku(CellBoard):
                 sources[other] = "this box"
         if not sources:
             return None
-        units = " and ".join(sorted(set(sources.values()), key=lambda u: "rct".index(u[0])))
+        *others, last = sorted(set(sources.values()), key=lambda unit: "rct".index(unit[0]))
+        units = f"{', '.join(others)} and {last}" if others else last
         digit = (self.clues | marks)[spot]
         return Conflict(f"{digit} is already in {units}", list(sources))
 
 
 class MonotoneGrid(CellBoard):
     """Numbers that fall to the right and rise downward."""
+
+    gap = " "
 
     def __init__(self, grid: object, *_: object) -> None:
         rows = ordered(grid, LONGEST_SIDE)
@@ -197,7 +200,7 @@ class Crossword(CellBoard):
         spelt = ["".join(held[cell] for cell in slot) for slot in full]
         for slot, one in zip(full, spelt, strict=True):
             if spot in slot and one not in self.words:
-                return Conflict(f"{one} is not one of the words", slot)
+                return Conflict(f"{one} is not one of the words", [s for s in slot if s != spot])
             twins = [other for other, same in zip(full, spelt, strict=True) if same == one]
             if spot in slot and len(twins) > 1:
                 twins.remove(slot)

@@ -61,7 +61,9 @@ class Letters(DrawnBoard):
             if (a + b + carry) % 10 != below:
                 added = f"{a} + {b}" + (" + 1 carried" if carry else "")
                 reason = f"in column {back} from the right, {added} does not end in {below}"
-                return Conflict(reason, [letter for letter in dict.fromkeys(column) if letter])
+                return Conflict(
+                    reason, [one for one in dict.fromkeys(column) if one not in ("", spot)]
+                )
             carry = (a + b + carry) // 10
         return None
 

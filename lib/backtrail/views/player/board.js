@@ -79,23 +79,33 @@ class BoardView {
     const all = [...values, ...lost];
     if (!spot.style) {
       return all.flatMap((value) =>
-        placesOf(spot, value).map(middle).map(([x, y]) =>
-          lost.includes(value)
-            ? svg("path", { class: "bt-s-cross bt-lost", d: cross(x, y, 4) })
-            : outline("dot", [x - 4, y - 4, 8, 8], 4),
-        ),
+        placesOf(spot, value)
+          .map(middle)
+          .map(([x, y]) =>
+            lost.includes(value)
+              ? svg("path", { class: "bt-s-cross bt-lost", d: cross(x, y, 4) })
+              : outline("dot", [x - 4, y - 4, 8, 8], 4),
+          ),
       );
     }
     const { domain = [] } = this.scene;
     const fixed = domain.length <= 12 && all.every((value) => domain.includes(value));
-    let order = fixed ? domain : all.length > 12 ? values : all.sort(byNumber);
-    if (order.length > 12) order = [order[0], "…", order.at(-1)];
+    const order = fixed ? domain : all.length > 12 ? values : all.sort(byNumber);
     const [x, y, width, height] = spot.pencil ?? grown(spot.box, -2 - (spot.radius ?? 0) / 5);
-    const across = clamp(Math.round(Math.sqrt((order.length * width) / height) + 0.3), 1, order.length);
+    if (order.length > 12) return write("note", `${values.length} left`, [x, y, width, height], 12);
+    const roominess = (columns) =>
+      Math.min((1.25 * width) / columns, height / Math.ceil(order.length / columns));
+    let across = 1;
+    for (let more = 2; more <= order.length; more++)
+      if (roominess(more) >= roominess(across)) across = more;
     const [w, tall] = [width / across, height / Math.ceil(order.length / across)];
     return order.map((value, index) => {
-      if (value !== "…" && !all.includes(value)) return null;
+      if (!all.includes(value)) return null;
       const at = [x + ((index % across) + 0.5) * w, y + (Math.floor(index / across) + 0.5) * tall];
+      const piece = !lost.includes(value) && own(this.scene.pieces, value);
+      const zoom = Math.min(w, tall) / spot.box[3];
+      if (piece)
+        return svg("g", { transform: `translate(${at}) scale(${zoom})` }, piece.map(drawShape));
       const size = Math.min(12, tall * 0.9, (1.6 * w) / value.length);
       return drawShape(["text", lost.includes(value) ? "lost" : "note", ...at, size, value]);
     });
@@ -115,7 +125,9 @@ class BoardView {
     for (const spot of known(step.against)) {
       for (const box of this.focus(spot, marks.get(spot.id))) {
         const inner = grown(box, -1.5);
-        low.push(outline("blamed", inner, spot.radius), hatch(grown(inner, -(spot.radius ?? 0) * 0.3)));
+        const hidden = spot.style && !this.scene.rays && own(this.scene.pieces, marks.get(spot.id));
+        low.push(outline("blamed", inner, spot.radius));
+        (hidden ? high : low).push(hatch(grown(inner, -(spot.radius ?? 0) * 0.3)));
         high.push(fill(outline("against", inner, spot.radius), { "data-against": spot.id }, []));
       }
     }
@@ -126,11 +138,13 @@ class BoardView {
     for (const spot of this.scene.spots) {
       const value = held.get(spot.id);
       const tried = own(step.trying, spot.id) !== undefined;
-      if (value !== undefined) low.push(this.mark(spot, value, tried ? (failed ? "wrong" : "tried") : "mark"));
+      if (value !== undefined)
+        low.push(this.mark(spot, value, tried ? (failed ? "wrong" : "tried") : "mark"));
       else if (spot.clue) low.push(this.mark(spot, spot.clue, "clue"));
       const values = notes.get(spot.id) ?? spot.notes;
       if (!values || (!spot.pencil && (value ?? spot.clue) !== undefined)) continue;
-      const before = step.before.notes.has(spot.id) && (step.before.notes.get(spot.id) ?? spot.notes);
+      const before =
+        step.before.notes.has(spot.id) && (step.before.notes.get(spot.id) ?? spot.notes);
       const lost = (before || []).filter((one) => !values.includes(one));
       low.push(svg("g", { "data-notes": spot.id }, this.pencil(spot, values, lost)));
       if (values.length) continue;

@@ -39,11 +39,10 @@ class Embedding:
         )
         picture = base64.b64encode(self.poster).decode()
         return (
-            f"<div><style>{assets.style()}</style>"
             f"<div class='bt-embed' data-link='{escape(link)}' data-show='{data}'>"
             f"<img src='data:image/png;base64,{picture}' alt='{escape(self.text)}'"
             " style='max-width:100%;height:auto'></div>"
-            f"<script>(() => {{\n'use strict';\n{assets.script('embed.js')}\n}})();</script></div>"
+            f"<script>{assets.inline_script()}</script>"
         )
 
 

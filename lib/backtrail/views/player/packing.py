@@ -1,13 +1,11 @@
 """Recordings as the data that the player's script reads."""
 
-import base64
-import json
-import zlib
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from backtrail.tracing.recording import Recording, Step
+from backtrail.views.player.assets import deflate
 
 Recordings = Recording | Mapping[Any, Recording]
 
@@ -53,5 +51,4 @@ def pack(choices: Mapping[str, Recording], start: int, label: str, slider: bool)
 def _pack(recording: Recording) -> dict[str, Any]:
     data = recording.to_json()
     plain = {name: data.pop(name) for name in PLAIN}
-    packed = zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 9)
-    return {**plain, "packed": base64.b64encode(packed).decode()}
+    return {**plain, "packed": deflate(data)}

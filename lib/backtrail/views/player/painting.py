@@ -100,7 +100,7 @@ class Canvas:
                 self.pen.line(dash, ink, width)
 
     def png(self) -> bytes:
-        small = self.image.reduce(OVERSAMPLING).quantize(64, Image.Quantize.MAXCOVERAGE)
+        small = self.image.reduce(OVERSAMPLING).quantize(96, Image.Quantize.FASTOCTREE)
         file = io.BytesIO()
         small.save(file, "PNG", optimize=True)
         return file.getvalue()

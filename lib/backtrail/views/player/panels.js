@@ -18,13 +18,20 @@ const SOLUTIONS_SHOWN = 100;
 const panel = (name, heading, body) =>
   h("div", { class: `bt-panel bt-${name}` }, h("div", { class: "bt-heading" }, heading), body);
 const nothing = (words) => h("span", { class: "bt-none" }, words);
+const withCode = (words) =>
+  words.split(/`([^`]+)`/).map((part, order) => (order % 2 ? h("code", {}, part) : part));
 const more = (number) => number > 0 && nothing(`and ${count(number)} more`);
 
 class Panels {
   constructor(timeline, nameOf, jump) {
     Object.assign(this, { timeline, nameOf, jump });
     const has = (field) => timeline.steps.some((step) => step[field] !== undefined);
-    const scrolling = (label) => ({ class: "bt-body", tabindex: 0, role: "group", "aria-label": label });
+    const scrolling = (label) => ({
+      class: "bt-body",
+      tabindex: 0,
+      role: "group",
+      "aria-label": label,
+    });
     this.say = h("div", { class: "bt-say", role: "status" });
     this.changes = h("div", { class: "bt-body" });
     this.candidates = h("div", { class: "bt-body" });
@@ -47,7 +54,11 @@ class Panels {
   show() {
     const { step } = this.timeline;
     this.say.dataset.kind = step.kind;
-    put(this.say, h("span", { class: "bt-kind" }, KINDS[step.kind] ?? step.kind), h("span", { class: "bt-sentence" }, step.say));
+    put(
+      this.say,
+      h("span", { class: "bt-kind" }, KINDS[step.kind] ?? step.kind),
+      h("span", { class: "bt-sentence" }, step.kind === "end" ? withCode(step.say) : step.say),
+    );
     this.showChanges(step);
     this.showCandidates(step);
     this.showSaved();
@@ -57,16 +68,27 @@ class Panels {
 
   showChanges({ kind, marks = {}, notes = {}, before }) {
     const restoring = kind === "undo" || kind === "back";
-    const row = (verb, id, ...rest) => h("div", {}, h("b", {}, verb), ` ${this.nameOf(id)}: `, rest);
+    const row = (verb, id, ...rest) =>
+      h("div", {}, h("b", {}, verb), ` ${this.nameOf(id)}: `, rest);
     const rows = Object.entries(marks).map(([id, value]) => () => {
       const verb = restoring ? "Restored" : value === null ? "Erased" : "Wrote";
       return row(verb, id, `${before.marks.get(id) ?? "empty"} → ${value ?? "empty"}`);
     });
     for (const [id, values] of Object.entries(notes)) {
-      const lost = (before.notes.get(id) ?? []).filter((value) => values && !values.includes(value));
+      const lost = (before.notes.get(id) ?? []).filter(
+        (value) => values && !values.includes(value),
+      );
       const left = values === null ? "no notes" : values.join(" ") || "nothing";
       if (values === null && this.timeline.marks.has(id)) continue;
-      rows.push(() => row(restoring ? "Restored" : "Left for", id, left, " ", lost.length > 0 && h("s", {}, lost.join(" "))));
+      rows.push(() =>
+        row(
+          restoring ? "Restored" : "Left for",
+          id,
+          left,
+          " ",
+          lost.length > 0 && h("s", {}, lost.join(" ")),
+        ),
+      );
     }
     const shown = rows.slice(0, 8).map((make) => make());
     put(this.changes, rows.length ? shown : nothing("nothing"), more(rows.length - 8));
@@ -80,7 +102,12 @@ class Panels {
       return h(used.includes(value) ? "s" : "span", { class: looks }, value);
     });
     const inUse = used.length > 0 && h("div", { class: "bt-none" }, `In use: ${used.join(", ")}`);
-    put(this.candidates, chips.length ? chips : nothing("none at this step"), more(candidates.length - MOST_CHIPS), inUse);
+    put(
+      this.candidates,
+      chips.length ? chips : nothing("none at this step"),
+      more(candidates.length - MOST_CHIPS),
+      inUse,
+    );
   }
 
   showSaved() {
@@ -90,24 +117,48 @@ class Panels {
     this.savedTotal = total;
     this.savedCount.textContent = count(total);
     const skipped = Math.max(0, total - SOLUTIONS_SHOWN);
-    const buttons = saves.slice(skipped, total).map((at) =>
-      h("button", { type: "button", class: "bt-chip", title: `Go to step ${at + 1}`, click: () => this.jump(at) }, steps[at].saved),
+    const buttons = saves
+      .slice(skipped, total)
+      .map((at) =>
+        h(
+          "button",
+          {
+            type: "button",
+            class: "bt-chip",
+            title: `Go to step ${at + 1}`,
+            click: () => this.jump(at),
+          },
+          steps[at].saved,
+        ),
+      );
+    put(
+      this.saved,
+      skipped > 0 && nothing(`${count(skipped)} earlier `),
+      total ? buttons : nothing("none yet"),
     );
-    put(this.saved, skipped > 0 && nothing(`${count(skipped)} earlier `), total ? buttons : nothing("none yet"));
     this.saved.scrollTop = this.saved.scrollHeight;
   }
 
   showVariables({ before }) {
-    const rows = [...this.timeline.variables].sort(([a], [b]) => byNumber(a, b)).map(([name, value]) => {
-      const changed = before.variables.has(name);
-      const old = before.variables.get(name);
-      return h(
-        "div",
-        { class: `bt-variable${changed ? " bt-now" : ""}` },
-        h("b", {}, name),
-        h("span", {}, value, changed && old !== undefined && h("span", { class: "bt-none" }, ` was ${shorten(old, 60)}`)),
-      );
-    });
+    const rows = [...this.timeline.variables]
+      .sort(([a], [b]) => byNumber(a, b))
+      .map(([name, value]) => {
+        const changed = before.variables.has(name);
+        const old = before.variables.get(name);
+        return h(
+          "div",
+          { class: `bt-variable${changed ? " bt-now" : ""}` },
+          h("b", {}, name),
+          h(
+            "span",
+            {},
+            value,
+            changed &&
+              old !== undefined &&
+              h("span", { class: "bt-none" }, ` was ${shorten(old, 60)}`),
+          ),
+        );
+      });
     put(this.variables, rows.length ? rows : nothing("none yet"));
   }
 

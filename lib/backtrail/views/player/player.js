@@ -10,7 +10,11 @@ const ICONS = {
   play: "M4 2v12l10-6z",
   pause: "M3.5 2.5h3v11h-3zM9.5 2.5h3v11h-3z",
 };
-const PAUSES = { conflict: "the first conflict", undo: "the first undo", save: "the first saved solution" };
+const PAUSES = {
+  conflict: "the first conflict",
+  undo: "the first undo",
+  save: "the first saved solution",
+};
 const icon = (name) =>
   svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
 
@@ -39,9 +43,11 @@ class Player {
     );
     this.observer = new ResizeObserver(([{ contentRect }]) => {
       const width = Math.floor(contentRect.width);
-      if (width < 100 || width === this.tree?.width) return;
+      if (width < 100 || width === this.width) return;
+      this.width = width;
       requestAnimationFrame(() => {
         this.tree?.resize(width);
+        this.panels.savedTotal = null; // nothing can be scrolled into view until it has a size
         this.draw();
       });
     });
@@ -55,13 +61,27 @@ class Player {
     this.chosen = h("b");
     this.chooser = slider
       ? h("input", { ...name, type: "range", min: 0, max: choices.length - 1 })
-      : h("select", name, choices.map(({ name }, value) => h("option", { value }, name)));
+      : h(
+          "select",
+          name,
+          choices.map(({ name }, value) => h("option", { value }, name)),
+        );
     return h("label", { class: "bt-chooser" }, label, this.chooser, slider && this.chosen);
   }
 
   makeControls() {
     const button = (name, label, key, click) =>
-      h("button", { type: "button", class: `bt-${name}`, "aria-label": label, title: `${label} (${key})`, click }, icon(name));
+      h(
+        "button",
+        {
+          type: "button",
+          class: `bt-${name}`,
+          "aria-label": label,
+          title: `${label} (${key})`,
+          click,
+        },
+        icon(name),
+      );
     this.buttons = [
       button("first", "First", "Home", () => this.jump(0)),
       button("back", "Back", "←", () => this.move(-1)),
@@ -70,9 +90,17 @@ class Player {
       button("last", "Last", "End", () => this.jump(Infinity)),
     ];
     const input = () => this.jump(Number(this.slider.value) - 1);
-    this.slider = h("input", { type: "range", class: "bt-slider", min: 1, "aria-label": "Position", input });
+    this.slider = h("input", {
+      type: "range",
+      class: "bt-slider",
+      min: 1,
+      "aria-label": "Position",
+      input,
+    });
     this.counter = h("span", { class: "bt-counter" });
-    const options = SPEEDS.map((value) => h("option", { value, selected: value === 1 }, `${value}×`));
+    const options = SPEEDS.map((value) =>
+      h("option", { value, selected: value === 1 }, `${value}×`),
+    );
     this.speed = h("select", { "aria-label": "Speed", title: "Speed" }, options);
     const buttons = h("div", { class: "bt-buttons" }, this.buttons);
     return h("div", { class: "bt-controls" }, buttons, this.slider, this.counter, this.speed);
@@ -82,7 +110,9 @@ class Player {
     this.pause();
     this.choice = choice = clamp(choice, 0, this.show.choices.length - 1);
     const chosen = this.show.choices[choice];
-    const timeline = await (this.timelines[choice] ??= unpack(chosen).then((data) => new Timeline(data)));
+    const timeline = await (this.timelines[choice] ??= unpack(chosen).then(
+      (data) => new Timeline(data),
+    ));
     if (choice !== this.choice) return; // a later choice overtook this one
     this.timeline = timeline;
     if (this.chooser) {
@@ -105,18 +135,24 @@ class Player {
       this.element.focus({ preventScroll: true }); // what was clicked may be redrawn
     };
     this.board = timeline.scene && new BoardView(timeline.scene);
-    this.tree = timeline.nodes.length ? new TreeView(timeline, jump) : null;
+    this.tree = timeline.nodes.length
+      ? new TreeView(timeline, jump, this.tree?.width ?? 420)
+      : null;
     this.panels = new Panels(timeline, (id) => this.board?.name(id) ?? id, jump);
     this.reached = h("span", { class: "bt-tally" });
     const holder = this.tree && h("div", {}, this.tree.element);
+    this.width = 0;
     this.observer.disconnect();
-    if (holder) this.observer.observe(holder);
+    this.observer.observe(holder ?? this.stage);
     const { say, facts, codePanel, variablesPanel } = this.panels;
     const board = this.board && h("div", { class: "bt-table" }, this.board.element, this.legend());
     const tree = this.tree && panel("forest", ["Search tree", this.reached], holder);
-    const views = present(board ? [board, tree, codePanel, variablesPanel] : [variablesPanel, tree, codePanel]);
+    const views = present(
+      board ? [board, tree, codePanel, variablesPanel] : [variablesPanel, tree, codePanel],
+    );
     put(this.stage, views.slice(0, 2));
-    const note = timeline.note && h("div", { class: "bt-note", role: "note" }, timeline.note);
+    const note =
+      timeline.note && h("div", { class: "bt-note", role: "note" }, withCode(timeline.note));
     put(this.below, say, note, h("div", { class: "bt-listing" }, views.slice(2)), facts);
   }
 
@@ -129,8 +165,13 @@ class Player {
       "div",
       { class: "bt-legend" },
       steps.some((step) => step.at) && entry("this step", outline("at", box)),
-      steps.some((step) => step.against) && entry("source of conflict", hatch(box), outline("against", box)),
-      scene.spots.some((spot) => spot.clue) && entry("fixed clue", this.board.ground({ clue: " " }, box)),
+      steps.some((step) => step.against) &&
+        entry("source of conflict", hatch(box), outline("against", box)),
+      steps.some((step) => step.notes) &&
+        scene.spots.some((spot) => !spot.style) &&
+        entry("still possible", outline("dot", [4, 4, 8, 8], 4)),
+      scene.spots.some((spot) => spot.clue) &&
+        entry("fixed clue", this.board.ground({ clue: " " }, box)),
     );
   }
 
@@ -140,7 +181,8 @@ class Player {
     this.board?.show(timeline);
     this.tree?.show();
     this.panels.show();
-    if (this.tree) this.reached.textContent = `${count(this.tree.visited)} of ${count(this.tree.nodes.length)} nodes`;
+    if (this.tree)
+      this.reached.textContent = `${count(this.tree.visited)} of ${count(this.tree.nodes.length)} nodes`;
     this.slider.value = index + 1;
     this.slider.setAttribute("aria-valuetext", `Step ${index + 1} of ${last + 1}`);
     this.counter.textContent = `${index + 1} / ${last + 1}`;

@@ -33,19 +33,30 @@ def draw(recording: Recording, index: int) -> bytes:
         x, y = x - (left + width / 2) * zoom, y - (top + height / 2) * zoom
         canvas.paint(_board(recording.scene, steps), x, y, zoom)
     if not (recording.scene and recording.nodes):
-        room = 40 if recording.scene or recording.nodes else 90
+        room = 40 if recording.scene or recording.nodes or recording.code else 90
         rows = [
             text("ink", 0, 22 * i, shorten(row, room), 13) for i, row in enumerate(variables[:12])
         ]
         canvas.paint(rows, 350 if recording.scene else 16, TOP + 16, anchor="lm")
     if recording.nodes:
         canvas.paint(_tree(recording, steps), 336, TOP + 14)
+    elif not recording.scene:
+        canvas.paint(_listing(recording.code, steps[-1].line), 350, TOP + 16, anchor="lm")
     return canvas.png()
 
 
 def _state(steps: list[Step], part: str) -> dict[str, Any]:
     state = {name: value for step in steps for name, value in getattr(step, part).items()}
     return {name: value for name, value in state.items() if value is not None}
+
+
+def _listing(code: list[str], current: int | None) -> Iterator[Shape]:
+    first = max(0, (current or 0) - 6)
+    for row, words in enumerate(code[first : first + 13]):
+        if first + row == current:
+            yield rect("chosen", (-6, 20 * row - 10, 362, 20), 4)
+        indent = len(words) - len(words.lstrip())
+        yield text("ink", 4 * indent, 20 * row, shorten(words, 54), 12)
 
 
 def _board(scene: dict[str, Any], steps: list[Step]) -> Iterator[Shape]:
@@ -132,13 +143,19 @@ def _pencil(spot: Spot, values: list[str], domain: list[str]) -> Iterator[Shape]
         yield from (disc("dot", *centre(b), 4) for value in values for b in _places(spot, value))
     else:
         order = domain if len(domain) <= 12 and set(values) <= set(domain) else values
-        order = order if len(order) <= 12 else [order[0], "…", order[-1]]
-        across = max(1, min(len(order), round(math.sqrt(len(order) * width / height) + 0.3)))
+        if len(order) > 12:
+            order = values = [f"{len(values)} left"]
+        across = max(
+            range(len(order), 0, -1),
+            key=lambda columns: min(
+                1.25 * width / columns, height / math.ceil(len(order) / columns)
+            ),
+        )
         inset = 0 if "pencil" in spot else 2 + spot.get("radius", 0) / 5
         wide = (width - 2 * inset) / across
         tall = (height - 2 * inset) / math.ceil(len(order) / across)
         for index, value in enumerate(order):
-            if value in values or value == "…":
+            if value in values:
                 row, col = divmod(index, across)
                 at = x + inset + (col + 0.5) * wide, y + inset + (row + 0.5) * tall
                 yield text("note", *at, value, min(12, tall * 0.9, 1.6 * wide / max(1, len(value))))

@@ -2,11 +2,7 @@
 
 const TRACKED = ["marks", "notes", "variables"];
 
-async function unpack({ packed, ...plain }) {
-  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  return { ...plain, ...(await new Response(stream).json()) };
-}
+const unpack = async ({ packed, ...plain }) => ({ ...plain, ...(await inflate(packed)) });
 
 class Timeline {
   constructor(recording) {
@@ -65,7 +61,8 @@ class Timeline {
     while (this.index < target) {
       const step = this.steps[++this.index];
       step.before = {};
-      for (const name of TRACKED) step.before[name] = this.apply(name, Object.entries(step[name] ?? {}));
+      for (const name of TRACKED)
+        step.before[name] = this.apply(name, Object.entries(step[name] ?? {}));
     }
     while (this.index > target) {
       const { before } = this.steps[this.index--];

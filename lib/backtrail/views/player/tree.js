@@ -22,19 +22,25 @@ function spread(roots, childrenOf, roomFor) {
 }
 
 const pillWidth = (node) => Math.max(22, 9 + 6.6 * shorten(node.label, 9).length);
-const curve = (a, b) => `M${a[0]} ${a[1]}C${a[0]} ${(a[1] + b[1]) / 2} ${b[0]} ${(a[1] + b[1]) / 2} ${b}`;
-const tiny = (x, y, words, style = "faint") => drawShape(["text", style, x, y, 10, words]);
+const tailWidth = (node) => (node.size > 1 ? 7 + 5.8 * String(node.size - 1).length : 0);
+const curve = (a, b) =>
+  `M${a[0]} ${a[1]}C${a[0]} ${(a[1] + b[1]) / 2} ${b[0]} ${(a[1] + b[1]) / 2} ${b}`;
+const tiny = (x, y, words) => drawShape(["text", "faint", x, y, 10, words]);
 
 class TreeView {
-  constructor(timeline, jump) {
+  constructor(timeline, jump, width) {
     this.timeline = timeline;
     this.jump = jump;
     this.nodes = timeline.nodes.filter((node) => node.born < Infinity);
     this.births = this.nodes.map((node) => node.born).sort((a, b) => a - b);
     this.roots = this.nodes.filter((node) => !node.up);
     this.depth = this.nodes.reduce((most, node) => Math.max(most, node.depth), 0);
-    this.element = svg("svg", { class: "bt-tree", role: "img", click: (event) => this.click(event) });
-    this.resize(420);
+    this.element = svg("svg", {
+      class: "bt-tree",
+      role: "img",
+      click: (event) => this.click(event),
+    });
+    this.resize(width);
   }
 
   resize(width) {
@@ -43,10 +49,15 @@ class TreeView {
     const reached = (node) => node.children.filter((child) => child.born < Infinity);
     const withRejects = (node) =>
       node.rejects ? [...reached(node), ...node.rejects].sort((a, b) => a.born - b.born) : [];
-    const widest = (node) => (node ? Math.max(pillWidth(node), node.up?.children.length === 1 ? widest(node.up) : 0) : 0);
+    const widest = (node) =>
+      node ? Math.max(pillWidth(node), node.up?.children.length === 1 ? widest(node.up) : 0) : 0;
     let needed = Infinity;
     if (this.depth <= 9) {
-      needed = spread(this.roots, withRejects, (node) => (node.rejects ? widest(node) + 4 : Math.max(8, (pillWidth(node.up) + 4) / node.up.rejects.length)));
+      needed = spread(this.roots, withRejects, (node) =>
+        node.rejects
+          ? widest(node) + 4
+          : Math.max(8, (pillWidth(node.up) + 4) / node.up.rejects.length),
+      );
       this.showRejects = needed <= room * 1.2;
       if (!this.showRejects) needed = spread(this.roots, reached, (node) => widest(node) + 3);
     }
@@ -55,8 +66,11 @@ class TreeView {
     const scale = this.whole ? Math.min(2.2, room / needed) : room / needed;
     this.zoom = Math.min(1, scale * 1.04);
     this.left = (x) => width / 2 + (x - needed / 2) * scale;
-    const levels = this.depth + (this.showRejects && this.nodes.some((node) => node.depth === this.depth && node.rejects.length));
-    this.gap = Math.min(64, (TREE_HEIGHT - 48) / Math.max(1, levels));
+    const levels =
+      this.depth +
+      (this.showRejects &&
+        this.nodes.some((node) => node.depth === this.depth && node.rejects.length));
+    this.gap = Math.min(84, (TREE_HEIGHT - 48) / Math.max(1, levels));
     this.height = TREE_HEIGHT + (this.whole ? 0 : MAP_HEIGHT - 14);
     this.element.setAttribute("viewBox", `0 0 ${width} ${this.height}`);
     this.view = svg("g");
@@ -95,7 +109,9 @@ class TreeView {
     const { x, y } = point.matrixTransform(this.element.getScreenCTM().inverse());
     if (this.whole || y < this.height - MAP_HEIGHT) return;
     const distance = (node) => Math.hypot(this.onMap(node)[0] - x, this.onMap(node)[1] - y);
-    this.jump(this.nodes.reduce((best, node) => (distance(node) < distance(best) ? node : best)).born);
+    this.jump(
+      this.nodes.reduce((best, node) => (distance(node) < distance(best) ? node : best)).born,
+    );
   }
 
   get visited() {
@@ -111,7 +127,10 @@ class TreeView {
     else if (path.length) this.drawFolded(path);
     put(this.view, Object.values(this.layers));
     const summary = `${count(this.visited)} of ${count(this.nodes.length)} nodes reached`;
-    this.element.setAttribute("aria-label", `Search tree: ${summary}, now at depth ${path.length - 1}`);
+    this.element.setAttribute(
+      "aria-label",
+      `Search tree: ${summary}, now at depth ${path.length - 1}`,
+    );
   }
 
   drawWhole() {
@@ -134,29 +153,41 @@ class TreeView {
     const gap = Math.min(56, (this.height - MAP_HEIGHT - 40) / Math.max(1, levels - 1));
     let above = [this.width / 2, 14];
     this.drawNode(path[top], above);
-    if (top) this.layers.nodes.push(tiny(above[0] - pillWidth(path[top]) / 2 - 44, 14, `⋮ depth ${top}`));
+    if (top)
+      this.layers.nodes.push(tiny(above[0] - pillWidth(path[top]) / 2 - 44, 14, `⋮ depth ${top}`));
     for (let level = top; level < path.length; level++) {
       const y = above[1] + gap;
       const all = path[level].children.filter((child) => child.born < Infinity);
       const folded = (node) => node.size > 1 && node.born <= index && !this.onPath.has(node);
-      const room = all.reduce((most, node) => Math.max(most, pillWidth(node) + (node.size > 1 ? 10 + 6 * String(node.size).length : 6)), 0);
-      const fit = Math.max(1, Math.floor((this.width - (all.length * room > this.width ? 64 : 0)) / room));
+      const room = all.reduce(
+        (most, node) => Math.max(most, pillWidth(node) + tailWidth(node) + 4),
+        0,
+      );
+      const fit = Math.max(
+        1,
+        Math.floor((this.width - (all.length * room > this.width ? 64 : 0)) / room),
+      );
       const latest = all.findLastIndex((child) => child.born <= index);
       const first = clamp(latest - Math.floor(fit / 2), 0, Math.max(0, all.length - fit));
       const shown = all.slice(first, first + fit);
       const half = (shown.length * room) / 2;
-      const centre = shown.length < all.length ? this.width / 2 : clamp(above[0], half, this.width - half);
+      const centre =
+        shown.length < all.length ? this.width / 2 : clamp(above[0], half, this.width - half);
       let next;
       shown.forEach((node, order) => {
-        const at = [centre - half + order * room + (shown.length > 1 ? pillWidth(node) / 2 + 3 : half), y];
+        const at = [
+          centre - half + order * room + (shown.length > 1 ? pillWidth(node) / 2 + 3 : half),
+          y,
+        ];
         this.drawNode(node, at, above, 1, folded(node));
         if (node === path[level + 1]) next = at;
       });
       const after = all.length - first - shown.length;
-      if (first) this.layers.nodes.push(tiny(15, y, `+${first}`));
-      if (after) this.layers.nodes.push(tiny(this.width - 15, y, `+${after}`));
+      if (first) this.layers.nodes.push(tiny(15, y, `‹ ${first}`));
+      if (after) this.layers.nodes.push(tiny(this.width - 15, y, `${after} ›`));
       const reject = path[level].rejects.find((one) => one.born === index);
-      if (reject) this.drawReject(reject, [Math.max(6, above[0] - 24), above[1] + gap * 0.5], above);
+      if (reject)
+        this.drawReject(reject, [Math.max(6, above[0] - 14), above[1] + gap * 0.62], above);
       if (!(above = next)) break;
     }
     const done = this.mapEdges.slice(0, countUpTo(this.mapBirths, index)).join("");
@@ -164,8 +195,14 @@ class TreeView {
     const [x, y] = this.onMap(this.current);
     this.layers.edges.push(
       svg("path", { class: "bt-map-done", d: done }),
-      svg("path", { class: "bt-map-found", d: found.map((node) => `M${this.onMap(node)}v3`).join("") }),
-      svg("polyline", { class: "bt-branch bt-live", points: path.map((node) => this.onMap(node)).join(" ") }),
+      svg("path", {
+        class: "bt-map-found",
+        d: found.map((node) => `M${this.onMap(node)}v3`).join(""),
+      }),
+      svg("polyline", {
+        class: "bt-map-path",
+        points: path.map((node) => this.onMap(node)).join(" "),
+      }),
       outline("dot", [x - 3.5, y - 3.5, 7, 7], 4),
     );
   }
@@ -174,7 +211,9 @@ class TreeView {
     const { index } = this.timeline;
     if (born > index) return;
     const now = born === index ? " bt-now" : "";
-    this.layers.edges.push(svg("path", { class: `bt-branch bt-cut${now}`, d: curve(from, [at[0], at[1] - 5]) }));
+    this.layers.edges.push(
+      svg("path", { class: `bt-branch bt-cut${now}`, d: curve(from, [at[0], at[1] - 5]) }),
+    );
     const mark = svg("path", { class: "bt-s-cross", d: cross(...at, now ? 4.5 : 2.3) });
     const target = outline("target", [at[0] - 4, at[1] - 9, 8, 18]);
     this.layers.nodes.push(svg("g", { class: `bt-reject${now}`, "data-step": born }, target, mark));
@@ -185,19 +224,29 @@ class TreeView {
     const ahead = node.born > index;
     const live = this.onPath.has(node);
     const state = ahead ? "ahead" : live ? "live" : "done";
-    if (from) this.layers[live ? "path" : "edges"].push(svg("path", { class: `bt-branch bt-${state}`, d: curve(from, at) }));
+    if (from)
+      this.layers[live ? "path" : "edges"].push(
+        svg("path", { class: `bt-branch bt-${state}`, d: curve(from, at) }),
+      );
     const width = pillWidth(node);
+    const tail = folded ? tailWidth(node) : 0;
     const solved = (folded ? node.fruitful : node.solved) <= index;
     const failed = node.failed <= index && !solved;
     const looks = [state, node === this.current && "now", solved && "solved", failed && "failed"];
     const parts = ahead
       ? [outline("target", [-10, -10, 20, 20]), svg("circle", { r: 3 })]
       : [
-          folded && svg("rect", { x: 3 - width / 2, y: -8, width, height: 22, rx: 11 }),
-          svg("rect", { x: -width / 2, y: -11, width, height: 22, rx: 11 }),
+          svg("rect", { x: -width / 2, y: -11, width: width + tail, height: 22, rx: 11 }),
           node.label ? svg("text", {}, shorten(node.label, 9)) : svg("circle", { r: 3 }),
-          folded && tiny(width / 2 + 5 + 3 * String(node.size).length, 5, String(node.size)),
-          solved && (folded ? tiny(width / 2 + 8, -6, "★", "star") : drawShape(["text", "star", 0, 19, 13, "★"])),
+          folded && drawShape(["text", "faint", (width + tail) / 2 - 4, 0, 9, `+${node.size - 1}`]),
+          solved &&
+            drawShape([
+              "text",
+              "star",
+              ...(folded ? [width / 2 + tail - 3, -11] : [0, 19]),
+              13,
+              "★",
+            ]),
           failed && !folded && svg("path", { class: "bt-s-cross", d: cross(width / 2, -9, 3) }),
         ];
     const tip = ahead ? "Not reached yet" : node.label || "The start";
@@ -205,12 +254,14 @@ class TreeView {
       svg(
         "g",
         {
-          class: present(["node", ...looks]).map((look) => `bt-${look}`).join(" "),
+          class: present(["node", ...looks])
+            .map((look) => `bt-${look}`)
+            .join(" "),
           transform: `translate(${at}) scale(${zoom})`,
           "data-node": node.id,
           "data-step": node.born,
         },
-        svg("title", {}, folded ? `${tip}: ${count(node.size)} nodes, folded` : tip),
+        svg("title", {}, folded ? `${tip}, with ${count(node.size - 1)} more below it` : tip),
         parts,
       ),
     );

@@ -20,7 +20,7 @@ class Player(anywidget.AnyWidget):
     While the kernel runs, `step` and `choice` follow the controls and can be set from Python.
     """
 
-    _esm = assets.script("widget.js")
+    _esm = assets.module()
     _css = assets.style()
     _show = traitlets.Dict().tag(sync=True)
     _link = traitlets.Unicode().tag(sync=True)
