@@ -36,7 +36,8 @@ def _finds_one(run: Run, partial: Partial | None) -> bool:
     last = nodes[-1].events[-1].value if len(nodes) > 1 else None
     if last is True:
         return bool(run.result) and nodes[0].events[-1].value is True
-    return isinstance(last, list | dict) and len(last) > 1 and last == run.result
+    only = not any(event.value for event in _leaf_returns(run)[:-1])
+    return only and isinstance(last, list | dict) and len(last) > 1 and last == run.result
 
 
 def _the_one(run: Run, partial: Partial | None) -> Saves:
@@ -68,7 +69,7 @@ def _collected(run: Run, partial: Partial | None) -> Saves:
         found: list[tuple[Any, bool]] = []  # each with whether it is surely an answer
         if event.kind == "yield":
             found = [(event.value, False)]
-        elif event.kind == "return" and event.call.is_leaf and _size(event.value) == 1:
+        elif _returns_one_answer(event, collectors):
             found = [(item, False) for item in event.value]
         if event.kind in ("line", "return") and not _searched_since_last(event):
             found += [
@@ -87,6 +88,13 @@ def _collected(run: Run, partial: Partial | None) -> Saves:
                 saves[event.index] = text
                 latest[text] = event
     return saves
+
+
+def _returns_one_answer(event: Event, collectors: dict[str, bool]) -> bool:
+    """Is this a leaf's `return [answer]`, and not the handing back of a collection?"""
+    if event.kind != "return" or not event.call.is_leaf or _size(event.value) != 1:
+        return False
+    return all(event.variables.get(name) != event.value for name in collectors)
 
 
 def _size(value: object) -> int | None:

@@ -154,6 +154,7 @@ def _sources(start: Event, later: Variables) -> dict[Source, str]:
     for name, value in start.variables.items():
         known["value", name] = value
         if isinstance(value, list | tuple | str):
+            known["length", name] = len(value)
             for index_name, index in indexes.items():
                 if 0 <= index < len(value):
                     known["item", name, index_name] = value[index]

@@ -13,7 +13,7 @@ from backtrail.tracing.wording import assignments, signature, why_it_stopped
 from backtrail.views.boards import DrawnBoard
 from backtrail.views.scene import Marks
 
-MAX_STEPS = 5_000  # room for the whole of eight queens, told briefly
+MAX_STEPS = 9_000  # room for eight queens or an easy Sudoku, told briefly
 MAX_LOOP_STEPS = 1_500
 MAX_DETAILED_NODES = 200
 
@@ -113,7 +113,8 @@ class _Narrator:
             before = self.entry_marks[script.node_of(call.parent)]
             new = [text for spot, text in marks.items() if before.get(spot) != text]
             sure = len(new) == 1 and script.fits_board(event)
-            script.add_node(call, (new[0] if sure else _loop_value(call) or "".join(new))[:12])
+            label = new[0] if sure else _loop_value(call) or "".join(new)
+            script.add_node(call, (label or ("" if script.partial else _new_argument(call)))[:12])
         self.entry_marks[script.node_of(call)] = marks
         if not call.depth:
             script.add("step", f"The search begins: call {signature(call)}.", event)
@@ -195,6 +196,13 @@ def _loop_value(node: Call) -> str:
                 return value if isinstance(value, str) else show(value, 12)
         call = caller
     return ""
+
+
+def _new_argument(node: Call) -> str:
+    """The first argument in which a node differs from its parent."""
+    parent = node.parent and node.parent.node
+    old = parent.arguments if parent else {}
+    return next((show(v, 12) for name, v in node.arguments.items() if old.get(name) != v), "")
 
 
 def _last_event(run: Run) -> Event:

@@ -53,7 +53,7 @@ def find_partial(run: Run, board: DrawnBoard) -> Partial | None:
         moments = [event.variables for event in run.events[:SAMPLE]]
         names = dict.fromkeys(name for variables in moments for name in variables)
         partials = [Partial(board, name) for name in names]
-        scored = [(_variety(p, moments), p) for p in partials]
+        scored = [(_variety(p, moments, run), p) for p in partials]
     score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
     return best if score > 0 else None
 
@@ -98,13 +98,25 @@ def _growth(partial: Partial, edges: list[tuple[Call, Call]]) -> float:
     return score
 
 
-def _variety(partial: Partial, moments: list[Variables]) -> float:
+def _variety(partial: Partial, moments: list[Variables], run: Run) -> float:
     """Without a tree: a variable that can nearly always be read, and shows the most states."""
-    seen = [partial.marks(variables) for variables in moments if partial.name in variables]
-    readable = [marks for marks in seen if marks is not None]
-    if len(readable) < 0.8 * len(seen):
+    moments = [variables for variables in moments if partial.name in variables]
+    readable = [marks for m in moments if (marks := partial.marks(m)) is not None]
+    states = {frozenset(marks.items()): marks for marks in readable}.values()
+    if len(readable) < 0.8 * len(moments):
         return 0
-    changes = len({frozenset(marks.items()) for marks in readable}) - 1
-    # One character can be read as a row of one, but it is only the item in hand.
-    letter = all(isinstance(v := m.get(partial.name, ""), str) and len(v) <= 1 for m in moments)
-    return 0 if letter else changes
+    arguments = run.calls[0].arguments
+    if list(states) == [{}] and arguments.get(partial.name):
+        return 0.5  # the puzzle as given, which is better than no board
+    # A row of the input, or one bracket of it, may happen to read as marks.
+    if all(_is_part_of(m[partial.name], arguments) for m in moments):
+        return 0
+    # So may the working lists of a function that only judges a board.
+    if isinstance(run.result, bool) and partial.name not in arguments:
+        if any(partial.board.conflict(marks, spot) for marks in states for spot in marks):
+            return 0
+    return len(states) - 1
+
+
+def _is_part_of(value: object, arguments: Variables) -> bool:
+    return any(value in list(a) for a in arguments.values() if isinstance(a, list | tuple | str))

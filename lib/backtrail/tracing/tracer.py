@@ -3,6 +3,7 @@
 import copy
 import functools
 import sys
+import time
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -29,13 +30,14 @@ from backtrail.tracing.wording import why_it_stopped
 class Limits:
     """Counts, so that a run is cut at the same place every time. The clock is the last resort."""
 
-    events: int = 150_000  # after these, or this many copied items, calls are only counted
+    events: int = 250_000  # after these, or this many copied items, calls are only counted
     copied_items: int = 3_000_000
     helper_calls: int = 50  # later calls of a function that does not recurse have no line events
     calls: int = 2_000_000
     lines: int = 3_000_000
     depth: int = 800
-    seconds: float = 15
+    seconds: float = 15  # of processor time
+    silent_seconds: float = 3  # with no call and no line to count
 
 
 class _Stopped(BaseException):
@@ -56,7 +58,7 @@ def capture(
     work = functools.partial(fn, *copies[: len(args)], **named)
     forget_cached_results(fn)
     try:
-        run_limited(lambda: tracer.call(work), tracer.limits.seconds)
+        run_limited(lambda: tracer.call(work), tracer.limits.silent_seconds, tracer.progress)
     except TimeUp:
         tracer.end("too slow")
     return tracer.finish()
@@ -105,6 +107,10 @@ class _Tracer:
         self.makers: dict[FrameType, _Active] = {}  # who returned a generator not yet finished
         self.calls = 0
         self.lines = 0
+        self.deadline = time.process_time() + limits.seconds
+
+    def progress(self) -> int | None:
+        return self.calls + self.lines if time.process_time() < self.deadline else None
 
     def call(self, work: Callable[[], Any]) -> None:
         previous = sys.gettrace()
@@ -147,7 +153,8 @@ class _Tracer:
     def _locate(self, error: BaseException) -> None:
         for frame, line in traceback.walk_tb(error.__traceback__):
             if (function := self.known.get(id(frame.f_code))) and line:
-                if self.run.ending != "too deep" or line != frame.f_code.co_firstlineno:
+                # A call stopped on its way in is the doing of its caller's line.
+                if line != frame.f_code.co_firstlineno or not self.run.ended_at:
                     self.run.ended_at = function, function.statement_of.get(line, line)
 
     def finish(self) -> Run:

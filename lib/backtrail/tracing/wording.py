@@ -17,7 +17,7 @@ _STOPPED = {
     "Either it never ends, or it needs more pruning or a smaller input.",
     "too many lines": "The run was stopped{where} after a very long time in a loop. "
     "Either the loop never ends, or it needs a smaller input.",
-    "too slow": "The run was stopped because it took too long. "
+    "too slow": "The run was stopped{where} because it took too long. "
     "Either it never ends, or it needs a smaller input.",
 }
 

@@ -145,6 +145,19 @@ def perms(s):
     return found
 
 
+def digit_strings(n, m):
+    def fill(digits, position, found):
+        if position == n:
+            found.append("".join(map(str, digits)))
+        else:
+            for digit in range(m):
+                digits[position] = digit
+                fill(digits, position + 1, found)
+        return found
+
+    return fill([0] * n, 0, [])
+
+
 def subsets(items):
     found, chosen = [], []
 

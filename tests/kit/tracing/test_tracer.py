@@ -158,8 +158,17 @@ def test_a_loop_that_swallows_the_stop_is_ended_by_the_clock():
         except BaseException:
             queens.endless(1)
 
-    run = capture(stubborn, limits=Limits(events=50, lines=100, seconds=0.1))
+    run = capture(stubborn, limits=Limits(events=50, lines=100, silent_seconds=0.1))
     assert run.ending == "too many lines" and len(run.events) == 50
+
+
+def test_a_helper_that_hangs_on_a_late_call_is_found():
+    def late():
+        for n in range(-100, 2):
+            queens.endless(n)
+
+    run = capture(late, limits=Limits(silent_seconds=0.1))
+    assert (run.ending, run.ended_at[0].name) == ("too slow", "endless")
 
 
 def test_count_nodes_gives_no_count_for_an_unfinished_run():

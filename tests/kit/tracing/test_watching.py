@@ -112,6 +112,7 @@ def test_finding_one_answer_saves_one(solver):
         (other.letter_sums, ["A", "A", "B"], "letters"),
         (other.perms, ["ABC"], "row"),
         (other.subsets, [["A", "B"]], "subsets"),
+        (other.digit_strings, [2, 2], "odometer"),
         (other.generate, [2, 2], "odometer"),
         (other.queens_on_a_stack, [4], "queens"),
     ],
@@ -126,6 +127,28 @@ def test_a_loop_has_steps_and_no_tree():
     assert recording.nodes == recording.profile == []
     stacks = ["".join(marks.values()) for step, marks in replay(recording) if step.marks]
     assert stacks == ["(", "([", "(", ""]
+
+
+def test_a_checker_shows_the_board_it_was_given_and_no_pieces_of_its_own():
+    def rooks_apart(board):
+        for row in board:
+            if sum(row) > 1:
+                return False
+        for c in range(len(board)):
+            column = [row[c] for row in board]
+            if sum(column) > 1:
+                return False
+        return True
+
+    recording = trace(rooks_apart, [[0, 1], [1, 0]], on="rooks")
+    assert recording.scene and not any(step.marks for step in recording.steps)
+
+
+def test_with_no_board_and_no_loop_nodes_are_labelled_by_their_arguments():
+    def fib(n):
+        return n if n < 2 else fib(n - 1) + fib(n - 2)
+
+    assert [node.label for node in trace(fib, 3).nodes] == ["", "2", "1", "0", "1"]
 
 
 def test_a_missing_undo_is_visible():
