@@ -68,6 +68,9 @@ def jupyter_server(folder, env=None, args=()):
         settings = {name: str(home / name) for name in private}
         settings["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
         settings = {**os.environ, **settings, "JUPYTER_TOKEN": token, **(env or {})}
+        lab_settings = home / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension"
+        lab_settings.mkdir(parents=True)
+        (lab_settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
         command = [
             *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
             *("--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),

@@ -194,7 +194,7 @@ class Lock(DrawnBoard):
 
     def _draw(self) -> Drawing:
         drawing = Drawing(f"A lock with {self.size} positions", domain=list(self.values))
-        width = self.size * 46 - 6
+        width = max(CELL, self.size * 46 - 6)
         drawing.under.append(rect("shackle", (width / 2 - 22, -46, 44, 70), 22))
         drawing.under.append(rect("tag", (-10, -12, width + 20, 64), 10))
         for index in range(self.size):

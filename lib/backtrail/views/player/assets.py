@@ -8,6 +8,7 @@ from functools import cache
 from importlib.resources import files
 
 SCRIPTS = ("inflate.js", "dom.js", "timeline.js", "board.js", "tree.js", "panels.js", "player.js")
+SHEETS = ("board.css", "tree.css", "panels.css", "player.css")
 
 
 def source(name: str) -> str:
@@ -43,5 +44,5 @@ def _strictly(script: str) -> str:
 
 @cache
 def style() -> str:
-    rules = re.sub(r"(?s)/\*.*?\*/", "", source("board.css") + source("player.css"))
+    rules = re.sub(r"(?s)/\*.*?\*/", "", "".join(map(source, SHEETS)))
     return re.sub(r"\s*([{};,])\s*|(?<=:) ", r"\1", rules).strip()

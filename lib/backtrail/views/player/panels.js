@@ -57,7 +57,11 @@ class Panels {
     put(
       this.say,
       h("span", { class: "bt-kind" }, KINDS[step.kind] ?? step.kind),
-      h("span", { class: "bt-sentence" }, step.kind === "end" ? withCode(step.say) : step.say),
+      h(
+        "span",
+        { class: "bt-sentence" },
+        ["step", "end"].includes(step.kind) ? withCode(step.say) : step.say,
+      ),
     );
     this.showChanges(step);
     this.showCandidates(step);
@@ -117,20 +121,18 @@ class Panels {
     this.savedTotal = total;
     this.savedCount.textContent = count(total);
     const skipped = Math.max(0, total - SOLUTIONS_SHOWN);
-    const buttons = saves
-      .slice(skipped, total)
-      .map((at) =>
-        h(
-          "button",
-          {
-            type: "button",
-            class: "bt-chip",
-            title: `Go to step ${at + 1}`,
-            click: () => this.jump(at),
-          },
-          steps[at].saved,
-        ),
-      );
+    const buttons = saves.slice(skipped, total).map((at) =>
+      h(
+        "button",
+        {
+          type: "button",
+          class: "bt-chip",
+          title: `Go to step ${at + 1}`,
+          click: () => this.jump(at),
+        },
+        steps[at].saved,
+      ),
+    );
     put(
       this.saved,
       skipped > 0 && nothing(`${count(skipped)} earlier `),

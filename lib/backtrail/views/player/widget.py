@@ -2,6 +2,7 @@
 
 import base64
 import uuid
+from contextlib import suppress
 from typing import Any
 
 import anywidget
@@ -32,10 +33,11 @@ class Player(anywidget.AnyWidget):
     ) -> None:
         self._embedding = Embedding(recording, start, label, slider)
         self._displays: list[DisplayHandle] = []
+        self._in_browser = False
         self.recordings, self.recording = self._embedding.recordings, self._embedding.first
         show = self._embedding.show
         super().__init__(_show=show, _link=uuid.uuid4().hex, step=show["start"])
-        self.on_msg(self._hand_over)
+        self.on_msg(self._arrived)
 
     def __repr__(self) -> str:
         return self._embedding.text
@@ -55,13 +57,17 @@ class Player(anywidget.AnyWidget):
         """Show the widget, in an output that can be replaced.
 
         JupyterLab saves a widget's output but not its model, and on reopening shows "model not
-        found" without trying the fallbacks. So once a browser has drawn the widget, the output
+        found" without trying the fallbacks. So once a browser has the widget, the output
         becomes the HTML player alone, which stays tied to the model for as long as that lives.
         """
         data, metadata = self._repr_mimebundle_()
         if handle := display(data, metadata=metadata, raw=True, display_id=True):
             self._displays.append(handle)
+        if self._in_browser:
+            self._arrived()
 
-    def _hand_over(self, *message: object) -> None:
-        while self._displays:
-            self._displays.pop().update(self._fallbacks(self._link), raw=True)
+    def _arrived(self, *message: object) -> None:
+        self._in_browser = True
+        with suppress(IndexError):  # the message may be handled in another thread
+            while handle := self._displays.pop():
+                handle.update(self._fallbacks(self._link), raw=True)
