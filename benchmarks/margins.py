@@ -9,7 +9,7 @@ import time
 
 from backtrail.checking.values import plain
 from backtrail_course.answers import load, source_of
-from backtrail_course.cases import marking_cases
+from backtrail_course.cases import hidden_cases, visible_cases
 from backtrail_course.chapters import lessons
 from backtrail_course.exercise import Exercise
 
@@ -17,7 +17,8 @@ SEEDS = 10
 
 
 def margin(exercise: Exercise, part: str) -> tuple[float, str]:
-    cases = [case for seed in range(SEEDS) for case in marking_cases(exercise, part, str(seed))]
+    cases = [case for seed in range(SEEDS) for case in hidden_cases(exercise, part, str(seed))]
+    cases += visible_cases(exercise, part)
     inputs = {repr(case.args): case.args for case in cases if not case.raises}
     invoke = exercise.task.contract.invoke
     slowest = 0.0, ""

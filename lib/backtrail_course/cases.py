@@ -24,12 +24,9 @@ def hidden_cases(exercise: Exercise, part: str, seed: str) -> list[Case]:
     return cases if part == "pruning" else _with_second_calls(exercise, cases)
 
 
-def marking_cases(exercise: Exercise, part: str, seed: str) -> list[Case]:
-    """The visible cases first, so that feedback shows a public input wherever one will do."""
-    visible = visible_cases(exercise, part)
+def without_repeats(hidden: list[Case], visible: list[Case]) -> list[Case]:
     public = {dumps(case.args) for case in visible}
-    hidden = hidden_cases(exercise, part, seed)
-    return visible + [case for case in hidden if case.group or dumps(case.args) not in public]
+    return [case for case in hidden if case.group or dumps(case.args) not in public]
 
 
 def _inputs(exercise: Exercise, part: str, seed: str) -> Iterable[Args | Case]:

@@ -2,6 +2,7 @@
 
 import inspect
 import linecache
+import sys
 import traceback
 from collections.abc import Callable, Iterable, Sequence
 from types import FrameType
@@ -13,6 +14,8 @@ from backtrail.checking.values import Args, TooBig, plain
 
 Function = Callable[..., Any]
 Ending = Literal["returned", "raised", "too slow", "waiting", "too big", "died"]
+
+DEEPEST = 5000  # no input needs more, and a raised limit would hide runaway recursion
 
 # After one of these, more inputs would only take long to say the same.
 _LAST_STRAWS = {"NotImplementedError", "RecursionError", "MemoryError", "SystemExit"}
@@ -56,6 +59,8 @@ def call_each(
             if outcome.ending == "too big" or outcome.error in _LAST_STRAWS:
                 return
 
+    depth = sys.getrecursionlimit()
+    sys.setrecursionlimit(min(depth, DEEPEST))
     try:
         run_limited(work, seconds, progress=lambda: len(outcomes))
     except TimeUp as time_up:
@@ -63,6 +68,8 @@ def call_each(
         stopped = Outcome(ending, place=place_in(fn, time_up.stack))
         notify(stopped)
         return [*outcomes[: len(inputs) - 1], stopped]
+    finally:
+        sys.setrecursionlimit(depth)
     return outcomes
 
 

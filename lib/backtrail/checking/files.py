@@ -20,6 +20,7 @@ class Cell(NamedTuple):
     kind: str
     source: str
     id: str = ""  # nbgrader's id for it, or else Jupyter's
+    attachments: Any = None
 
 
 def read_cells(path: Path) -> list[Cell]:
@@ -46,7 +47,8 @@ def read_cells(path: Path) -> list[Cell]:
 def _cell(cell: dict[str, Any]) -> Cell:
     metadata = cell.get("metadata") or {}
     name = (metadata.get("nbgrader") or {}).get("grade_id") or cell.get("id") or ""
-    return Cell(str(cell["cell_type"]), _tidy("".join(cell.get("source") or "")), str(name))
+    source = _tidy("".join(cell.get("source") or ""))
+    return Cell(str(cell["cell_type"]), source, str(name), cell.get("attachments"))
 
 
 def _tidy(source: str) -> str:
@@ -55,7 +57,9 @@ def _tidy(source: str) -> str:
 
 
 def defines(source: str, name: str) -> bool:
-    return re.search(rf"^[ \t]*def\s+{name}\s*\(|^{name}\s*=[^=]", source, re.M) is not None
+    """Is the name defined at the top level? A helper inside another function does not count."""
+    pattern = rf"(?:^|\A\s+)def\s+{name}\s*\(|^{name}\s*=[^=]"
+    return name in source and re.search(pattern, source, re.M) is not None
 
 
 def likely_chapters(cells: Iterable[Cell]) -> list[Chapter]:
@@ -63,5 +67,5 @@ def likely_chapters(cells: Iterable[Cell]) -> list[Chapter]:
     text = "\n".join(cell.source for cell in cells)
     chapters = [chapter(chapter_id) for chapter_id in chapter_ids()]
     counts = {c.id: sum(defines(text, name) for name in c.tasks) for c in chapters}
-    best = [c for c in chapters if counts[c.id] == max(counts.values()) > 0]
-    return [c for c in best if re.search(rf"begin\(\s*['\"]{c.id}", text)] or best
+    begun = [c for c in chapters if counts[c.id] and re.search(rf"begin\(\s*['\"]{c.id}", text)]
+    return begun or [c for c in chapters if counts[c.id] == max(counts.values()) > 0]

@@ -23,8 +23,13 @@ _PLAIN_WORDS = {
 }
 
 
-def first_fault(task: Task, case: Case, outcome: Outcome) -> Fault | None:
-    return next(faults(task, case, outcome), None)
+Verdict = tuple[Outcome, Fault] | None
+"""None for a right result; or else what the call did, and the first thing wrong with it."""
+
+
+def verdict_on(task: Task, case: Case, outcome: Outcome) -> Verdict:
+    fault = next(faults(task, case, outcome), None)
+    return (outcome, fault) if fault else None
 
 
 def faults(task: Task, case: Case, outcome: Outcome) -> Iterator[Fault]:

@@ -104,17 +104,17 @@ def _stop(thread: threading.Thread, done: threading.Event) -> None:
 @contextmanager
 def _memory_capped() -> Iterator[None]:
     """`list(permutations(...))` cannot be interrupted, but on Linux it can be refused memory."""
-    usage = Path("/proc/self/statm")
-    if sys.platform != "linux":
-        yield
-        return
-    import resource
+    if sys.platform == "linux":
+        import resource
 
-    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
-    if soft == resource.RLIM_INFINITY:
-        used = int(usage.read_bytes().split()[5]) * resource.getpagesize()
-        resource.setrlimit(resource.RLIMIT_DATA, (used + SPARE_MEMORY, hard))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY:
+            pages = int(Path("/proc/self/statm").read_bytes().split()[5])
+            cap = pages * resource.getpagesize() + SPARE_MEMORY
+            resource.setrlimit(resource.RLIMIT_DATA, (cap, hard))
+            try:
+                yield
+            finally:
+                resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
+            return
+    yield

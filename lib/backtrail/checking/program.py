@@ -27,110 +27,119 @@ from backtrail.checking.statements import (
 )
 
 STATEMENT_SECONDS = 3.0
-MOST_STOPPED = 5  # after this many runaway statements, only definitions are run
+MOST_RUNAWAYS = 5  # after this many, only definitions are run
 MODULE_NAME = "submission"  # not "__main__", so a script's own driver stays asleep
 
 Variables = dict[str, Any]
+Position = tuple[int, int]  # cell and line
 
 
 class Program:
     """The blank notebook's definitions, and then a student's on top of them."""
 
-    def __init__(self, chapter: Chapter | None) -> None:
-        self.module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
-        self.variables = vars(self.module)
-        self.tasks = list(chapter.tasks) if chapter else []
-        self.accidents: list[str] = []
-        self.syntax_errors: dict[str, str] = {}
-        self._lesson = set(chapter.demonstrations if chapter else [])
-        self._stopped = 0
+    def __init__(self, chapter: Chapter, module: ModuleType | None = None) -> None:
+        sys.modules[MODULE_NAME] = module or ModuleType(MODULE_NAME)
+        self.variables = vars(sys.modules[MODULE_NAME])
+        self.chapter = chapter
+        self.runaways: dict[Position, str] = {}  # statements that may have left a mess behind
+        self.undefined: dict[str, str] = {}  # for a task whose definition failed, why
+        self._accidents: dict[Position, str] = {}
+        self._too_early: list[Statement] = []
         self._at_check: dict[str, Variables] = {}
         self._first: Variables = {}
-        self._provided = chapter.provided if chapter else []
-        for source in self._provided:
-            with suppress(NameError):  # it builds on a demonstration
-                self._execute(next(split(source)), "<lesson>")
+        for source in chapter.provided:
+            with suppress(Exception):  # it builds on a demonstration
+                self._execute(next(split(source)))
         self._final = dict(self.variables)
+
+    @property
+    def accidents(self) -> list[str]:
+        return list(self._accidents.values())
 
     def run(
         self,
         sources: Sequence[str],
         translate: Callable[[str], str] = without_magics,
-        fatal: Mapping[int, str] = {},
-        announce: Callable[[int], None] = lambda number: None,
+        fatal: Mapping[Position, str] = {},
+        announce: Callable[[Position], None] = lambda position: None,
     ) -> None:
-        """Run every statement but the lesson's own, and those known to end the process."""
-        number = 0
+        """Run every statement but the lesson's demonstrations and those known to be `fatal`."""
+        self.runaways |= fatal
         unchecked: set[str] = set()
         for cell, source in enumerate(sources, start=1):
-            filename = f"<cell {cell}>"
             python = as_python(source, translate)
-            linecache.cache[filename] = (len(python), None, python.splitlines(True), filename)
+            linecache.cache[f"<cell {cell}>"] = (0, None, python.splitlines(True), "")
             for statement in split(python, cell):
-                number += 1
-                if checked := unchecked & _checked_by(statement):
-                    self._at_check |= {name: dict(self.variables) for name in checked}
-                    unchecked -= checked
-                if number in fatal:
-                    self._stopped += 1
-                    self._note(statement, fatal[number])
-                elif self._is_wanted(statement):
-                    announce(number)
-                    for name in self._run(statement, filename):
-                        self._at_check.pop(name, None)
-                        unchecked.add(name)
-            for name in unchecked:  # should its check cell be gone, or have been moved up
-                self._at_check.setdefault(name, dict(self.variables))
-        self._final = {**self.variables, **self._functions()}
+                for name in unchecked & _checked_by(statement):
+                    self._at_check[name] = dict(self.variables)
+                    unchecked.remove(name)
+                for name in self._run(statement, announce):
+                    self._at_check.pop(name, None)
+                    unchecked.add(name)
+            for name in unchecked - self._at_check.keys():  # in case no check cell follows
+                self._at_check[name] = dict(self.variables)
+        for statement in self._too_early[:]:  # what it needed may have come further down
+            later = (source for source in sources[statement.cell :])
+            if not any(defines(source, getattr(statement.tree, "name", "-")) for source in later):
+                self._accidents.pop(statement.position, None)
+                self._run(statement, announce)
+        self._final = dict(self.variables)
 
     def _is_wanted(self, statement: Statement) -> bool:
-        if statement.text in self._lesson:
+        if statement.text in self.chapter.demonstrations:
             return False
         if is_starter(statement.tree):
-            return getattr(statement.tree, "name", "") not in self.tasks
-        if self._stopped >= MOST_STOPPED:
-            return is_definition(statement.tree)
-        called = self.variables.get(_called_name(statement))
-        origin = called.__name__ if isinstance(called, ModuleType) else None
-        return not str(origin or getattr(called, "__module__", "")).startswith("backtrail")
+            return getattr(statement.tree, "name", "") not in self.chapter.tasks
+        if len(self.runaways) >= MOST_RUNAWAYS:
+            return is_definition(statement.tree) or isinstance(statement.tree, SyntaxError)
+        name = _called_name(statement)
+        origin = getattr(self.variables.get(name), "__module__", name)
+        return str(origin).partition(".")[0] != "backtrail"
 
-    def _run(self, statement: Statement, filename: str) -> list[str]:
+    def _run(self, statement: Statement, announce: Callable[[Position], None]) -> list[str]:
         """Run one statement, and return the tasks that it defined."""
+        if statement.position in self.runaways:
+            self._note(statement, self.runaways[statement.position])
+            return []
+        if not self._is_wanted(statement):
+            return []
+        announce(statement.position)
         before = self._functions()
         try:
-            run_limited(partial(self._execute, statement, filename), STATEMENT_SECONDS)
-        except TimeUp:
-            self._stopped += 1
-            self._note(statement, f"was still running after {STATEMENT_SECONDS:g} seconds")
+            run_limited(partial(self._execute, statement), STATEMENT_SECONDS)
+        except (TimeUp, MemoryError) as error:
+            slow = f"was still running after {STATEMENT_SECONDS:g} seconds"
+            what = slow if isinstance(error, TimeUp) else "ran out of memory"
+            self.runaways[statement.position] = what
+            self._note(statement, what)
         except SyntaxError as error:
             self._note(statement, f"has a syntax error ({error.msg})")
-            for name in self.tasks:
-                if defines(statement.text, name):
-                    self.syntax_errors[name] = self.accidents[-1]
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
-            self._stopped += isinstance(error, MemoryError)
+        except (Exception, SystemExit) as error:
             detail = f": {str(error)[:200]}" if str(error) else ""
             self._note(statement, f"stopped with {type(error).__name__}{detail}")
+            if isinstance(error, NameError):
+                self._too_early.append(statement)
         # `perms = perms("abc")` was meant as an experiment, not as a new answer.
         self.variables.update(after := {**before, **self._functions()})
         self._first = {**self.variables, **self._first}
         return [name for name in after if after[name] is not before.get(name)]
 
-    def _execute(self, statement: Statement, filename: str) -> None:
+    def _execute(self, statement: Statement) -> None:
         if isinstance(statement.tree, SyntaxError):
             raise statement.tree
         # Annotations may name an alias from a cell that the student left behind.
         flags = __future__.annotations.compiler_flag
-        exec(compile(ast.Module([statement.tree], []), filename, "exec", flags), self.variables)
+        module = ast.Module([statement.tree], [])
+        exec(compile(module, f"<cell {statement.cell}>", "exec", flags), self.variables)
 
     def _note(self, statement: Statement, what: str) -> None:
-        if statement.text not in self._provided:
-            self.accidents.append(f"Cell {statement.cell}, line {statement.line} {what}.")
+        if statement.text not in self.chapter.provided:
+            note = f"Line {statement.line} of cell {statement.cell} {what}."
+            self._accidents[statement.position] = note
+            self.undefined |= {n: note for n in self.chapter.tasks if defines(statement.text, n)}
 
     def _functions(self) -> dict[str, Function]:
-        found = {name: self.variables.get(name) for name in self.tasks}
+        found = {name: self.variables.get(name) for name in self.chapter.tasks}
         return {name: value for name, value in found.items() if callable(value)}
 
     def readings(self, name: str) -> Iterator[Function]:
@@ -140,7 +149,7 @@ class Program:
         at the function's check; then those at the end; then the first with `list` and other
         built-in names restored.
         """
-        answers = {task: self._final[task] for task in self.tasks}
+        answers = {task: self._final.get(task, _not_started) for task in self.chapter.tasks}
         later = {key: value for key, value in self._first.items() if not hasattr(builtins, key)}
         at_check = {**later, **self._at_check.get(name, self._final), **answers}
         unshadowed = {
@@ -158,6 +167,10 @@ class Program:
                 yield answers[name]
 
 
+def _not_started(*args: object) -> None:
+    raise NotImplementedError
+
+
 def _called_name(statement: Statement) -> str:
     """For a statement such as `a.b(c)`, the name `a`."""
     tree = statement.tree
@@ -170,8 +183,9 @@ def _called_name(statement: Statement) -> str:
 
 
 def _checked_by(statement: Statement) -> set[str]:
-    tree = statement.tree
-    if isinstance(tree, ast.Expr) and _called_name(statement) in ("backtrail", "check"):
-        if "check(" in statement.text:
-            return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    match statement.tree:
+        case ast.Expr(
+            ast.Call(ast.Name("check") | ast.Attribute(_, "check"), [ast.Name(name), *_])
+        ):
+            return {name}
     return set()

@@ -1,14 +1,15 @@
 """The result of checking one function, as data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from backtrail.catalog import Task
-from backtrail.checking.calling import Outcome, Place
+from backtrail.checking.calling import Ending, Outcome, Place
 from backtrail.checking.contracts import Case, Fault
-from backtrail.checking.judge import first_fault
+from backtrail.checking.judge import Verdict
 from backtrail.checking.mistakes import Diagnosis, Mistake
+from backtrail.checking.requirements import complaint
 from backtrail.checking.values import show
 
 Status = Literal["passed", "failed", "not started"]
@@ -30,6 +31,7 @@ class Report:
     fault: Fault | None = None  # the first, which is on the simplest input
     case: Case | None = None
     call: str = ""
+    ending: Ending = "returned"
     returned: str = ""
     printed: str = ""
     place: Place | None = None
@@ -41,30 +43,35 @@ class Report:
             return "passed"
         return "not started" if self.fault.kind == "not started" else "failed"
 
+    def unless_undefined(self, reasons: Mapping[str, str]) -> "Report":
+        """A function whose definition failed only looks as if it were not started."""
+        if self.status != "not started" or self.name not in reasons:
+            return self
+        return Report(self.name, self.part, self.optional, fault=Fault("crash", reasons[self.name]))
+
     def blame(self, task: Task, case: Case, outcome: Outcome, fault: Fault) -> None:
         """Make this the failure that the student is shown."""
         self.fault, self.case, self.place = fault, case, outcome.place
         self.call = task.contract.spell(task.name, case.args)
         self.returned = show(outcome.value) if outcome.ending == "returned" else ""
-        self.printed = outcome.printed
+        self.ending, self.printed = outcome.ending, outcome.printed
 
 
 def report_on(
-    task: Task, part: str, cases: Sequence[Case], outcomes: Sequence[Outcome], unmet: str = ""
+    task: Task, part: str, cases: Sequence[Case], verdicts: Sequence[Verdict], unmet: str = ""
 ) -> Report:
-    """Judge the outcomes. `unmet` is a requirement on the code itself that is not met."""
-    report = Report(task.name, part, task.optional, untried=len(cases) - len(outcomes))
+    """Sum up the verdicts. `unmet` is a requirement on the code itself that is not met."""
+    report = Report(task.name, part, task.optional, untried=len(cases) - len(verdicts))
     for case in cases:
         report.tallies.setdefault(case.group, Tally()).total += 1
-    for case, outcome in zip(cases, outcomes, strict=False):
-        fault = first_fault(task, case, outcome)
-        if fault is None:
+    for case, verdict in zip(cases, verdicts, strict=False):
+        if verdict is None:
             report.tallies[case.group].passed += 1
         elif report.fault is None:
-            report.blame(task, case, outcome, fault)
+            report.blame(task, case, *verdict)
     if report.fault is None and report.untried:
         report.fault = Fault("crash", "It stopped before every input had been tried.")
     if report.fault is None and unmet:
-        report.fault = Fault("requirement", unmet)
+        report.fault = Fault("requirement", complaint(unmet))
         report.diagnosis = Diagnosis(Mistake.REQUIREMENT, "The results themselves are right.")
     return report

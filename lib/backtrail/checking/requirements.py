@@ -13,16 +13,25 @@ _OTHER_USES = ("LOAD_ATTR", "LOAD_METHOD", "LOAD_DEREF")
 
 
 def unmet(fn: Function, requirements: Sequence[str]) -> str:
-    """A sentence on the first of "recursion", "no MODULE" and "uses NAME" that `fn` misses."""
+    """The first of "recursion", "no MODULE" and "uses NAME" that `fn` misses, or ""."""
     for requirement in requirements:
         verb, _, name = requirement.partition(" ")
-        if verb == "recursion" and not _recurses(fn):
-            return "This task asks for recursion, and no function in your answer calls itself."
-        if verb == "no" and _uses_module(fn, name):
-            return f"This task is about doing the work yourself, so {name} is not allowed."
-        if verb == "uses" and name not in global_names(fn):
-            return f"This task asks you to build on {name}, and your answer never calls it."
+        if (
+            (verb == "recursion" and not _recurses(fn))
+            or (verb == "no" and _uses_module(fn, name))
+            or (verb == "uses" and name not in global_names(fn))
+        ):
+            return requirement
     return ""
+
+
+def complaint(requirement: str) -> str:
+    verb, _, name = requirement.partition(" ")
+    return {
+        "recursion": "This task asks for recursion, and no function in your answer calls itself.",
+        "no": f"This task is about doing the work yourself, so {name} is not allowed.",
+        "uses": f"This task asks you to build on {name}, and your answer never calls it.",
+    }[verb]
 
 
 def global_names(fn: Function) -> set[str]:

@@ -2,8 +2,9 @@
 
 import ast
 import re
+import textwrap
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from backtrail.catalog import Chapter
@@ -19,10 +20,14 @@ class Statement(NamedTuple):
     text: str
     tree: ast.stmt | SyntaxError
 
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.cell, self.line
+
 
 def without_magics(source: str) -> str:
     """Python for a cell, where there is no IPython to run its `%` and `!` lines."""
-    return re.sub(r"^([ \t]*)(?:%%?[a-z]|![^=]).*$", r"\1pass", source, flags=re.M)
+    return re.sub(r"^([ \t]*)(?:%%?[a-z]|![^=]).*$", r"\1pass", textwrap.dedent(source), flags=re.M)
 
 
 def _parse(source: str) -> list[ast.stmt] | SyntaxError:
@@ -36,6 +41,10 @@ def _parse(source: str) -> list[ast.stmt] | SyntaxError:
 
 
 def as_python(source: str, translate: Callable[[str], str]) -> str:
+    """The cell with its magics translated. One that only times or hides the cell is dropped."""
+    if not re.search(r"^\s*[%!?]|= *[%!]|\?$|\A\s*\n[ \t]|\A[ \t]", source, re.M):
+        return source
+    source = re.sub(r"\A(\s*)%%(time|timeit|capture|prun)\b.*", r"\1", source)
     return translate(source) if isinstance(_parse(source), SyntaxError) else source
 
 
@@ -80,12 +89,20 @@ def is_definition(tree: ast.stmt | SyntaxError) -> bool:
     return isinstance(tree, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)
 
 
+def lesson_code(sources: Iterable[str]) -> tuple[list[str], list[str]]:
+    """A blank notebook's statements, as `Chapter.provided` and `Chapter.demonstrations`."""
+    statements = [statement for source in sources for statement in split(source)]
+    provided = [each.text for each in statements if is_definition(each.tree)]
+    return provided, [each.text for each in statements if not is_definition(each.tree)]
+
+
 def is_starter(tree: ast.stmt | SyntaxError) -> bool:
     """A function that is only a docstring and `raise NotImplementedError()`."""
     if not isinstance(tree, ast.FunctionDef):
         return False
     body = tree.body[1:] if ast.get_docstring(tree) is not None else tree.body
-    return [ast.unparse(part) for part in body[:2]] == ["raise NotImplementedError()"]
+    only_raises = len(body) == 1 and isinstance(body[0], ast.Raise)
+    return only_raises and "NotImplementedError" in ast.unparse(body[0])
 
 
 def code_of(cells: Sequence[Cell], chapter: Chapter) -> tuple[list[str], list[str]]:
@@ -98,12 +115,17 @@ def code_of(cells: Sequence[Cell], chapter: Chapter) -> tuple[list[str], list[st
             for index, cell in enumerate(cells)
             if cell.kind != "code" and "<details" not in cell.source and defines(cell.source, name)
         ]
-        if as_prose and not any(_answers(source, name) for source in sources):
+        if as_prose and not any(answers(source, name) for source in sources):
             index = as_prose[-1]
             sources[index] = re.sub(r"^\s*(```|~~~).*$", "", cells[index].source, flags=re.M)
             rescued.append(name)
     return sources, rescued
 
 
-def _answers(source: str, name: str) -> bool:
+def answers(source: str, name: str) -> bool:
+    """Does the code hold an attempt at the named function, beyond its starter?"""
+    if not defines(source, name):
+        return False
+    if "NotImplementedError" not in source:
+        return True
     return any(defines(s.text, name) and not is_starter(s.tree) for s in split(source))

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from backtrail import catalog
 from backtrail.catalog import Chapter, Task, Unknown
-from backtrail.checking.contracts import Fault
 from backtrail.checking.files import Cell, Unreadable, defines, likely_chapters, read_cells
 from backtrail.checking.notebook import check_task
 from backtrail.checking.program import Program
@@ -35,10 +34,7 @@ def _reports(program: Program, task: Task) -> Iterator[Report]:
             if tried[-1].status == "passed":
                 break
         report = tried[-1] if tried[-1].status == "passed" else tried[0]
-        if report.status == "not started" and task.name in program.syntax_errors:
-            fault = Fault("crash", program.syntax_errors[task.name])
-            report = Report(task.name, part, task.optional, fault=fault)
-        yield report
+        yield report.unless_undefined(program.undefined)
         if report.status != "passed":
             return
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from backtrail.catalog import Task
 from backtrail.checking.calling import Function, Outcome, call_each
 from backtrail.checking.contracts import Case
+from backtrail.checking.judge import verdict_on
 from backtrail.checking.report import Report, report_on
 from backtrail.checking.requirements import unmet
 
@@ -14,5 +15,6 @@ def outcomes_of(fn: Function, task: Task, cases: Sequence[Case]) -> list[Outcome
 
 
 def try_cases(fn: Function, task: Task, part: str, cases: Sequence[Case]) -> Report:
-    outcomes = outcomes_of(fn, task, cases)
-    return report_on(task, part, cases, outcomes, unmet(fn, task.requirements))
+    pairs = zip(cases, outcomes_of(fn, task, cases), strict=False)
+    verdicts = [verdict_on(task, case, outcome) for case, outcome in pairs]
+    return report_on(task, part, cases, verdicts, unmet(fn, task.requirements))

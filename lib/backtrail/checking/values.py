@@ -59,6 +59,8 @@ def plain(value: object) -> Any:
             if item.bit_length() > 1000:
                 raise TooBig
             return int.__index__(item)
+        if isinstance(item, Opaque):
+            return Opaque(str(item.kind))
         if isinstance(item, Mapping):
             return {_hashable(key): entry for key, entry in copy_all(item.items(), depth)}
         if isinstance(item, Set):

@@ -6,7 +6,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from backtrail.checking.statements import is_definition, split
+from backtrail.checking.statements import lesson_code
 from backtrail.checking.values import dumps
 from backtrail.tracing.recording import Recording
 from backtrail_course.cases import visible_cases
@@ -16,11 +16,8 @@ from backtrail_course.chapters import Lesson
 def kit_data(lesson: Lesson, release: NotebookNode) -> dict[str, str]:
     """The text of each file in the kit's folder for this chapter."""
     code = [cell.source for cell in release.cells if cell.cell_type == "code"]
-    statements = [statement for source in code for statement in split(source)]
-    provided = [each.text for each in statements if is_definition(each.tree)]
-    demonstrations = [each.text for each in statements if not is_definition(each.tree)]
     tasks = [astuple(exercise.task) for exercise in lesson.exercises]
-    files = {"chapter": _lines([provided, demonstrations, *tasks])}
+    files = {"chapter": _lines([*lesson_code(code), *tasks])}
     for exercise in lesson.exercises:
         for part in exercise.task.points:
             files[f"{exercise.name}-{part}"] = _lines(map(list, visible_cases(exercise, part)))

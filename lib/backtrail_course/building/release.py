@@ -2,6 +2,7 @@
 
 import copy
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
@@ -14,8 +15,17 @@ def notebook_path(tree: Path, chapter: str) -> Path:
 
 
 def release(master: NotebookNode) -> NotebookNode:
-    notebook = copy.deepcopy(master)
+    return release_steps(master, {})[1]
+
+
+def release_steps(
+    master: NotebookNode, resources: dict[str, Any], app: object = None
+) -> tuple[NotebookNode, NotebookNode]:
+    """The notebook as the gradebook stores it, and as students get it."""
+    notebook = with_tests = copy.deepcopy(master)
     for step in GenerateAssignment.preprocessors.default():
-        if step is not SaveCells:
-            notebook, _ = step().preprocess(notebook, {})
-    return notebook
+        if step is SaveCells:
+            with_tests = copy.deepcopy(notebook)
+        else:
+            notebook, resources = step(parent=app).preprocess(notebook, resources)
+    return with_tests, notebook
