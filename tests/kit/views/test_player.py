@@ -8,8 +8,10 @@ import pytest
 from PIL import Image, ImageChops
 
 from backtrail.tracing.recording import Recording, Step
+from backtrail.views.boards.drawing import disc, rect
 from backtrail.views.player import Player, html
 from backtrail.views.player.packing import MOST_STEPS, named
+from backtrail.views.player.painting import Canvas
 from backtrail.views.player.poster import draw
 from sample_searches import ARGUMENTS, first, search
 
@@ -55,6 +57,14 @@ def test_the_poster_shows_the_marks_on_the_board(name):
     empty, full = (picture(draw(recording, index)) for index in (0, first(recording, "save")))
     change = ImageChops.difference(empty, full).crop((10, 40, 320, 320))
     assert change.convert("L").getextrema()[1] > 80
+
+
+def test_round_shapes_are_painted_at_every_scale():
+    canvas = Canvas(80, 80)
+    shapes = [disc("cell", 20, 20, 18), rect("tag", (0.3, 0.6, 34, 24), 12), disc("c0", 9, 9, 2.5)]
+    for hundredths in range(1, 170):
+        canvas.paint(shapes, 0.17 * hundredths % 1, 0, hundredths / 100)
+    assert picture(canvas.png()).convert("L").getextrema()[0] < 200
 
 
 @pytest.mark.parametrize(("start", "step"), [(5, 5), (-1, 95), (999, 95), (-999, 0)])

@@ -120,7 +120,7 @@ def test_every_board_draws_marks_and_notes_at_phone_width(page):
         page.get_by_label("Recording").select_option(label=name)
         page.get_by_role("group", name=name, exact=True).press("End")
         assert marks(page) == chosen[name]
-        assert page.locator("[data-notes]:has(*)").first.bounding_box()["width"] > 0
+        assert page.evaluate("document.querySelector('[data-notes]').getBBox().width") > 0
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.errors == []
 

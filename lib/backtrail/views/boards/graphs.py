@@ -191,6 +191,7 @@ class Variables(DrawnBoard):
         points = dict(zip(self.domains, ring(len(self.domains), 100), strict=True))
         drawing.under += [line("edge", *points[a], *points[b]) for a, b in self.edges]
         for index, (name, domain) in enumerate(self.domains.items()):
+            caption: tuple[float, float]
             if self.edges:
                 x, y = points[name]
                 side = -1 if y <= 0 else 1

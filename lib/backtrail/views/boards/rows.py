@@ -5,6 +5,7 @@ from typing import Any
 from backtrail.views.boards.base import DrawnBoard, numbers
 from backtrail.views.boards.drawing import (
     CELL,
+    Box,
     Drawing,
     Spot,
     centre,
@@ -38,7 +39,7 @@ class Row(DrawnBoard):
 
     def _slots(self, label: str) -> Drawing:
         drawing = Drawing(label, domain=list(self.values))
-        places = {}
+        places: dict[str, Box] = {}
         for index, value in enumerate(self.values):
             places[value] = box = (self._left(index, len(self.values)) + 3, 78, self.width - 6, 24)
             drawing.under.append(rect("tag", box, 12))

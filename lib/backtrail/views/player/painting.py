@@ -76,7 +76,10 @@ class Canvas:
                         point(left, top), point(left + wide, top + high), stroke, width
                     )
                 else:
-                    self.pen.rounded_rectangle(corners, radius * scale, fill, stroke, width)
+                    x0, y0, x1, y1 = (round(part) for corner in corners for part in corner)
+                    # Pillow raises an error when the two curves of a side all but meet.
+                    curve = max(0, min(round(radius * scale), min(x1 - x0, y1 - y0) // 2 - 1))
+                    self.pen.rounded_rectangle((x0, y0, x1, y1), curve, fill, stroke, width)
             else:
                 points = [point(*pair) for pair in zip(numbers[::2], numbers[1::2], strict=True)]
                 if kind == "line":

@@ -140,7 +140,8 @@ class Player {
       : null;
     this.panels = new Panels(timeline, (id) => this.board?.name(id) ?? id, jump);
     this.reached = h("span", { class: "bt-tally" });
-    const holder = this.tree && h("div", {}, this.tree.element);
+    // A node that is redrawn between press and release would lose the click.
+    const holder = this.tree && h("div", { pointerdown: () => this.pause() }, this.tree.element);
     this.width = 0;
     this.observer.disconnect();
     this.observer.observe(holder ?? this.stage);
