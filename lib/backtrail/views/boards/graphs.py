@@ -191,20 +191,19 @@ class Variables(DrawnBoard):
         points = dict(zip(self.domains, ring(len(self.domains), 100), strict=True))
         drawing.under += [line("edge", *points[a], *points[b]) for a, b in self.edges]
         for index, (name, domain) in enumerate(self.domains.items()):
-            caption: tuple[float, float]
             if self.edges:
                 x, y = points[name]
                 side = -1 if y <= 0 else 1
                 wide, high = min(strip, 84), 18 if strip <= 84 else 30
                 pencil = (x - wide / 2, y + side * (21 + high / 2) - high / 2, wide, high)
-                caption = (x, y + side * (31 + high))
+                name_x, name_y = float(x), y + side * (31 + high)
             else:
                 col, row = divmod(index, 10)
                 x, y = col * (strip + width + 80), row * 38
                 pencil = (x + width / 2 + 8, y - 12, strip, 24)
-                caption = (x - width / 2 - 8 - 4 * len(shorten(name, 8)), y)
+                name_x, name_y = x - width / 2 - 8 - 4 * len(shorten(name, 8)), y
             drawing.under.append(rect("tag", pencil, 6))
-            drawing.under.append(text("clue", *caption, shorten(name, 8), 13))
+            drawing.under.append(text("clue", name_x, name_y, shorten(name, 8), 13))
             box = (x - width / 2, y - 16, width, 32)
             drawing.spots[name] = Spot(box, radius=16, pencil=pencil, notes=domain)
         return drawing
