@@ -1,0 +1,1 @@
+"""One skeleton (check, choose, recurse, undo) and twelve tasks."""
