@@ -1,0 +1,1 @@
+"""Checking finished and partial answers: brackets and wildcards."""
