@@ -1,0 +1,1 @@
+"""Measuring a search: monotone grids three ways, level profiles and Knuth's estimate."""
