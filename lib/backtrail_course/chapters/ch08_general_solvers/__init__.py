@@ -1,0 +1,1 @@
+"""One solver for many puzzles; exact cover; branch and bound."""

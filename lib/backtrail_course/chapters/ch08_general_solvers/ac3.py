@@ -1,0 +1,154 @@
+from collections.abc import Iterator
+from itertools import pairwise, product
+from random import Random
+
+from backtrail.checking.contracts import Case
+from backtrail.checking.mistakes import Mistake
+from backtrail.checking.values import Args
+from backtrail.puzzles.csp_calls import BYSTANDER
+from backtrail_course.exercise import Exercise, Variant, Wrong
+
+from .problems import between, each_of, midway
+from .vocabulary import Assignment, Constraint, Domains, Value, Variable
+
+
+def supported(variable: Variable, constraint: Constraint, domains: Domains) -> list[Value]:
+    """The values of a variable with which the constraint can still pass."""
+    scope, test = constraint
+    kept = []
+    for value in domains[variable]:
+        choices = [[value] if other == variable else domains[other] for other in scope]
+        if any(test(*values) for values in product(*choices)):
+            kept.append(value)
+    return kept
+
+
+def ac3(domains: Domains, constraints: list[Constraint], assignment: Assignment) -> Domains | None:
+    """New domains in which every value has support; None after a wipe-out."""
+    # Copy the domains, and cut each assigned variable down to its own value.
+    # Keep a list of arcs to revise, each a (variable, constraint) pair. At first it holds them all.
+    # When a domain shrinks, put back the arcs of the variables that share a constraint with it.
+    ### BEGIN SOLUTION
+    left = dict(domains)
+    for variable, value in assignment.items():
+        left[variable] = [value]
+    to_do = [(variable, constraint) for constraint in constraints for variable in constraint[0]]
+    while to_do:
+        variable, constraint = to_do.pop()
+        kept = supported(variable, constraint, left)
+        if not kept:
+            return None
+        if kept != left[variable]:
+            left[variable] = kept
+            for affected in constraints:
+                if variable in affected[0]:
+                    to_do += [(other, affected) for other in affected[0] if other != variable]
+    return left
+    ### END SOLUTION
+
+
+def by_constraints(
+    domains: Domains, constraints: list[Constraint], assignment: Assignment
+) -> Domains | None:
+    new = {v: [assignment[v]] if v in assignment else domains[v][:] for v in domains}
+    queue = list(constraints)
+    while queue:
+        rule = queue.pop(0)
+        for name in rule[0]:
+            before, new[name] = new[name], supported(name, rule, new)
+            if len(new[name]) < len(before):
+                queue += [c for c in constraints if name in c[0] and c not in queue]
+    return new if all(new.values()) else None
+
+
+def by_changed_variables(
+    domains: Domains, constraints: list[Constraint], assignment: Assignment
+) -> Domains | None:
+    new = domains | {name: [value] for name, value in assignment.items()}
+    changed = list(new)
+    while changed:
+        name = changed.pop()
+        for scope, test in [each for each in constraints if name in each[0]]:
+            rows = [row for row in product(*(new[v] for v in scope)) if test(*row)]
+            if not rows:
+                return None
+            for other, column in zip(scope, zip(*rows, strict=True), strict=True):
+                if len(set(column)) < len(new[other]):
+                    new[other] = sorted(set(column))
+                    changed.append(other)
+    return new
+
+
+def inputs(rng: Random) -> Iterator[Args | Case]:
+    again = "When one domain shrinks, values in another can lose their support."
+    yield {}, [], {}
+    yield Case((each_of("A", 0, 1), [], {"A": 0}), why="An assigned variable has only its value.")
+    yield each_of("A", 1, 3, 0), between("is_even", "A"), {}
+    yield each_of("A", 1), between("is_even", "A"), {}
+    yield each_of("AB", 0, 1), between("less", "AB"), {}
+    yield each_of("AB", 0, 1), between("less", "AB"), {"A": 1}
+    yield each_of("ABC", 0, 1), between("different", "AB", "BC", "AC"), {}
+    yield each_of("ABC", 0, 1), between("different", "AB", "BC", "AC"), {"A": 0}
+    yield Case((each_of("AB", *range(10)), between("less", "AB", "BA"), {}), why=again)
+    for size in (3, 4, 4, 5, 6, 6):
+        names = "".join(rng.sample("ABCDEF"[:size], size))
+        links = rng.sample([a + b for a, b in pairwise(names)], size - 1)
+        order = "".join(sorted(names))
+        yield Case((each_of(order, *range(size)), between("less", *links), {}), why=again)
+        yield Case((each_of(order, 0, 1), between("different", *links), {names[0]: 0}), why=again)
+    for scope in ("ABC", "ACB", "CAB"):
+        wide, narrow = between("adds_up", scope), between("less", "CD")
+        for constraints in (wide + narrow, narrow + wide):
+            yield Case((each_of("ABC", 1, 2, 3, 4) | {"D": [3]}, constraints, {}), why=again)
+    for size in (2, 3, 4, 5, 6) * 4:
+        yield midway(rng, size)
+
+
+def pruning_inputs(rng: Random) -> Iterator[Args]:
+    """A long chain in no order, which takes a sweep for every link or two, and two bystanders."""
+    chain = rng.sample(range(4, 204), 200)
+    links = [(link, "different") for link in rng.sample(list(pairwise(chain)), 199)]
+    constraints = [((0, 1), BYSTANDER), *links, ((2, 3), BYSTANDER)]
+    yield {variable: [0, 1] for variable in range(204)}, constraints, {chain[0]: 0}
+
+
+EXERCISE = Exercise(
+    solver=ac3,
+    contract="csp_parts:ARC_CONSISTENT",
+    examples=[
+        (each_of("ABC", 1, 2, 3), between("less", "AB", "BC"), {}),
+        (each_of("ABC", 1, 2, 3), between("less", "AB", "BC"), {"A": 2}),
+    ],
+    inputs=inputs,
+    pruning_inputs=pruning_inputs,
+    points=5,
+    hints=[
+        "The loop is `while to_do:`. Take one arc off the list and call `supported` with your own "
+        "copy of the domains. The result is empty, or shorter than before, or the same.",
+        "If it is shorter, store it. Then go through the constraints whose scope holds that "
+        "variable, and add an arc for each *other* variable in the scope.",
+        "Add arcs only when a domain really shrank. That is why the loop ends: domains cannot "
+        "shrink for ever.",
+    ],
+    right=[Variant("queues-constraints", by_constraints), Variant("tables", by_changed_variables)],
+    wrong=[
+        Wrong("one-pass", ac3, {"if variable in affected[0]": "if False"}),
+        Wrong("requeues-itself", ac3, {"other != variable]": "other == variable]"}),
+        Wrong("skips-the-same-pair", ac3, {"other != variable]": "other not in constraint[0]]"}),
+        Wrong("ignores-assignment", ac3, {"left[variable] = [value]": "pass"}),
+        Wrong("no-copy", ac3, {"dict(domains)": "domains"}, Mistake.CHANGED_INPUT),
+        Wrong(
+            "eats-the-constraints",
+            by_constraints,
+            {"list(constraints)": "constraints"},
+            Mistake.CHANGED_INPUT,
+        ),
+        Wrong(
+            "always-changed",
+            by_constraints,
+            {"< len(before)": "<= len(before)"},
+            Mistake.FALSE_CHANGE,
+        ),
+        Wrong("sweeps-everything", by_constraints, {"name in c[0] and ": ""}, part="pruning"),
+    ],
+)

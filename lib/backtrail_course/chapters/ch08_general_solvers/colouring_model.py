@@ -1,0 +1,121 @@
+from collections.abc import Iterator
+from itertools import combinations
+from random import Random
+
+from backtrail.checking.contracts import Case
+from backtrail.checking.mistakes import Mistake
+from backtrail.checking.values import Args
+from backtrail_course.exercise import Exercise, Variant, Wrong
+
+from .vocabulary import Constraint, Domains, Model, different
+
+
+def colouring_model(graph: list[list[int]], k: int) -> Model:
+    """The domains and constraints for colouring a graph with colours 0 to k - 1."""
+    # One variable for each vertex. What may its value be?
+    # One constraint for each edge. Pass the function `different` itself, without calling it.
+    ### BEGIN SOLUTION
+    domains: Domains = {}
+    constraints: list[Constraint] = []
+    for vertex, neighbours in enumerate(graph):
+        domains[vertex] = list(range(k))
+        for other in range(vertex):
+            if other in neighbours:
+                constraints.append(((other, vertex), different))
+    return domains, constraints
+    ### END SOLUTION
+
+
+def by_both_directions(graph: list[list[int]], k: int) -> tuple[object, object]:
+    vertices = range(len(graph))
+    rules = [([u, v], lambda a, b: a != b) for u in vertices for v in graph[u]]
+    return {u: range(k) for u in vertices}, rules
+
+
+def by_colour(graph: list[list[int]], k: int) -> Model:
+    constraints: list[Constraint] = []
+    for u, v in combinations(range(len(graph)), 2):
+        for colour in range(k if v in graph[u] else 0):
+            constraints.append(((u, v), lambda a, b, colour=colour: not a == b == colour))
+    return {u: list(range(k)) for u in range(len(graph))}, constraints
+
+
+def _graph(rng: Random, size: int, edges: list[tuple[int, int]]) -> list[list[int]]:
+    graph: list[list[int]] = [[] for _ in range(size)]
+    for u, v in rng.sample(edges, len(edges)):
+        graph[u].append(v)
+        graph[v].append(u)
+    return graph
+
+
+def inputs(rng: Random) -> Iterator[Args | Case]:
+    yield [], 1, {}
+    yield Case(([[], []], 1, {0: 0, 1: 0}), why="Vertices with no edge may share a colour.")
+    for size in (1, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 8):
+        for k in (rng.randint(1, 2), rng.randint(3, 5)):
+            colours = {vertex: rng.randrange(k) for vertex in range(size)}
+            pairs = list(combinations(range(size), 2))
+            edges = [(u, v) for u, v in pairs if colours[u] != colours[v] and rng.random() < 0.7]
+            yield _graph(rng, size, edges), k, colours
+            if alike := [(u, v) for u, v in pairs if colours[u] == colours[v]]:
+                u, v = rng.choice(alike)
+                yield Case(
+                    (_graph(rng, size, [*edges, (u, v)]), k, colours),
+                    rule="neighbours have different colours",
+                    why=f"Vertices {u} and {v} are neighbours, and both have colour {colours[u]}.",
+                )
+    for k in (1, 2, 5):
+        for colour in (-1, 0, k - 1, k):
+            rule = "" if colour in range(k) else "colours run from 0 to k - 1"
+            yield Case(
+                ([[]], k, {0: colour}), rule=rule, why=f"The last colour is {k - 1}, the first 0."
+            )
+
+
+EXERCISE = Exercise(
+    solver=colouring_model,
+    contract="models:PAIRWISE",
+    examples=[
+        ([[1], [0, 2], [1]], 2, {0: 0, 1: 1, 2: 0}),
+        ([[1], [0, 2], [1]], 2, {0: 0, 1: 1, 2: 1}),
+    ],
+    inputs=inputs,
+    points=3,
+    hints=[
+        "For the graph `[[1], [0]]` and two colours, one right result is "
+        "`({0: [0, 1], 1: [0, 1]}, [((0, 1), different)])`. Mind the two pairs of brackets.",
+        "`enumerate(graph)` gives each vertex with its neighbours. Every edge turns up twice; to "
+        "keep it once, use the handshake rule: the smaller vertex first.",
+    ],
+    right=[Variant("both-directions", by_both_directions), Variant("by-colour", by_colour)],
+    wrong=[
+        Wrong(
+            "first-neighbour-only",
+            colouring_model,
+            {"in neighbours:": "in neighbours[:1]:"},
+            Mistake.RULE_UNCHECKED,
+        ),
+        Wrong(
+            "joins-all", by_both_directions, {"in graph[u]": "in range(u)"}, Mistake.OVER_PRUNING
+        ),
+        Wrong("colours-from-one", colouring_model, {"range(k)": "range(1, k + 1)"}),
+        Wrong("extra-colour", by_colour, {"range(k))": "range(k + 1))"}, Mistake.RULE_UNCHECKED),
+        Wrong(
+            "flat-constraint",
+            colouring_model,
+            {"(other, vertex), different": "other, vertex, different"},
+            Mistake.WRONG_SHAPE,
+        ),
+        Wrong(
+            "calls-the-test",
+            by_both_directions,
+            {"lambda a, b: a != b": "u != v"},
+            Mistake.WRONG_SHAPE,
+        ),
+    ],
+    equivalent_mutants={
+        "domains[vertex] = list(range(k)) => domains[vertex] = range(k)": (
+            "A range holds the same values."
+        ),
+    },
+)

@@ -1,0 +1,130 @@
+from collections import Counter
+from collections.abc import Iterator
+from random import Random
+
+from backtrail.checking.contracts import Case
+from backtrail.checking.mistakes import Mistake
+from backtrail.puzzles.csp_calls import Written
+from backtrail.puzzles.csp_parts import ALL_TIED
+from backtrail_course.exercise import Exercise, Variant, Wrong
+
+from .problems import between, each_of, midway
+from .vocabulary import Assignment, Constraint, Domains, Variable
+
+
+def fewest_values(
+    domains: Domains, constraints: list[Constraint], assignment: Assignment
+) -> Variable:
+    """The unassigned variable with the fewest values; among those, one of the highest degree."""
+
+    # Write a helper that works out one variable's degree.
+    # Then pick among the unassigned variables, by size of domain first and by degree second.
+    ### BEGIN SOLUTION
+    def degree(variable: Variable) -> int:
+        return sum(
+            any(other != variable and other not in assignment for other in scope)
+            for scope, _ in constraints
+            if variable in scope
+        )
+
+    unassigned = [variable for variable in domains if variable not in assignment]
+    return min(unassigned, key=lambda variable: (len(domains[variable]), -degree(variable)))
+    ### END SOLUTION
+
+
+def by_two_rounds(
+    domains: Domains, constraints: list[Constraint], assignment: Assignment
+) -> Variable:
+    sizes = {name: len(domains[name]) for name in domains if name not in assignment}
+    tied = [name for name in sizes if sizes[name] == min(sizes.values())]
+    degrees: Counter[Variable] = Counter()
+    for scope, _ in constraints:
+        waiting = [name for name in scope if name not in assignment]
+        if len(waiting) > 1:
+            degrees.update(waiting)
+    return max(reversed(tied), key=lambda name: degrees[name])
+
+
+def by_sorting(domains: Domains, constraints: list[Constraint], assignment: Assignment) -> Variable:
+    scopes = [set(scope) - set(assignment) for scope, _ in constraints]
+    names = sorted(set(domains) - set(assignment), key=str)
+    names.sort(key=lambda name: sum(name in s and len(s) > 1 for s in scopes), reverse=True)
+    names.sort(key=lambda name: len(domains[name]))
+    return names[0]
+
+
+def _explained(domains: Domains, constraints: list[Written], assignment: Assignment) -> list[Case]:
+    """The case, unless just some of the variables tie for first place."""
+    scopes = [set(scope) - set(assignment) for scope, _ in constraints]
+    scores = {
+        name: (len(domains[name]), -sum(name in scope and len(scope) > 1 for scope in scopes))
+        for name in domains
+        if name not in assignment
+    }
+    best = list(scores.values()).count(min(scores.values()))
+    facts = [f"{name!r} has {size} left, and degree {-d}" for name, (size, d) in scores.items()]
+    case = Case((domains, constraints, assignment), why="; ".join(facts) + ".")
+    return [case] if best == 1 else [case._replace(rule=ALL_TIED)] if best == len(scores) else []
+
+
+def inputs(rng: Random) -> Iterator[Case]:
+    yield from _explained({"A": [1], "B": [1, 2]}, [], {"A": 1})
+    yield from _explained({0: [0], 1: [1, 2]}, [], {1: 1})
+    yield from _explained({"A": [1], 0: [1]}, [], {})
+    yield from _explained({"A": [1, 2], "B": [1], "C": [1, 2]}, between("less", "AC"), {})
+    yield from _explained({"A": [1], "B": [1, 2], "C": [1, 2]}, between("less", "BC"), {})
+    yield from _explained(each_of("ABC", 1, 2), between("different", "AB", "BC", "AC"), {})
+    # A and B tie on size, and B wins on degree, unless the degree is miscounted.
+    decoys = [
+        between("different", "BC"),
+        between("different", "CB", "AE", "FA"),
+        between("is_even", "A") + between("less", "AE") + between("different", "BC"),
+        between("adds_up", "AEF") + between("less", "AE") + between("different", "BC"),
+        between("adds_up", "ACD") + between("less", "BC", "DB"),
+        between("adds_up", "CEB"),
+        between("different", "AC", "BC") + between("less", "BC"),
+    ]
+    for constraints in decoys:
+        for first in ("AB", "BA"):
+            names = dict(zip("ABCDEF", first + "CDEF", strict=True))
+            renamed: list[Written] = [
+                (tuple(names[str(v)] for v in s), test) for s, test in constraints
+            ]
+            used = {variable for scope, _ in renamed for variable in scope}
+            rest = "".join(name for name in "CDEF" if name in used)
+            assignment: Assignment = {name: 0 for name in "EF" if name in used}
+            yield from _explained(each_of("AB", 0, 2) | each_of(rest, 0, 1, 2), renamed, assignment)
+    for size in (2, 3, 4, 5, 6) * 6:
+        yield from _explained(*midway(rng, size))
+
+
+EXERCISE = Exercise(
+    solver=fewest_values,
+    contract="csp_parts:BEST_VARIABLE",
+    examples=[
+        ({"A": [1], "B": [1, 2, 3], "C": [2, 3]}, [], {"A": 1}),
+        (each_of("ABC", 1, 2), between("different", "AB", "BC"), {}),
+    ],
+    inputs=inputs,
+    points=3,
+    hints=[
+        "`min(things, key=score)` returns the thing whose score is lowest, and `score` may be a "
+        "function of your own.",
+        "Tuples are compared by their first parts, and by their second parts only in a tie. A "
+        "minus sign turns *highest* degree into *lowest* score.",
+    ],
+    right=[Variant("two-rounds", by_two_rounds), Variant("sorts", by_sorting)],
+    wrong=[
+        Wrong("no-tie-break", fewest_values, {"-degree(variable)": "0"}),
+        Wrong("lowest-degree", by_two_rounds, {"return max": "return min"}),
+        Wrong("degree-alone", by_sorting, {"names.sort(key=lambda name: len(domains[name]))": ""}),
+        Wrong("counts-assigned-neighbours", fewest_values, {" and other not in assignment": ""}),
+        Wrong("counts-itself", by_two_rounds, {"len(waiting) > 1": "waiting"}),
+        Wrong(
+            "picks-an-assigned-one",
+            fewest_values,
+            {"min(unassigned": "min(domains"},
+            Mistake.RULE_UNCHECKED,
+        ),
+    ],
+)

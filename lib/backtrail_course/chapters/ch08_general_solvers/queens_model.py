@@ -1,0 +1,138 @@
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import combinations
+from random import Random
+
+from backtrail.checking.contracts import Case
+from backtrail.checking.mistakes import Mistake
+from backtrail.checking.values import Args
+from backtrail_course.exercise import Exercise, Variant, Wrong
+
+from .vocabulary import Constraint, Domains, Model, different
+
+
+def queens_model(n: int) -> Model:
+    """The domains and constraints for n queens: variable r is the column of row r's queen."""
+
+    # Every pair of rows needs a constraint.
+    # Its test is given two columns only, so make it with a function that is told the rows' gap.
+    ### BEGIN SOLUTION
+    def safe_at(gap: int) -> Callable[[int, int], bool]:
+        def test(a: int, b: int) -> bool:
+            return a != b and abs(a - b) != gap
+
+        return test
+
+    domains: Domains = {row: list(range(n)) for row in range(n)}
+    constraints: list[Constraint] = []
+    for lower in range(n):
+        for upper in range(lower):
+            constraints.append(((upper, lower), safe_at(lower - upper)))
+    return domains, constraints
+    ### END SOLUTION
+
+
+def by_three_rules(n: int) -> Model:
+    rules: list[Constraint] = []
+    for i, j in combinations(range(n), 2):
+        rules.append(((i, j), different))
+        rules.append(((i, j), lambda a, b, i=i, j=j: a + i != b + j))
+        rules.append(((i, j), lambda a, b, i=i, j=j: a - i != b - j))
+    return {i: list(range(n)) for i in range(n)}, rules
+
+
+def by_every_order(n: int) -> tuple[object, object]:
+    rows = range(n)
+    return dict.fromkeys(rows, rows), [
+        ((i, j), lambda a, b, gap=i - j: a - b not in (0, gap, -gap))
+        for i in rows
+        for j in rows
+        if i != j
+    ]
+
+
+Attack = tuple[int, int, int]  # two rows, and the slope of the line that joins their queens
+
+
+@cache
+def _placements(n: int) -> dict[tuple[Attack, ...], list[tuple[int, ...]]]:
+    """The placements with one attack or none, by that attack."""
+    found: dict[tuple[Attack, ...], list[tuple[int, ...]]] = {}
+
+    def extend(cols: tuple[int, ...], attacks: tuple[Attack, ...]) -> None:
+        row = len(cols)
+        if row == n:
+            found.setdefault(attacks, []).append(cols)
+            return
+        for col in range(n):
+            new = [
+                (r, row, s)
+                for r in range(row)
+                for s in (-1, 0, 1)
+                if cols[r] + s * (row - r) == col
+            ]
+            if len(attacks) + len(new) < 2:
+                extend((*cols, col), (*attacks, *new))
+
+    extend((), ())
+    return found
+
+
+def inputs(rng: Random) -> Iterator[Args | Case]:
+    edge = "columns run from 0 to n - 1"
+    for n, cols in [(1, [1]), (1, [-1]), (2, [0, 2]), (3, [1, 3, 0]), (3, [1, -1, 2])]:
+        yield Case((n, dict(enumerate(cols))), rule=edge, why="A queen is off the board.")
+    yield 8, dict(enumerate([0, 4, 7, 5, 2, 6, 1, 3]))
+    for n in range(1, 8):
+        solutions = _placements(n).get((), [])
+        for solution in rng.sample(solutions, min(len(solutions), 6)):
+            yield n, dict(enumerate(solution))
+        attacks = [attack for key in _placements(n) for attack in key]
+        for upper, lower, slope in attacks if n <= 5 else rng.sample(attacks, 12):
+            line = "a diagonal" if slope else "a column"
+            yield Case(
+                (n, dict(enumerate(rng.choice(_placements(n)[(upper, lower, slope),])))),
+                rule=f"no two queens share {line}",
+                why=f"The queens of rows {upper} and {lower} share {line}.",
+            )
+
+
+EXERCISE = Exercise(
+    solver=queens_model,
+    contract="models:PAIRWISE",
+    examples=[(4, {0: 1, 1: 3, 2: 0, 3: 2}), (4, {0: 1, 1: 3, 2: 2, 3: 0})],
+    inputs=inputs,
+    points=3,
+    hints=[
+        "Two queens share a diagonal when their columns are as far apart as their rows.",
+        "Copy the shape of `at_least_apart`: an outer function takes the gap between the rows, and "
+        "returns a test of two columns that refuses both the same column and a diagonal.",
+        "If every test behaves as though its rows were the last pair, they are all reading your "
+        "loop's variables after the loop has ended. Pass the gap to the outer function.",
+    ],
+    right=[Variant("three-rules", by_three_rules), Variant("every-order", by_every_order)],
+    wrong=[
+        Wrong("tests-share-the-loop-variables", queens_model, {"!= gap": "!= lower - upper"}),
+        Wrong("no-columns", queens_model, {"a != b and ": ""}, Mistake.RULE_UNCHECKED),
+        Wrong("one-diagonal", by_three_rules, {"a + i != b + j": "True"}, Mistake.RULE_UNCHECKED),
+        Wrong(
+            "next-row-only",
+            by_every_order,
+            {"if i != j": "if j == i + 1"},
+            Mistake.RULE_UNCHECKED,
+        ),
+        Wrong("attacks-itself", by_every_order, {"if i != j": ""}, Mistake.OVER_PRUNING),
+        Wrong(
+            "no-domains",
+            by_three_rules,
+            {"{i: list(range(n)) for i in range(n)}, ": ""},
+            Mistake.WRONG_SHAPE,
+        ),
+    ],
+    equivalent_mutants={
+        "domains: Domains = {row: list(range(n)) for row in range(n)} => "
+        "domains: Domains = {row: range(n) for row in range(n)}": (
+            "A range holds the same values."
+        ),
+    },
+)

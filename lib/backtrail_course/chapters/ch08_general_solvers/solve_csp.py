@@ -1,0 +1,218 @@
+from collections.abc import Callable, Iterator
+from random import Random
+
+from backtrail.checking.contracts import Case
+from backtrail.checking.mistakes import Mistake
+from backtrail.checking.values import Args
+from backtrail_course.exercise import Exercise, Variant, Wrong
+
+from .is_consistent import is_consistent
+from .problems import between, each_of, problem
+from .vocabulary import Assignment, Constraint, Domains, Value, Variable
+
+
+def first_unassigned(
+    domains: Domains, constraints: list[Constraint], assignment: Assignment
+) -> Variable:
+    return next(variable for variable in domains if variable not in assignment)
+
+
+def as_listed(
+    variable: Variable, domains: Domains, constraints: list[Constraint], assignment: Assignment
+) -> list[Value]:
+    return domains[variable]
+
+
+def no_narrowing(
+    domains: Domains, constraints: list[Constraint], assignment: Assignment
+) -> Domains:
+    return domains
+
+
+def solve_csp(
+    domains: Domains,
+    constraints: list[Constraint],
+    choose: Callable[..., Variable] = first_unassigned,
+    order: Callable[..., list[Value]] = as_listed,
+    narrow: Callable[..., Domains | None] = no_narrowing,
+) -> Assignment | None:
+    """The first solution that the three helpers lead to, or None."""
+
+    # Write an inner recursive function of the domains that are left and the assignment so far.
+    # Unless every variable has a value, choose one and try its values in order.
+    # Go deeper only if the new assignment is consistent and narrow does not return None,
+    # and hand down the domains that narrow did return.
+    ### BEGIN SOLUTION
+    def extend(left: Domains, assignment: Assignment) -> Assignment | None:
+        if len(assignment) == len(domains):
+            return assignment
+        variable = choose(left, constraints, assignment)
+        for value in order(variable, left, constraints, assignment):
+            longer = {**assignment, variable: value}
+            if not is_consistent(constraints, longer):
+                continue
+            narrowed = narrow(left, constraints, longer)
+            if narrowed is not None:
+                solution = extend(narrowed, longer)
+                if solution is not None:
+                    return solution
+        return None
+
+    return extend(domains, {})
+    ### END SOLUTION
+
+
+def by_undoing(
+    domains: Domains,
+    constraints: list[Constraint],
+    choose: Callable[..., Variable] = first_unassigned,
+    order: Callable[..., list[Value]] = as_listed,
+    narrow: Callable[..., Domains | None] = no_narrowing,
+) -> Assignment | None:
+    chosen: Assignment = {}
+
+    def search(before: Domains) -> bool:
+        now = narrow(before, constraints, chosen)
+        if now is None or not is_consistent(constraints, chosen):
+            return False
+        if len(chosen) == len(now):
+            return True
+        name = choose(now, constraints, chosen)
+        for value in order(name, now, constraints, chosen):
+            chosen[name] = value
+            if search({**now, name: [value]}):
+                return True
+            del chosen[name]
+        return False
+
+    return chosen if search(domains) else None
+
+
+def by_stack(
+    domains: Domains,
+    constraints: list[Constraint],
+    choose: Callable[..., Variable] = first_unassigned,
+    order: Callable[..., list[Value]] = as_listed,
+    narrow: Callable[..., Domains | None] = no_narrowing,
+) -> Assignment | None:
+    stack: list[tuple[Domains, Assignment]] = [(domains, {})]
+    while stack:
+        left, assignment = stack.pop()
+        if assignment.keys() == left.keys():
+            return assignment
+        name = choose(left, constraints, assignment)
+        for value in reversed(order(name, left, constraints, assignment)):
+            child = assignment | {name: value}
+            smaller = narrow(left, constraints, child)
+            if smaller and is_consistent(constraints, child):
+                stack.append((smaller, child))
+    return None
+
+
+def inputs(rng: Random) -> Iterator[Args | Case]:
+    yield Case(({}, []), why="With no variables, the empty assignment is the solution.")
+    yield {"A": []}, []
+    yield {"A": [1]}, between("is_even", "A")
+    yield each_of("ABC", 0, 1), between("different", "AB", "BC", "AC")
+    yield each_of("ABC", 2, 1, 0), between("less", "AB", "BC")
+    yield each_of("ABC", 0, 1, 2), between("less", "CB", "BA")
+    two = each_of("AB", 0, 1), between("different", "AB")
+    yield Case((*two, {"choose": "last_unassigned"}), why="This choose picks B first.")
+    yield Case((*two, {"order": "largest_first"}), why="This order tries 1 first.")
+    yield Case(
+        (each_of("AB", 0, 1), [], {"narrow": ("vetoing", [("A", 0, "B", 0)])}),
+        why="Once A is 0, this narrow takes 0 out of B's domain.",
+    )
+    yield Case(
+        ({"A": [0, 1], "B": [0]}, [], {"narrow": ("vetoing", [("A", 0, "B", 0)])}),
+        why="Once A is 0, this narrow returns None.",
+    )
+    yield Case(
+        (
+            {"A": [0, 1], "B": [0, 1], "C": [0]},
+            between("different", "BC"),
+            {"narrow": ("vetoing", [("A", 0, "B", 1)])},
+        ),
+        why="What narrow takes from B while A is 0 is back when A is 1.",
+    )
+    yield Case(
+        (
+            {"A": [0], "B": [1, 3], "C": [1, 2, 4]},
+            between("different", "BC"),
+            {"choose": "lowest_total", "narrow": ("vetoing", [("A", 0, "C", 4)])},
+        ),
+        why="Given the narrowed domains, this choose picks C before B.",
+    )
+    for size in (2, 3, 3, 4, 4, 5, 6):
+        domains, constraints, _ = problem(rng, size)
+        yield domains, constraints
+        scope = tuple(rng.sample(list(domains), 2))
+        yield domains, [*constraints, (scope, "less"), (scope[::-1], "less")]
+        yield domains, constraints, {"choose": "last_unassigned", "order": "largest_first"}
+        pairs = [rng.sample(list(domains), 2) for _ in range(2 * size)]
+        vetoes = [(x, rng.choice(domains[x]), y, rng.choice(domains[y])) for x, y in pairs]
+        yield domains, constraints[::2], {"choose": "lowest_total", "narrow": ("vetoing", vetoes)}
+
+
+def pruning_inputs(rng: Random) -> Iterator[Args]:
+    for _ in range(2):
+        values = rng.sample(range(5), 3)
+        yield dict.fromkeys(range(24), values), [((i, i + 1), "different") for i in range(23)]
+
+
+EXERCISE = Exercise(
+    solver=solve_csp,
+    contract="csp_parts:FIRST_SOLUTION",
+    examples=[
+        (each_of("AB", 1, 2, 3), between("less", "AB")),
+        (each_of("AB", 1, 2, 3), between("less", "AB"), {"order": "largest_first"}),
+        (each_of("AB", 1), between("less", "AB")),
+    ],
+    inputs=inputs,
+    pruning_inputs=pruning_inputs,
+    points=6,
+    hints=[
+        "This is the skeleton of chapter 4. Get it working with `choose` and `order` first, and "
+        "add `narrow` afterwards.",
+        "`{**assignment, variable: value}` is a new dictionary with one more entry. If each branch "
+        "gets its own, there is nothing to undo.",
+        "Give the result of `narrow` a name of its own. The next value in the loop must start from "
+        "the domains as they were before.",
+    ],
+    right=[Variant("undoes", by_undoing), Variant("stack", by_stack)],
+    wrong=[
+        Wrong(
+            "ignores-choose",
+            solve_csp,
+            {"variable = choose(": "variable = first_unassigned("},
+        ),
+        Wrong("ignores-order", by_undoing, {"order(name, now, constraints, chosen)": "now[name]"}),
+        Wrong("drops-narrowed-domains", solve_csp, {"extend(narrowed,": "extend(left,"}),
+        Wrong("chooses-from-old-domains", solve_csp, {"choose(left,": "choose(domains,"}),
+        Wrong(
+            "narrowing-leaks",
+            solve_csp,
+            {"solution = extend(": "left = narrowed\n                solution = extend("},
+            Mistake.BRANCH_LEAK,
+        ),
+        Wrong("forgets-undo", by_undoing, {"del chosen[name]": "pass"}, Mistake.NO_UNDO),
+        Wrong(
+            "trusts-narrow",
+            by_stack,
+            {" and is_consistent(constraints, child)": ""},
+            Mistake.RULE_UNCHECKED,
+        ),
+        Wrong(
+            "tests-at-the-end",
+            by_undoing,
+            {
+                " or not is_consistent(constraints, chosen)": "",
+                "len(now):\n            return True": "len(now):\n            "
+                "return is_consistent(constraints, chosen)",
+            },
+            Mistake.NO_PRUNING,
+            part="pruning",
+        ),
+    ],
+    equivalent_mutants={"return None => pass": "A function that ends returns None."},
+)
