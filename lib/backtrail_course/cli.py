@@ -6,6 +6,9 @@ import typer
 
 from backtrail_course.building.command import build
 from backtrail_course.errors import UserError
+from backtrail_course.grading.command import grade
+from backtrail_course.publishing.command import handout, site
+from backtrail_course.starting.command import demo, init, lab
 from backtrail_course.sudoku.command import sudoku
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -16,6 +19,12 @@ def backtrail() -> None:
     """A Jupyter course on enumeration, backtracking and constraint solving."""
 
 
+app.command()(demo)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab)
+app.command()(init)
+app.command()(grade)
+app.command()(handout)
+app.command()(site)
 app.command()(build)
 app.command()(sudoku)
 

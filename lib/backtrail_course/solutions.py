@@ -7,4 +7,5 @@ from backtrail_course.chapters import lesson
 
 
 def use_solution(chapter: str, name: str, variables: dict[str, Any]) -> None:
+    """Define the reference solver among `variables`, as if its answer cell had been run."""
     run_source(source_of(lesson(chapter).exercise(name)), f"<solution of {name}>", variables)

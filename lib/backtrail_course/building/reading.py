@@ -3,8 +3,10 @@
 import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -14,19 +16,30 @@ from backtrail_course.building.folds import fold
 from backtrail_course.building.master import grade_id, master
 from backtrail_course.chapters import Lesson
 
+# The tags of the cells that this edition adds.
+NOTE, SOLUTION, LOADER = "edition-note", "solution", "solution-loader"
+
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _HIDDEN_TESTS = re.compile(r"\n### BEGIN HIDDEN TESTS.*### END HIDDEN TESTS", re.S)
+_INSTALL_ADVICE = re.compile(r"\Atry:\n    (import backtrail\n)except .*\n(?: .*\n)+")
+_LOADER = """\
+# Runs the solution folded above, so that the cells below can check it and play it.
+from backtrail_course.solutions import use_solution
+
+use_solution("{chapter}", "{name}", globals())"""
+_ABOUT, _NO_ANSWER_CELL = (
+    Path(__file__).with_suffix(".md").read_text(encoding="utf-8").strip().split("\n\n---\n\n")
+)
 
 
 def readers_edition(lesson: Lesson) -> NotebookNode:
     original = master(lesson)
     cells = [new for cell in original.cells for new in _for_readers(cell, lesson)]
+    about = _ABOUT.format(chapter=lesson.id)
+    cells.insert(1, new_markdown_cell(about, id=NOTE, metadata={"tags": [NOTE]}))
     metadata = {key: original.metadata[key] for key in ("kernelspec", "language_info")}
     notebook: NotebookNode = new_notebook(cells=cells, metadata=dict(metadata))
-    with TemporaryDirectory() as folder:
-        client = NotebookClient(notebook, record_timing=False, store_widget_state=False)
-        client.coalesce_streams = True
-        client.execute(cwd=folder, env={**os.environ, "PYTHONHASHSEED": "0"})
+    _execute(notebook)
     notebook.metadata = metadata
     for cell in notebook.cells:
         if cell.cell_type == "code":
@@ -34,20 +47,37 @@ def readers_edition(lesson: Lesson) -> NotebookNode:
     return notebook
 
 
+def plain_starter(lesson: Lesson, name: str) -> str:
+    """An exercise's starter, without nbgrader's comment."""
+    return re.sub(r" *# YOUR CODE HERE\n", "", starter(lesson.exercise(name)))
+
+
+def _execute(notebook: NotebookNode) -> None:
+    """Run in this Python, whatever kernels and IPython settings the user has of their own."""
+    client = NotebookClient(notebook, record_timing=False, store_widget_state=False)
+    client.coalesce_streams = True
+    client.km = client.create_kernel_manager()
+    client.km.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+    with TemporaryDirectory() as folder:
+        if os.name == "posix":  # no ports for parallel runs to compete for
+            client.km.transport, client.km.ip = "ipc", str(Path(folder, "kernel"))
+        settings = {"PYTHONHASHSEED": "0", "IPYTHONDIR": folder}
+        client.execute(cwd=folder, env={**os.environ, **settings})
+
+
 def _for_readers(cell: NotebookNode, lesson: Lesson) -> Iterator[NotebookNode]:
     name = grade_id(cell)
     if name in lesson.exercise_names:
-        exercise = lesson.exercise(name)
-        solution = fold("Solution", f"```python\n{source_of(exercise)}\n```")
-        yield new_markdown_cell(f"```python\n{starter(exercise)}\n```", id=name)
-        yield new_markdown_cell(solution, id=f"{name}-solution")
-        loader = f'use_solution("{lesson.id}", "{name}", globals())'
-        source = f"from backtrail_course.solutions import use_solution\n\n{loader}"
-        yield new_code_cell(source, id=f"{name}-loader", metadata={"tags": ["remove-cell"]})
+        solution = fold("Solution", f"```python\n{source_of(lesson.exercise(name))}\n```")
+        loader = _LOADER.format(chapter=lesson.id, name=name)
+        yield new_markdown_cell(f"```python\n{plain_starter(lesson, name)}\n```", id=name)
+        yield new_markdown_cell(solution, id=f"{name}-solution", metadata={"tags": [SOLUTION]})
+        yield new_code_cell(loader, id=f"{name}-loader", metadata={"tags": [LOADER]})
     elif cell.cell_type == "code":
-        yield new_code_cell(_HIDDEN_TESTS.sub("", cell.source), id=cell.id)
-    elif not name:
-        yield cell
+        source = _INSTALL_ADVICE.sub(r"\1", _HIDDEN_TESTS.sub("", cell.source))
+        yield new_code_cell(source, id=cell.id)
+    else:
+        yield new_markdown_cell(_NO_ANSWER_CELL, id=cell.id) if name else cell
 
 
 def _portable(outputs: list[NotebookNode]) -> Iterator[NotebookNode]:

@@ -1,0 +1,44 @@
+"""The command line of a plain file. It travels inside that file, so it may use only the kit."""
+
+import argparse
+import io
+import sys
+from pathlib import Path
+
+from backtrail import catalog
+from backtrail.checking.files import Unreadable
+from backtrail.checking.terminal import check_file
+
+
+def selections(chapter_id: str) -> dict[str, list[str]]:
+    """The tasks that each word of the command line stands for."""
+    tasks = catalog.chapter(chapter_id).tasks
+    groups = {
+        "core": [name for name, task in tasks.items() if not task.optional],
+        "extra": [name for name, task in tasks.items() if task.optional],
+        "all": list(tasks),
+    }
+    numbers = {str(number): [name] for number, name in enumerate(tasks, start=1)}
+    by_name = {name: [name] for name in tasks}
+    return {word: names for word, names in (numbers | groups | by_name).items() if names}
+
+
+def main(file: str, chapter_id: str) -> int:
+    choices = selections(chapter_id)
+    parser = argparse.ArgumentParser(
+        prog=f"python {Path(file).name}",
+        description="Check your answers. Exits 0 if they pass, 1 if not, 2 on a wrong argument.",
+    )
+    known = ", ".join(choices)
+    parser.add_argument("tasks", nargs="*", metavar="TASK", help=f"{known}; core by default")
+    words = parser.parse_args().tasks or ["core"]
+    for word in words:
+        if word not in choices:
+            parser.error(f"there is no task {word!r}, only: {known}")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe lacks most signs
+    names = list(dict.fromkeys(name for word in words for name in choices[word]))
+    try:
+        return check_file(Path(file), names, chapter_id)
+    except Unreadable as error:
+        parser.error(str(error))
