@@ -58,7 +58,7 @@ def exams(title: str, narrow: Callable[..., Domains | None]) -> Recording:
                 rec.reject(name, value, f"{same[0]} is {value} already", against=same)
                 continue
             longer = {**assignment, name: value}
-            rec.place(name, value, label=f"{name}{value}")
+            rec.place(name, value, label=f"{name}{value}", notes={name: [value]})
             if narrow is not no_narrowing:
                 show_narrowing(left, longer, name)
             narrowed = narrow(left, constraints, longer)
@@ -111,7 +111,7 @@ def algorithm_x() -> Recording:
         make("variables", [ways("abcde", everything)]),
         "Beside each item are the options that could cover it.",
         notes=ways("abcde", everything),
-        variables={f"option {i}": " ".join(sorted(held)) for i, held in enumerate(options)},
+        variables={"options": ", ".join(f"{i}: {held}" for i, held in enumerate(OPTIONS))},
     )
 
     def extend(items: str, usable: list[int], chosen: list[int]) -> None:
