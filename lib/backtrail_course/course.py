@@ -1,5 +1,6 @@
 """An instructor's course folder: nbgrader's, plus Backtrail's settings, seed and records."""
 
+import fnmatch
 import os
 import sysconfig
 import tomllib
@@ -62,6 +63,16 @@ class Course:
         found = Path(before).glob("*/")
         return sorted(each.name for each in found if Path(f"{each}{after}").is_dir())
 
+    def chosen_students(self, assignment: str) -> list[str]:
+        """Those that nbgrader's `--student` and `student_id_exclude` leave."""
+        everybody, pattern = self.students(assignment), self.coursedir.student_id
+        chosen = [pattern] if pattern in everybody else fnmatch.filter(everybody, pattern)
+        if not chosen:
+            wanted = self.folder("submitted", assignment, pattern).relative_to(self.root)
+            raise UserError(f"nothing has been handed in: there is no folder {wanted}")
+        excluded = self.coursedir.student_id_exclude.split(",")
+        return [student for student in chosen if student not in excluded]
+
     def assignments(self) -> list[str]:
         sources = self.folder("source", "any").parent.glob("[!.]*/*.ipynb")
         return sorted({path.parent.name for path in sources})
@@ -104,11 +115,12 @@ def open_course(root: Path | None = None) -> Course:
     """The course in a folder, by default the current one, as its nbgrader_config.py sets it up."""
     root = (root or Path()).resolve()
     _read_settings(root)  # before the slow import, so that a wrong folder is reported at once
+    put_scripts_on_path()
     from nbgrader.apps.baseapp import NbGrader
     from nbgrader.coursedir import CourseDirectory
 
     with chdir(root):
-        app = NbGrader()
+        app = NbGrader(log_level="WARN")
         app.load_config_file()
         coursedir = CourseDirectory(parent=app)
         coursedir.root = str(root)

@@ -8,8 +8,7 @@ from backtrail.checking.trial import try_cases
 from backtrail.views.report import headline
 from backtrail_course.cases import PUBLIC_SEED, hidden_cases
 from backtrail_course.chapters import lesson
-
-SEED_FILE = Path(".backtrail", "seed")
+from backtrail_course.course import SEED_FILE
 
 
 def check_hidden(chapter: str, name: str, part: str, fn: Function) -> None:

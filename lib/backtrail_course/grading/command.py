@@ -1,0 +1,35 @@
+"""`backtrail grade`."""
+
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+from backtrail_course.course import open_course
+
+
+def grade(
+    chapter: str,
+    jobs: Annotated[int | None, typer.Option(min=1, help="By default, one per core.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Grade unchanged work too.")] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
+    ] = None,
+) -> None:
+    """Grade a chapter's submissions in parallel, into nbgrader's gradebook."""
+    course = open_course()
+    assignment = course.require(chapter)
+    from backtrail_course.grading.batch import grade_class
+    from backtrail_course.grading.plan import make_plan
+    from backtrail_course.grading.summary import print_summary, with_progress
+
+    students = course.chosen_students(assignment)
+    plan = make_plan(course, assignment)
+    results = grade_class(course, plan, students, force=force, jobs=jobs, scheduler=scheduler)
+    try:
+        with closing(results):
+            finished = with_progress(results, len(students), f"Grading {assignment}")
+    except KeyboardInterrupt:
+        print("Stopped. The marks so far are saved: run the command again for the rest.")
+        raise typer.Exit(130) from None
+    print_summary(finished, assignment, plan.points)

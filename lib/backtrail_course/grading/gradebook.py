@@ -1,0 +1,101 @@
+"""Write marks into nbgrader's gradebook: one transaction a student, and manual work is kept."""
+
+from datetime import datetime
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy import select
+
+from backtrail_course.grading.marking import Marked
+from backtrail_course.grading.records import CellMark
+
+NO_RESPONSE = "No response."
+
+
+class MarkBook:
+    """One assignment's part of the gradebook."""
+
+    def __init__(self, gradebook: api.Gradebook, assignment: str) -> None:
+        self.db = gradebook.db
+        found = gradebook.find_assignment(assignment)
+        self._assignment_id = found.id
+        self.has_due_date = found.duedate is not None
+        self._notebooks = {notebook.name: notebook.id for notebook in found.notebooks}
+        self._graded, self._commented = {}, {}
+        for notebook in found.notebooks:
+            for cell in notebook.grade_cells + notebook.task_cells:
+                self._graded[notebook.name, cell.name] = cell.id
+            for cell in notebook.solution_cells + notebook.task_cells:
+                self._commented[notebook.name, cell.name] = cell.id
+
+    def knows(self, student: str) -> bool:
+        return self.db.get(api.Student, student) is not None
+
+    def submission(self, student: str) -> Any:
+        rows = select(api.SubmittedAssignment)
+        return self.db.scalar(rows.filter_by(assignment_id=self._assignment_id, student_id=student))
+
+    def store(
+        self, student: str, timestamp: datetime | None, marked: Marked, earlier: list[CellMark]
+    ) -> None:
+        if not self.knows(student):
+            self.db.add(api.Student(id=student))
+        submission = self.submission(student) or self._add(
+            api.SubmittedAssignment, assignment_id=self._assignment_id, student_id=student
+        )
+        submission.timestamp = timestamp
+        bases = {(mark.notebook, mark.name): mark.basis for mark in earlier}
+        for name in marked.notebooks:
+            notebook = self._notebook(submission, name)
+            notebook.late_submission_penalty = None
+            grades = self._rows(api.Grade, self._graded, name, notebook)
+            for mark in (mark for mark in marked.marks if mark.notebook == name):
+                grade = grades[mark.name]
+                changed = bases.get((name, mark.name)) != mark.basis
+                if changed or grade.auto_score != mark.score:
+                    grade.needs_manual_grade = mark.score is None or grade.manual_score is not None
+                grade.auto_score = mark.score
+            for cell, comment in self._rows(api.Comment, self._commented, name, notebook).items():
+                comment.auto_comment = NO_RESPONSE if (name, cell) in marked.unanswered else None
+        self.db.commit()
+
+    def withdraw(self, student: str) -> None:
+        """Take back the automatic marks. What a person entered stays, awaiting review."""
+        submission = self.submission(student)
+        if submission is None:
+            return
+        notebooks = submission.notebooks
+        grades = [grade for notebook in notebooks for grade in notebook.grades]
+        comments = [comment for notebook in notebooks for comment in notebook.comments]
+        entered = [submission.extension, *(comment.manual_comment for comment in comments)]
+        entered += [value for grade in grades for value in (grade.manual_score, grade.extra_credit)]
+        if any(value is not None for value in entered):
+            for grade in grades:
+                grade.auto_score, grade.needs_manual_grade = None, True
+        else:
+            for row in [*grades, *comments, *notebooks, submission]:
+                self.db.delete(row)
+        self.db.commit()
+
+    def _add(self, kind: Any, **columns: Any) -> Any:
+        row = kind(id=api.new_uuid(), **columns)
+        self.db.add(row)
+        return row
+
+    def _notebook(self, submission: Any, name: str) -> Any:
+        keys = {"notebook_id": self._notebooks[name], "assignment_id": submission.id}
+        found = self.db.scalar(select(api.SubmittedNotebook).filter_by(**keys))
+        return found or self._add(api.SubmittedNotebook, **keys)
+
+    def _rows(
+        self, kind: Any, cells: dict[tuple[str, str], str], name: str, notebook: Any
+    ) -> dict[str, Any]:
+        """A submitted notebook's grades or comments, by cell name."""
+        ids = {cell: cell_id for (owner, cell), cell_id in cells.items() if owner == name}
+        # Naming the cells lets SQLite use its one index, so a large class is no slower per student.
+        query = select(kind).where(kind.cell_id.in_(ids.values()), kind.notebook_id == notebook.id)
+        rows = {row.cell_id: row for row in self.db.scalars(query)}
+        return {
+            cell: rows.get(cell_id) or self._add(kind, cell_id=cell_id, notebook_id=notebook.id)
+            for cell, cell_id in ids.items()
+        }

@@ -1,0 +1,149 @@
+"""Judge a student's function from outside its worker. Expected answers stay on this side."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from backtrail.catalog import Task
+from backtrail.checking.calling import Outcome
+from backtrail.checking.contracts import Case, Fault
+from backtrail.checking.judge import Verdict, verdict_on
+from backtrail.checking.mistakes import Diagnosis, Mistake
+from backtrail.checking.report import Report, report_on
+from backtrail.checking.values import dumps
+from backtrail_course.cases import hidden_cases, visible_cases, without_repeats
+from backtrail_course.chapters import lesson
+from backtrail_course.grading.plan import Check
+from backtrail_course.grading.session import Session
+from backtrail_course.grading.supervision import Stopped
+
+MOST_READINGS = 3
+MOST_REMEMBERED = 20_000
+EXPLAINING_SECONDS = 20
+NOT_REPEATABLE = (
+    "It went wrong here, but not when this input was tried alone: its result depends on earlier "
+    "calls, or on chance."
+)
+
+
+@dataclass
+class Batch:
+    """Cases, their request ready to send, and the replies already found right."""
+
+    cases: list[Case]
+    request: bytes = b""
+    right: set[tuple[int, bytes]] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.request = dumps(["call", [case.args for case in self.cases]]).encode()
+
+
+@lru_cache(maxsize=100)
+def batches(check: Check, seed: str) -> tuple[Batch, Batch]:
+    """The visible cases and the hidden ones."""
+    exercise = lesson(check.chapter).exercise(check.name)
+    visible = visible_cases(exercise, check.part)
+    hidden = hidden_cases(exercise, check.part, seed) if check.hidden else []
+    return Batch(visible), Batch(without_repeats(hidden, visible))
+
+
+def judge(session: Session, task: Task, check: Check, seed: str) -> Report:
+    """The report on the first reading of the function that passes, or else on the first of all."""
+    failures = []
+    for reading in range(MOST_READINGS):
+        report = _try_reading(session, task, check, seed, reading)
+        if report is None:
+            break
+        if report.status == "passed":
+            return report
+        failures.append(report)
+        if report.status == "not started":
+            break
+    if not failures:
+        fault = Fault("crash", "It interfered with the grader's messages.")
+        return Report(task.name, check.part, task.optional, fault=fault)
+    if failures[0].status == "failed":
+        _explain(session, task, failures[0], batches(check, seed)[0].cases)
+    return failures[0].unless_undefined(session.undefined)
+
+
+def _try_reading(
+    session: Session, task: Task, check: Check, seed: str, reading: int
+) -> Report | None:
+    try:
+        unmet = session.choose(task, reading)
+    except Stopped:
+        session.discard()
+        return None
+    if unmet is None:
+        return None
+    visible, hidden = batches(check, seed)
+    cases, verdicts = visible.cases, _verdicts(session, task, visible)
+    if verdicts == [None] * len(cases):
+        cases, verdicts = cases + hidden.cases, verdicts + _verdicts(session, task, hidden)
+    report = report_on(task, check.part, cases, verdicts, unmet)
+    if report.status == "failed":
+        session.discard()
+    return report
+
+
+def _verdicts(session: Session, task: Task, batch: Batch) -> list[Verdict]:
+    verdicts: list[Verdict] = []
+    try:
+        lines = session.lines(task, batch.request, len(batch.cases))
+        for index, line in enumerate(lines):
+            if index < len(batch.cases):
+                verdicts.append(_verdict(session, task, batch, index, line))
+    except Stopped as stopped:
+        session.discard()
+        del verdicts[len(batch.cases) - 1 :]
+        outcome = Outcome(stopped.ending, message=f"It {stopped.what}.")
+        verdicts.append(verdict_on(task, batch.cases[len(verdicts)], outcome))
+    return verdicts
+
+
+def _verdict(session: Session, task: Task, batch: Batch, index: int, line: bytes) -> Verdict:
+    # Most right answers in a class come back byte for byte alike.
+    key = index, hashlib.sha256(line).digest()
+    if key in batch.right:
+        return None
+    case = batch.cases[index]
+    verdict = verdict_on(task, case, session.outcome(line, len(case.args)))
+    if verdict is None and len(batch.right) < MOST_REMEMBERED:
+        batch.right.add(key)
+    return verdict
+
+
+def _explain(session: Session, task: Task, report: Report, visible: list[Case]) -> None:
+    """Repeat the failure in a fresh worker, and ask for its diagnosis.
+
+    Whatever the first worker returned or printed could spell out the hidden inputs it had seen,
+    so feedback quotes only a worker that was given the one input that it shows.
+    """
+    case, fault = report.case, report.fault
+    if case is None or fault is None:
+        return
+    session.discard()
+    repeat = fault.kind not in ("too slow", "too big") and report.ending != "died"
+    if repeat:
+        report.blame(task, case, Outcome("died"), Fault("crash", NOT_REPEATABLE))
+    with suppress(Stopped):
+        session.choose(task, 0)
+        if repeat:
+            earlier = next((visible[:i] for i, each in enumerate(visible) if each is case), [])
+            verdicts = _verdicts(session, task, Batch([*earlier, case]))
+            if len(verdicts) <= len(earlier) or not (verdict := verdicts[-1]):
+                raise Stopped("was not repeatable")
+            report.blame(task, case, *verdict)
+        if report.ending != "died" and report.fault:
+            session.worker.ask("explain", report.part, tuple(case), tuple(report.fault))
+            report.diagnosis = _diagnosis(session, session.worker.reply(EXPLAINING_SECONDS))
+    session.discard()
+
+
+def _diagnosis(session: Session, reply: object) -> Diagnosis | None:
+    match reply:
+        case [str(name), str(advice), place] if name in Mistake.__members__:
+            return Diagnosis(Mistake[name], advice[:800], session.place(place))
+    return None

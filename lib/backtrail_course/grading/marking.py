@@ -1,0 +1,182 @@
+"""The one grading path: a submission in, marks and notebooks out. It touches no course file."""
+
+import json
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+from nbformat import from_dict
+from nbgrader import utils
+
+from backtrail.checking.contracts import Fault
+from backtrail.checking.report import Report
+from backtrail.views.report import as_html, as_text
+from backtrail_course.building.master import grade_id
+from backtrail_course.grading.cleaning import clean_html, clean_prose
+from backtrail_course.grading.judging import judge
+from backtrail_course.grading.plain_cells import Outputs, run_cells, without
+from backtrail_course.grading.plan import Master, Plan, digest
+from backtrail_course.grading.records import CellMark
+from backtrail_course.grading.repair import Placed, Repaired, repair
+from backtrail_course.grading.sandbox import Sandbox, Sandboxes
+from backtrail_course.grading.session import Session
+from backtrail_course.grading.submission import Submission
+
+
+@dataclass
+class Marked:
+    notebooks: dict[str, str] = field(default_factory=dict)  # the text of each graded notebook
+    marks: list[CellMark] = field(default_factory=list)
+    unanswered: set[tuple[str, str]] = field(default_factory=set)  # notebook and cell
+    notes: list[str] = field(default_factory=list)
+
+
+def mark(plan: Plan, submission: Submission, sandboxes: Sandboxes) -> Marked:
+    marked = Marked(notes=list(submission.notes))
+    files = {**submission.files, **plan.files}
+    readmes = (text for name, text in files.items() if name.lower().endswith("readme.txt"))
+    readme = next(readmes, b"").decode("utf-8-sig", errors="replace")[:20_000]
+    with sandboxes.lend() as sandbox:
+        for master in plan.masters:
+            repaired = repair(submission.notebooks[master.name], master, readme)
+            reports, accidents = _judged(sandbox, plan, master, repaired, files)
+            outputs = _run_plainly(sandbox, plan, master, repaired, files)
+            notes = [*repaired.notes, *accidents]
+            cells = _graded_cells(master, repaired, reports, outputs, marked)
+            marked.notebooks[master.name] = _notebook(master, cells, submission.notes + notes)
+            marked.notes += notes
+    return marked
+
+
+def _judged(
+    sandbox: Sandbox, plan: Plan, master: Master, repaired: Repaired, files: dict[str, bytes]
+) -> tuple[dict[str, list[Report]], list[str]]:
+    session = Session(sandbox, master.chapter, repaired.code, files)
+    reports: dict[str, list[Report]] = {name: [] for name in master.checks}
+    endless = set()
+    try:
+        for name, checks in master.checks.items():
+            for check in checks:
+                task = master.chapter.tasks[check.name]
+                if check.name in endless:
+                    fault = Fault("too slow", "It did not finish on a small input.")
+                    report = Report(check.name, check.part, task.optional, fault=fault)
+                else:
+                    report = judge(session, task, check, plan.seed)
+                if check.part == "check" and report.fault and report.fault.kind == "too slow":
+                    endless.add(check.name)
+                reports[name].append(report)
+    finally:
+        session.discard()
+    return reports, session.accidents
+
+
+def _run_plainly(
+    sandbox: Sandbox, plan: Plan, master: Master, repaired: Repaired, files: dict[str, bytes]
+) -> dict[int, Outputs]:
+    if master.checks and not master.plain_tests:
+        return {}
+    sources, last_test = {}, 0
+    for index, (slot, own) in enumerate(repaired.placed):
+        original: Any = {} if slot is None else master.with_tests.cells[slot]
+        name = grade_id(original) if original else ""
+        if name in master.plain_tests:
+            sources[index], last_test = master.plain_tests[name], index
+        elif name not in master.checks and _kind(master, Placed(slot, own)) == "code":
+            sources[index] = without(
+                master.demonstrations, own.source if own else original["source"]
+            )
+    if master.checks:
+        sources = {index: source for index, source in sources.items() if index <= last_test}
+    return run_cells(sandbox, sources, files, plan.cell_seconds)
+
+
+def _kind(master: Master, placed: Placed) -> str:
+    if placed.slot is not None:
+        original = master.released.cells[placed.slot]
+        if grade_id(original) or not placed.cell:
+            return str(original.cell_type)
+    return "code" if placed.cell and placed.cell.kind == "code" else "markdown"
+
+
+def _graded_cells(
+    master: Master,
+    repaired: Repaired,
+    reports: dict[str, list[Report]],
+    outputs: dict[int, Outputs],
+    marked: Marked,
+) -> list[dict[str, Any]]:
+    """The notebook's cells with their outputs. Their marks go into `marked`."""
+    cells = []
+    answer = ""  # the nearest above
+    for index, placed in enumerate(repaired.placed):
+        cell = _cell(master, placed, index)
+        cells.append(cell)
+        name = cell["metadata"].get("nbgrader", {}).get("grade_id")
+        if cell["cell_type"] == "code":
+            cell["outputs"] = outputs.get(index, []) + _shown(reports.get(name, []))
+        if not name or placed.slot is None:
+            continue
+        original = master.with_tests.cells[placed.slot]
+        if utils.is_solution(original):
+            answer = placed.cell.source if placed.cell else ""
+            if not answer.strip():
+                marked.unanswered.add((master.name, name))
+        if utils.is_grade(original) or utils.is_task(original):
+            points = float(original.metadata.nbgrader.points)
+            passed = all(report.status == "passed" for report in reports.get(name, []))
+            score = _score(original, cell, points, answer) if passed else 0.0
+            basis = digest(json.dumps([original.source, points, answer, score]).encode())
+            own = CellMark(master.name, name, score, points, basis)
+            marked.marks.append(_described(own, reports.get(name, []), cell.get("outputs", [])))
+    return cells
+
+
+def _cell(master: Master, placed: Placed, index: int) -> dict[str, Any]:
+    """Nothing of the student's is kept but source text, and prose is cleaned."""
+    original = {} if placed.slot is None else master.released.cells[placed.slot]
+    if placed.cell is None:
+        return {**original, "id": f"cell-{index}"}
+    kind = _kind(master, placed)
+    cell = {"cell_type": kind, "id": f"cell-{index}", "metadata": original.get("metadata", {})}
+    if kind == "code":
+        return {**cell, "source": placed.cell.source, "execution_count": None}
+    return {**cell, "cell_type": "markdown", "source": clean_prose(placed.cell)}
+
+
+def _shown(reports: list[Report]) -> Outputs:
+    outputs: Outputs = []
+    for report in reports:
+        data = {"text/html": as_html(report), "text/plain": as_text(report)}
+        outputs.append({"output_type": "display_data", "data": data, "metadata": {}})
+    return outputs
+
+
+def _score(original: Any, cell: dict[str, Any], points: float, answer: str) -> float | None:
+    if points == 0:
+        return 0.0
+    if utils.is_solution(original):
+        return None if answer.strip() else 0.0
+    if utils.is_task(original):
+        return None
+    score: float | None = utils.determine_grade(from_dict(cell))[0]
+    return score
+
+
+def _described(own: CellMark, reports: list[Report], outputs: Outputs) -> CellMark:
+    errors = [each["traceback"][0] for each in outputs if each["output_type"] == "error"]
+    own.report = "\n".join([*map(as_text, reports), *errors])
+    if reports:
+        worst = min(reports, key=lambda report: report.status == "passed")
+        own.status = "failed" if errors and worst.status == "passed" else worst.status
+        own.mistake = str(worst.diagnosis.mistake) if worst.diagnosis else ""
+    return own
+
+
+def _notebook(master: Master, cells: list[dict[str, Any]], notes: list[str]) -> str:
+    if notes:
+        items = "".join(f"<li>{escape(note)}</li>" for note in notes)
+        source = clean_html(f"<b>Notes from the grader</b><ul>{items}</ul>")
+        cells = [{"cell_type": "markdown", "id": "notes", "metadata": {}, "source": source}, *cells]
+    notebook = {"metadata": master.released.metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps({"cells": cells, **notebook}, indent=1, sort_keys=True) + "\n"

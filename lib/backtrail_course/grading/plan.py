@@ -1,0 +1,163 @@
+"""What grading needs from an assignment's masters, as data that can go to another machine."""
+
+import ast
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader import utils
+from nbgrader.preprocessors import Execute
+
+import backtrail
+from backtrail.catalog import Chapter, Task, chapter, chapter_ids
+from backtrail.checking.statements import Statement, lesson_code, split
+from backtrail_course.building.master import grade_id
+from backtrail_course.building.release import release_steps
+from backtrail_course.chapters import lesson
+from backtrail_course.course import Course
+from backtrail_course.errors import UserError
+from backtrail_course.grading.sandbox import Limits
+
+
+class Check(NamedTuple):
+    """A test cell's call on the judge."""
+
+    chapter: str
+    name: str
+    part: str
+    hidden: bool
+
+
+@dataclass(frozen=True)
+class Master:
+    name: str
+    with_tests: NotebookNode  # solutions cleared, hidden tests still in
+    released: NotebookNode
+    checks: dict[str, list[Check]]  # by test cell
+    plain_tests: dict[str, str]  # by test cell: whatever code it has besides
+    chapter: Chapter  # the tasks that it checks, and its own lesson code
+    demonstrations: frozenset[str]  # those statements that are Backtrail's, not the instructor's
+
+    @property
+    def is_python(self) -> bool:
+        kernel = self.released.metadata.get("kernelspec", {})
+        return str(kernel.get("language", "python")).lower() == "python"
+
+
+@dataclass(frozen=True)
+class Plan:
+    assignment: str
+    masters: list[Master]
+    files: dict[str, bytes]  # what lies beside the masters
+    seed: str
+    limits: Limits
+    cell_seconds: float
+
+    @property
+    def points(self) -> float:
+        cells = (cell for master in self.masters for cell in master.released.cells)
+        graded = (cell for cell in cells if utils.is_grade(cell) or utils.is_task(cell))
+        return float(sum(cell.metadata.nbgrader.points for cell in graded))
+
+    @property
+    def tests_digest(self) -> str:
+        """Changes when a graded cell does, but not for a correction to the prose."""
+        cells = [cell for master in self.masters for cell in master.with_tests.cells]
+        code = [cell.source for cell in cells if cell.cell_type == "code"]
+        checksums = [cell.metadata.get("nbgrader", {}).get("checksum") for cell in cells]
+        files = {name: digest(content) for name, content in self.files.items()}
+        return digest(json.dumps([code, list(filter(None, checksums)), files, self.seed]).encode())
+
+    @property
+    def grader_digest(self) -> str:
+        return digest(f"{_package_digest()} {self.limits.memory_mb} {self.cell_seconds}".encode())
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:20]
+
+
+@cache
+def _package_digest() -> str:
+    packages = Path(backtrail.__file__).parent, Path(__file__).parents[1]
+    paths = sorted(path for package in packages for path in package.rglob("*.py"))
+    return digest(b"".join(path.read_bytes() for path in paths))
+
+
+def make_plan(course: Course, assignment: str) -> Plan:
+    source = course.folder("source", assignment)
+    masters = [_master(course, path) for path in sorted(source.glob("*.ipynb"))]
+    others = map(Path, utils.find_all_files(str(source), [*course.coursedir.ignore, "*.ipynb"]))
+    files = {path.relative_to(source).as_posix(): path.read_bytes() for path in sorted(others)}
+    limits = Limits(course.settings.confine, course.settings.memory_mb, (str(course.root),))
+    seconds = Execute(config=course.coursedir.config).timeout
+    return Plan(assignment, masters, files, course.seed, limits, max(seconds or 0, 0) or 600)
+
+
+def _master(course: Course, path: Path) -> Master:
+    resources = {
+        "nbgrader": {"assignment": path.parent.name, "notebook": path.stem},
+        "metadata": {"path": str(path.parent)},
+    }
+    try:
+        original = nbformat.read(path, 4)
+        with_tests, released = release_steps(original, resources, course.coursedir.parent)
+    except Exception as error:
+        cause = str(error).strip().split("\n")[0]
+        raise UserError(f"{path.relative_to(course.root)} is no valid master: {cause}") from None
+    own = original.metadata.get("backtrail", {}).get("chapter")
+    checks, plain_tests = {}, {}
+    for cell in with_tests.cells:
+        if cell.cell_type == "code" and utils.is_grade(cell) and not utils.is_solution(cell):
+            found, rest = _read_test(cell.source, own)
+            if found:
+                checks[grade_id(cell)] = found
+            if rest or not found:
+                plain_tests[grade_id(cell)] = rest
+    tasks = {check.name: _task(check) for found in checks.values() for check in found}
+    code = [cell.source for cell in released.cells if cell.cell_type == "code"]
+    demonstrations = frozenset(chapter(own).demonstrations if own in chapter_ids() else [])
+    covered = Chapter(own or path.stem, tasks, *lesson_code(code))
+    return Master(path.stem, with_tests, released, checks, plain_tests, covered, demonstrations)
+
+
+def _task(check: Check) -> Task:
+    if check.name not in lesson(check.chapter).exercise_names:
+        raise UserError(f"a test cell checks {check.name}, which {check.chapter} does not have")
+    task = lesson(check.chapter).exercise(check.name).task
+    if check.part not in task.points:
+        raise UserError(f"a test cell checks the part {check.part!r}, which {check.name} lacks")
+    return task
+
+
+def _read_test(source: str, own_chapter: str | None) -> tuple[list[Check], str]:
+    """The checks that a test cell calls for, and the rest of its code."""
+    found: dict[tuple[str, str], Check] = {}
+    rest = []
+    for statement in split(source):
+        if check := _as_check(statement, own_chapter):
+            found[check.name, check.part] = check  # the hidden call comes last
+        elif "import check_hidden" not in statement.text:
+            rest.append(statement.text)
+    return list(found.values()), "\n".join(rest) if found else source
+
+
+def _as_check(statement: Statement, own_chapter: str | None) -> Check | None:
+    if not isinstance(statement.tree, ast.Expr):
+        return None
+    match statement.tree.value:
+        case ast.Call(ast.Name("check_hidden"), [*words, _]) if len(words) == 3:
+            chapter_id, name, part = map(ast.literal_eval, words)
+            return Check(chapter_id, name, part, hidden=True)
+        case ast.Call(ast.Attribute(ast.Name("backtrail"), "check"), [ast.Name(name), *words]):
+            owners = [each for each in chapter_ids() if name in chapter(each).tasks]
+            if owners:
+                owner = own_chapter if own_chapter in owners else owners[0]
+                part = ast.literal_eval(words[0]) if words else "check"
+                return Check(str(owner), name, part, hidden=False)
+    return None

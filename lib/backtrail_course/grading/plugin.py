@@ -1,0 +1,96 @@
+"""What a course's nbgrader_config.py calls, so that nbgrader's commands grade Backtrail's way.
+
+nbgrader's configurable steps all start after it has found and parsed a notebook by its exact name.
+That is too late for a renamed, damaged or `.py` file, so `start` itself is replaced. For a course
+that is not configured here, on the same server, nbgrader's own `start` still runs.
+"""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from fnmatch import filter as matching
+from pathlib import Path
+from typing import Any
+
+from nbgrader.converters import Autograde, GenerateAssignment, NbGraderException
+from nbgrader.preprocessors import SaveCells
+
+from backtrail_course.course import PRIVATE, Course, put_scripts_on_path
+from backtrail_course.errors import UserError
+
+_nbgraders_autograde = Autograde.start
+_nbgraders_generate = GenerateAssignment.start
+
+
+def configure(c: Any, config_file: str) -> None:
+    root = Path(config_file).resolve().parent
+    put_scripts_on_path()
+    c.CourseDirectory.root = c.SaveCells.root = str(root)
+    c.CourseDirectory.course_id = "backtrail"
+    c.Exchange.root = str(root / "exchange")
+    c.Exchange.cache = str(root / PRIVATE / "exchange-cache")
+    c.GenerateAssignment.preprocessors = [
+        "backtrail_course.grading.changing.SaveCells" if step is SaveCells else step
+        for step in GenerateAssignment.preprocessors.default()
+    ]
+    c.Backtrail.configured = True
+    Autograde.start = _for_our_courses(_autograde, _nbgraders_autograde)
+    GenerateAssignment.start = _for_our_courses(_generate_assignment, _nbgraders_generate)
+
+
+def _for_our_courses(
+    ours: Callable[[Any, Course], None], theirs: Callable[[Any], None]
+) -> Callable[[Any], None]:
+    def start(converter: Any) -> None:
+        if "configured" not in converter.config.Backtrail:
+            return theirs(converter)
+        try:
+            ours(converter, Course(converter.coursedir))
+        except UserError as error:
+            converter.log.error(str(error))
+            raise NbGraderException(str(error)) from None
+
+    return start
+
+
+def _autograde(converter: Any, course: Course) -> None:
+    from backtrail_course.grading.batch import grade_class
+    from backtrail_course.grading.plan import make_plan
+    from backtrail_course.grading.summary import one_line
+
+    wanted = course.coursedir.assignment_id
+    problems = []
+    for assignment in matching(course.assignments(), wanted) or [course.require(wanted)]:
+        plan = make_plan(course, assignment)
+        can_run = hasattr(os, "fork") and all(master.is_python for master in plan.masters)
+        if not can_run and not course.settings.confine:
+            _nbgraders_autograde(converter)
+            return
+        options = {"force": converter.force, "create_students": converter.create_student}
+        for result in grade_class(course, plan, course.chosen_students(assignment), **options):
+            if result.status == "needs attention":
+                problems.append(one_line(result))
+            else:
+                converter.log.info(one_line(result))
+    if problems:
+        raise UserError("\n".join(problems))
+
+
+def _generate_assignment(converter: Any, course: Course) -> None:
+    """nbgrader deletes a release before it makes the next, and leaves none if that fails."""
+    releases = course.folder("release", "any").parent
+    before = list(releases.glob(course.coursedir.assignment_id or "*"))
+    with tempfile.TemporaryDirectory() as spare:
+        for folder in filter(Path.is_dir, before):
+            shutil.copytree(folder, Path(spare, folder.name))
+        try:
+            _nbgraders_generate(converter)
+        except BaseException:
+            shutil.copytree(spare, releases, dirs_exist_ok=True, copy_function=_copy_if_missing)
+            raise
+
+
+def _copy_if_missing(source: str, target: str) -> None:
+    if not os.path.exists(target):
+        shutil.copy2(source, target)

@@ -1,0 +1,164 @@
+"""Start confined workers, and supervise them from outside. Nothing they say is trusted."""
+
+import json
+import os
+import signal
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import backtrail
+from backtrail_course.errors import UserError
+from backtrail_course.grading.supervision import Stopped, Worker
+
+NO_CONFINEMENT = (
+    "students' code cannot be confined here ({reason}). Grade on Linux 5.13 or later with "
+    "Landlock and libseccomp, on macOS, or under WSL 2; or accept the risk with "
+    "confine = false in backtrail.toml"
+)
+
+
+@dataclass(frozen=True)
+class Limits:
+    confine: bool
+    memory_mb: int
+    secrets: tuple[str, ...]  # folders to hide even if they lie inside Python's own
+
+
+class Sandbox:
+    """One warm process, and the one worker that it has forked."""
+
+    def __init__(self, limits: Limits) -> None:
+        if not hasattr(os, "fork"):
+            raise UserError(NO_CONFINEMENT.format(reason="this system has no fork"))
+        self.limits = limits
+        self.folder = Path(tempfile.mkdtemp(prefix="backtrail-")).resolve()
+        self.control, theirs = socket.socketpair()
+        self.replies = self.control.makefile("rb")
+        module = "backtrail_course.grading.worker"
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", module, str(theirs.fileno()), self.folder],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                pass_fds=[theirs.fileno()],
+                cwd=self.folder,
+                env=_environment(self.folder),
+                start_new_session=True,
+            )
+        assert self.process.stdin
+        secrets = [*limits.secrets, str(Path.home())]
+        with self.process.stdin as settings:
+            settings.write(json.dumps({**asdict(limits), "secrets": secrets}).encode())
+        if reason := self._reply():
+            self.close()
+            raise UserError(NO_CONFINEMENT.format(reason=reason))
+
+    def _reply(self) -> int | str:
+        if line := self.replies.readline():
+            reply: int | str = json.loads(line)
+            return reply
+        assert self.process.stderr
+        last_words = self.process.stderr.read().decode(errors="replace").strip().split("\n")[-1]
+        raise RuntimeError(f"the grader's warm process ended. {last_words}".strip())
+
+    @contextmanager
+    def worker(self, files: Mapping[str, bytes]) -> Iterator[Worker]:
+        """A fresh worker, in a scratch folder that holds `files`."""
+        scratch = Path(tempfile.mkdtemp(dir=self.folder))
+        for name, content in files.items():
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / name).write_bytes(content)
+        ours, theirs = socket.socketpair()
+        with theirs:
+            socket.send_fds(self.control, [bytes(scratch)], [theirs.fileno()])
+        worker = Worker(int(self._reply()), ours, scratch, self.limits.memory_mb)
+        try:
+            try:
+                problem = worker.reply(60, str)
+            except Stopped:  # no student's code has run yet, so it must cost nobody a mark
+                raise RuntimeError("a worker failed to start") from None
+            if problem:
+                raise UserError(NO_CONFINEMENT.format(reason=problem))
+            yield worker
+        finally:
+            was_dead = worker.is_dead()
+            self.control.sendall(b".")
+            status = self._reply()
+            ours.close()
+            _remove(scratch)
+            if was_dead and status == -signal.SIGKILL:  # a confined worker cannot do that itself
+                raise RuntimeError("the system killed the worker, perhaps for want of memory")
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self.control.shutdown(socket.SHUT_RDWR)
+        self.process.wait()
+
+
+def _remove(scratch: Path) -> None:
+    try:
+        scratch.rmdir()
+    except OSError:  # a student's folders can be deeper than Python's recursion limit
+        subprocess.run(["rm", "-rf", scratch], stderr=subprocess.DEVNULL, check=False)
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    """Nothing of the instructor's, beyond where Python's packages are."""
+    packages = str(Path(backtrail.__file__).parents[1])
+    return {
+        **({} if packages in site.getsitepackages() else {"PYTHONPATH": packages}),
+        **({"PYTHONUSERBASE": site.getuserbase()} if site.ENABLE_USER_SITE else {}),
+        **{name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ},
+        "HOME": str(folder),
+        "MALLOC_ARENA_MAX": "1",
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "NBGRADER_EXECUTION": "autograde",
+        "OMP_NUM_THREADS": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+        "PATH": os.defpath,
+        "PYTHONHASHSEED": "0",  # the order of a set must not change a mark between runs
+        "PYTHONUTF8": "1",
+    }
+
+
+class Sandboxes:
+    """Lends each grading thread a warm process."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self._all: list[Sandbox] = []
+        self._idle: list[Sandbox] = []
+        self._closed = False
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def lend(self) -> Iterator[Sandbox]:
+        with self._lock:
+            sandbox = self._idle.pop() if self._idle else None
+        if sandbox is None:
+            sandbox = Sandbox(self.limits)
+            self._all.append(sandbox)
+        try:
+            if self._closed:
+                raise RuntimeError("grading was interrupted")
+            yield sandbox
+        except BaseException:
+            self._all.remove(sandbox)
+            sandbox.close()
+            raise
+        self._idle.append(sandbox)
+
+    def close(self) -> None:
+        """Ends every worker at once, so that threads still using one fail."""
+        self._closed = True
+        for sandbox in self._all[:]:
+            sandbox.close()

@@ -1,0 +1,63 @@
+"""A class's results, for the terminal and for nbgrader's log."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
+from rich.text import Text
+
+from backtrail_course.grading.batch import Result
+
+MOST_DETAILS = 3
+
+
+def printable(text: str) -> str:
+    """A student's words must not steer the instructor's terminal."""
+    return "".join(each if each.isprintable() else " " for each in text)
+
+
+def has_moved(result: Result) -> bool:
+    return result.before is not None and result.before != result.score
+
+
+def one_line(result: Result) -> str:
+    said = result.status if result.score is None else f"{result.status}, {result.score:g} points"
+    moved = f" (was {result.before:g})" if has_moved(result) else ""
+    return printable(f"{result.student}: {said}{moved}. {' '.join(result.details)}".strip())
+
+
+def with_progress(results: Iterable[Result], total: int, title: str) -> list[Result]:
+    console = Console(stderr=True)
+    columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        return list(bar.track(results, total, description=title))
+
+
+def print_summary(results: Sequence[Result], title: str, points: float) -> None:
+    table = Table("Student", "Automatic mark", "Remarks", title=Text(title), title_justify="left")
+    table.columns[0].no_wrap = table.columns[1].no_wrap = True
+    table.columns[2].overflow = "fold"
+    results = sorted(results)
+    for result in results:
+        mark = result.status if result.score is None else f"{result.score:g} / {points:g}"
+        remarks = [*result.lost, *result.details]
+        if len(remarks) > MOST_DETAILS + 1:
+            remarks[MOST_DETAILS:] = [f"and {len(remarks) - MOST_DETAILS} more"]
+        remarks = [] if result.score is None else remarks
+        cells = printable(result.student), mark, "\n".join(map(printable, remarks))
+        table.add_row(*map(Text, cells))
+    console = Console()
+    console.width = console.width if console.is_terminal else 140
+    console.print(table)
+    for result in filter(has_moved, results):
+        now = "no mark" if result.score is None else f"{result.score:g}"
+        print(printable(f"Moved: {result.student}, from {result.before:g} to {now}"))
+    for result in results:
+        if result.score is None:
+            print(one_line(result))
+    counts = Counter(result.status for result in results)
+    print(", ".join(f"{count} {status}" for status, count in sorted(counts.items())) + ".")

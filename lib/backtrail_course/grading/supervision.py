@@ -1,0 +1,140 @@
+"""The grader's end of a conversation with a worker, and the limits that a worker cannot lift."""
+
+import os
+import socket
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from backtrail.checking.calling import Ending
+from backtrail.checking.limits import WALL_FACTOR
+from backtrail.checking.values import TooBig, dumps, has_shape, loads, plain
+
+POLL_SECONDS = 0.1
+GRACE_SECONDS = 1.5  # lets the worker's own watchdog speak first: it can name the line
+MOST_LINE_BYTES = 32 << 20
+MOST_THREADS = 64
+MOST_SCRATCH_BYTES = 512 << 20
+MOST_SCRATCH_FILES = 5000
+
+
+class Stopped(Exception):
+    """The worker is of no further use. `what` reads on from "It"."""
+
+    def __init__(self, what: str, ending: Ending = "died") -> None:
+        super().__init__(what)
+        self.what, self.ending = what, ending
+
+
+class Worker:
+    def __init__(self, pid: int, channel: socket.socket, scratch: Path, memory_mb: int) -> None:
+        self._process = psutil.Process(pid)
+        self._channel, self._scratch, self._memory = channel, scratch, memory_mb << 20
+        self._received = bytearray()
+        self._next_inspection = time.monotonic() + POLL_SECONDS
+        self._deadline = float("inf")
+
+    def is_dead(self) -> bool:
+        with suppress(psutil.Error):
+            return self._process.status() == psutil.STATUS_ZOMBIE
+        return True
+
+    def ask(self, *request: Any, most_seconds: float = 120) -> None:
+        self.send(dumps(list(request)).encode(), most_seconds)
+
+    def send(self, request: bytes, most_seconds: float) -> None:
+        """`most_seconds` is the processor time for all the replies to this request together."""
+        self._deadline = self._seconds_used() + most_seconds
+        self._channel.settimeout(60)
+        try:
+            self._channel.sendall(request + b"\n")
+        except OSError:
+            raise self._ended() from None
+
+    def reply(self, seconds: float, shape: Any = object) -> Any:
+        return parsed(self.line(seconds), shape)
+
+    def line(self, seconds: float) -> bytes:
+        """The next reply, which may take `seconds` of processor time."""
+        self._channel.settimeout(POLL_SECONDS)
+        searched = polls = 0
+        started = None
+        while (end := self._received.find(b"\n", searched)) < 0:
+            searched = len(self._received)
+            if searched > MOST_LINE_BYTES:
+                raise Stopped("sent back far too much", "too big")
+            with suppress(TimeoutError):
+                self._receive()
+            if time.monotonic() > self._next_inspection:
+                used = self._inspect()
+                started = used if started is None else started
+                polls += 1
+                if used - started > seconds + GRACE_SECONDS:
+                    raise Stopped(f"was still running after {seconds:g} seconds", "too slow")
+                if polls * POLL_SECONDS > (WALL_FACTOR + 2) * seconds:
+                    raise Stopped("was waiting for something that never came", "waiting")
+        line = bytes(self._received[:end])
+        del self._received[: end + 1]
+        return line
+
+    def _receive(self) -> None:
+        with suppress(ConnectionError):
+            if data := self._channel.recv(1 << 16):
+                self._received += data
+                return
+        raise self._ended()
+
+    def _ended(self) -> Stopped:
+        patience = time.monotonic() + 1  # its socket closes a moment before it counts as dead
+        while not self.is_dead() and time.monotonic() < patience:
+            time.sleep(0.002)
+        return Stopped("ended the Python process, with os._exit() or by crashing it")
+
+    def _seconds_used(self) -> float:
+        try:
+            return sum(self._process.cpu_times()[:2])
+        except psutil.Error:
+            raise self._ended() from None
+
+    def _inspect(self) -> float:
+        used = self._seconds_used()
+        if used > self._deadline:
+            raise Stopped("took too long over all its inputs together")
+        with suppress(psutil.Error):
+            if self._process.memory_info().rss > self._memory + (128 << 20):
+                raise Stopped("ran out of memory")
+            if self._process.num_threads() > MOST_THREADS:
+                raise Stopped(f"started more than {MOST_THREADS} threads")
+        if _is_overfull(self._scratch):
+            raise Stopped("wrote far too much to disk")
+        self._next_inspection = time.monotonic() + POLL_SECONDS
+        return used
+
+
+def parsed(line: bytes, shape: Any) -> Any:
+    with suppress(ValueError, TypeError, RecursionError, TooBig):
+        value = loads(line)
+        for part in value if isinstance(value, list) else [value]:
+            plain(part)  # refuses what is too deep or too large
+        if has_shape(value, shape):
+            return value
+    raise Stopped("interfered with the grader's messages")
+
+
+def _is_overfull(scratch: Path) -> bool:
+    folders, files, size = [str(scratch)], 0, 0
+    while folders:
+        with suppress(FileNotFoundError), os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                files += 1
+                size += entry.stat(follow_symlinks=False).st_size
+                if files > MOST_SCRATCH_FILES or size > MOST_SCRATCH_BYTES or len(entry.path) > 700:
+                    return True
+                if entry.is_dir(follow_symlinks=False):
+                    if not os.access(entry.path, os.R_OK | os.X_OK):
+                        return True
+                    folders.append(entry.path)
+    return False

@@ -1,0 +1,1 @@
+"""The process that runs students' code. It imports nothing else of the staff package."""

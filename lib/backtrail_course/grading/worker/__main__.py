@@ -1,0 +1,83 @@
+"""The warm process: it forks one worker at a time, and never sees what a worker is sent."""
+
+import gc
+import importlib.metadata
+import importlib.util
+import json
+import os
+import shutil
+import signal
+import socket
+import sys
+from pathlib import Path
+from typing import Any
+
+from backtrail_course.grading.worker.confinement import Confinement, limit_resources
+from backtrail_course.grading.worker.serving import Server
+
+
+def main(control: socket.socket, settings: dict[str, Any]) -> None:
+    def tell(value: object) -> None:
+        control.sendall(json.dumps(value).encode() + b"\n")
+
+    try:
+        secrets = [Path(path) for path in settings["secrets"]]
+        confinement = Confinement(secrets) if settings["confine"] else None
+    except (RuntimeError, OSError) as error:
+        return tell(str(error))
+    server = Server()
+    _remember_listings()
+    for name in [name for name in sys.modules if name.startswith("backtrail_course")]:
+        del sys.modules[name]
+    gc.freeze()
+    tell("")
+    while request := socket.recv_fds(control, 4096, 1):
+        scratch, channels = os.fsdecode(request[0]), request[1]
+        if not channels:
+            return
+        if (worker := os.fork()) == 0:
+            try:
+                control.close()
+                channel = socket.socket(fileno=channels[0])
+                problem = _shut_in(scratch, confinement, settings["memory_mb"])
+                channel.sendall(json.dumps(problem).encode() + b"\n")
+                if not problem:
+                    server.serve(channel)
+            finally:
+                os._exit(0)
+        os.close(channels[0])
+        try:
+            tell(worker)
+            control.recv(1)  # a byte when the grader is done with it, nothing if the grader died
+        finally:
+            os.kill(worker, signal.SIGKILL)
+            status = os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
+        tell(status)
+
+
+def _shut_in(scratch: str, confinement: Confinement | None, memory_mb: int) -> str:
+    """Returns what went wrong, if anything did."""
+    os.dup2(1, 2)  # the grader reads the warm process's own failures from there
+    os.chdir(scratch)
+    os.environ.update(HOME=scratch, TMPDIR=scratch)
+    sys.path.append(scratch)
+    try:
+        limit_resources(memory_mb)
+        if confinement:
+            confinement.apply(scratch)
+    except (RuntimeError, OSError) as error:
+        return repr(error)
+    return ""
+
+
+def _remember_listings() -> None:
+    """A worker may read what is in site-packages, but may not list the folder itself."""
+    importlib.util.find_spec("no_such_module")
+    list(importlib.metadata.distributions())
+
+
+if __name__ == "__main__":
+    try:
+        main(socket.socket(fileno=int(sys.argv[1])), json.loads(sys.stdin.read()))
+    finally:
+        shutil.rmtree(sys.argv[2], ignore_errors=True)  # even if the grader was killed

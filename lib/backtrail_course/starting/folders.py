@@ -1,0 +1,64 @@
+"""Fill a folder for a student or for an instructor. No file that exists is ever overwritten."""
+
+import secrets
+from importlib.resources import files
+from pathlib import Path
+
+import nbformat
+from nbgrader.auth import Authenticator
+from nbgrader.exchange import ExchangeFactory
+
+from backtrail_course.building.master import master
+from backtrail_course.building.release import notebook_path, release
+from backtrail_course.chapters import Lesson, lessons
+from backtrail_course.course import SEED_FILE, Course, open_course
+from backtrail_course.grading.changing import bring_up_to_date
+from backtrail_course.grading.plan import make_plan
+
+
+def create(path: Path, text: str) -> bool:
+    """Write the file, unless it exists."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    except FileExistsError:
+        return False
+    return True
+
+
+def copy_chapter(lesson: Lesson, path: Path) -> None:
+    create(path, f"{nbformat.writes(release(master(lesson)))}\n")
+
+
+def make_course(root: Path, chosen: list[Lesson] | None = None) -> Course:
+    for template in (files(__package__) / "files").iterdir():
+        create(root / template.name.removesuffix(".txt"), template.read_text(encoding="utf-8"))
+    (root / SEED_FILE).parent.mkdir(mode=0o700, exist_ok=True)
+    create(root / SEED_FILE, f"{secrets.token_hex(16)}\n")
+    course = open_course(root)
+    course.folder("submitted", ".").mkdir(exist_ok=True)
+    with course.gradebook() as gradebook:
+        for lesson in chosen or lessons():
+            source = notebook_path(course.folder("source", "."), lesson.id)
+            create(source, f"{nbformat.writes(master(lesson))}\n")
+            plan = make_plan(course, lesson.id)
+            bring_up_to_date(course, gradebook, plan)
+            blank = next(each.released for each in plan.masters if each.name == lesson.id)
+            path = notebook_path(course.folder("release", "."), lesson.id)
+            if create(path, f"{nbformat.writes(blank)}\n"):
+                _offer_locally(course, lesson.id)
+    return course
+
+
+def _offer_locally(course: Course, assignment: str) -> None:
+    """Fill the assignment list, but never an exchange that real students can see."""
+    app = course.coursedir.parent
+    exchange = course.root / "exchange"
+    offered = exchange / course.coursedir.course_id / "outbound" / assignment
+    if app.config.Exchange.get("root") == str(exchange) and not offered.exists():
+        exchange.mkdir(exist_ok=True)
+        exchange.chmod(0o777)  # nbgrader insists; the course folder's own mode still guards it
+        course.coursedir.assignment_id = assignment
+        context = {"coursedir": course.coursedir, "authenticator": Authenticator(parent=app)}
+        ExchangeFactory(parent=app).ReleaseAssignment(parent=app, **context).start()
