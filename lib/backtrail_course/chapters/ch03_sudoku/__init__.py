@@ -1,0 +1,1 @@
+"""Try, recurse, undo: a Sudoku solver built from three small checks."""
