@@ -1,0 +1,1 @@
+"""Verifying rooks and queens, and what makes a test trustworthy."""
