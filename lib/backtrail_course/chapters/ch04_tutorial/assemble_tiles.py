@@ -84,7 +84,7 @@ def inputs(rng: Random) -> Iterator[Args]:
 EXERCISE = Exercise(
     solver=assemble_tiles,
     contract="tiles:ARRANGEMENTS",
-    examples=[([(3, 4, 0, 0), (0, 1, 3, 0), (2, 0, 0, 4), (0, 0, 2, 1)],)],
+    examples=[([(3, 4, 9, 8), (0, 1, 3, 8), (2, 7, 9, 4), (0, 7, 2, 1)],)],
     inputs=inputs,
     board="tiles",
     hints=[

@@ -75,9 +75,8 @@ def by_filtering(graph: Graph, k: int) -> list[list[int]]:
 
 
 def inputs(rng: Random) -> Iterator[Args]:
-    for k in (1, 2, 3):
-        for graph in ([], [[]], [[], []], [[1], [0]], [[2], [], [0]], TRIANGLE):
-            yield graph, k
+    tiny: list[Graph] = [[], [[]], [[], []], [[1], [0]], [[2], [], [0]], TRIANGLE]
+    yield from product(tiny, (1, 2, 3))
     yield [[1], [0]], 5
     yield [[2], [2], [1, 0]], 2  # the colour of vertex 1 may have to be taken back
     yield graph_of(4, [(0, 1), (2, 3)]), 2
@@ -138,4 +137,10 @@ EXERCISE = Exercise(
         ),
         Wrong("never-prunes", by_filtering, {}, Mistake.NO_PRUNING, part="pruning"),
     ],
+    equivalent_mutants={
+        "nearby = [colours[other] for other in graph[vertex] if other < vertex] => "
+        "nearby = [colours[other] for other in graph[vertex] if other <= vertex]": (
+            "No vertex is its own neighbour."
+        )
+    },
 )

@@ -165,7 +165,7 @@ FROZEN = {
     "triangle": lambda: {"two colours": triangle(2), "three colours": triangle(3)},
     "small-sudoku": lambda: {
         "eight clues": sudoku("1..4 .41. .14. 4..1"),
-        "a wrong first guess": sudoku(".2.. .142 24.3 .324"),
+        "a wrong guess": sudoku(".2.. .142 24.3 .324"),
     },
     "crossword": crossword,
     "four-queens": queens,

@@ -88,10 +88,11 @@ def down(col: int, length: int) -> Slot:
 
 HOOK = ["..", ".."], [across(0, 2), down(1, 2), across(1, 2)]
 TEE = ["...", "#.#", "#.#"], [across(0, 3), down(1, 3)]
+SQUARE = ["..", ".."], [across(0, 2), across(1, 2), down(0, 2), down(1, 2)]
 LAYOUTS = [
     HOOK,
     TEE,
-    (["..", ".."], [across(0, 2), across(1, 2), down(0, 2), down(1, 2)]),
+    SQUARE,
     (["....", ".##."], [across(0, 4), down(0, 2), down(3, 2)]),
     (["..", ".#", "..", ".#"], [down(0, 4), across(0, 2), across(2, 2)]),
     (["...", ".#.", "..."], [across(0, 3), across(2, 3), down(0, 3), down(2, 3)]),
@@ -112,11 +113,14 @@ def planted(rng: Random, layout: list[str], slots: list[Slot]) -> Args:
 def traps() -> Iterator[tuple[list[str], list[Slot], list[str]]]:
     """A word that fits must be taken back, and a careless undo then changes the result."""
     yield ["A.", "#."], [across(0, 2), down(1, 2)], ["AB", "CD", "DE"]  # the given A must stay
-    yield ["A.", "#."], [across(0, 2), down(1, 2)], ["AB", "CD", "DE", "AD"]
     yield *HOOK, ["AB", "BC", "DE", "FE"]  # the B of AB must stay
     yield *HOOK, ["AB", "BC", "BD", "ED"]
     yield ["..", "#."], [across(0, 2), down(1, 2)], ["AB", "CA"]  # AB is needed again later
     yield ["..", "#."], [across(0, 2), down(1, 2)], ["AB", "CD", "DE"]  # AB must be rubbed out
+    # Here an erased letter is missed only after the search has backed up a further step.
+    yield ["..", ".A"], HOOK[1], ["AC", "CA", "DC"]
+    yield *SQUARE, ["AA", "AB", "BC", "CB"]
+    yield ["..", "A."], SQUARE[1], ["AA", "AD", "BD", "DA", "DB"]
 
 
 def inputs(rng: Random) -> Iterator[Args]:
@@ -137,7 +141,7 @@ def inputs(rng: Random) -> Iterator[Args]:
         for step in (1, -1):
             yield board, slots[::step], words
             yield board, slots[::step], words[::-1]
-    for layout, slots in LAYOUTS * 2:
+    for layout, slots in LAYOUTS:
         yield planted(rng, layout, slots)
     for layout, slots in LAYOUTS:
         board, slots, words = planted(rng, layout, slots)
@@ -167,6 +171,15 @@ EXERCISE = Exercise(
             Mistake.UNDO_ERASES,
         ),
         Wrong(
+            "undo-resets-to-the-puzzle",
+            fill_crossword,
+            {
+                "fits(word, before)": "fits(word, [grid[r][c] for r, c in slot])",
+                "write(before, slot)": "write([board[r][c] for r, c in slot], slot)",
+            },
+            Mistake.UNDO_ERASES,
+        ),
+        Wrong(
             "forgets-undo",
             fill_crossword,
             {"used.remove(word)": "", "write(before, slot)": ""},
@@ -187,4 +200,7 @@ EXERCISE = Exercise(
             Mistake.WRONG_SHAPE,
         ),
     ],
+    equivalent_mutants={
+        "return False => pass": "None is false too, and only fill's truth is used."
+    },
 )

@@ -64,6 +64,27 @@ def from_the_right(people: list[str], forbidden: Pairs, middle_only: set[str]) -
     return complete([])
 
 
+def person_by_person(people: list[str], forbidden: Pairs, middle_only: set[str]) -> list[Row]:
+    apart = set(forbidden) | {(b, a) for a, b in forbidden}
+    seats = [""] * (len(people) + 2)  # with a spare at each end, so every seat has two neighbours
+
+    def search(seated: int) -> Iterator[Row]:
+        if seated == len(people):
+            yield seats[1:-1]
+            return
+        person = people[seated]
+        inset = person in middle_only
+        for seat in range(1 + inset, len(people) + 1 - inset):
+            if seats[seat] or (person, seats[seat - 1]) in apart:
+                continue
+            if (person, seats[seat + 1]) not in apart:
+                seats[seat] = person
+                yield from search(seated + 1)
+                seats[seat] = ""
+
+    return list(search(0))
+
+
 def seat_by_seat(people: list[str], forbidden: Pairs, middle_only: set[str]) -> list[Row]:
     apart = {frozenset(pair) for pair in forbidden}
     rows = [[person] for person in people if person not in middle_only]
@@ -119,11 +140,15 @@ def pruning_inputs(rng: Random) -> Iterator[Args]:
     for _ in range(2):
         chain = rng.sample("ABCDEFGHIJKL", 12)
         friends = {frozenset(pair) for pair in pairwise(chain)}
-        friends.add(frozenset([chain[-1], chain[rng.choice([6, 8])]]))
+        turn = rng.choice([6, 8])
+        friends.add(frozenset([chain[-1], chain[turn]]))
         pairs = [(a, b) for a, b in combinations(chain, 2) if {a, b} not in friends]
-        # Each half of the list is all enemies, which is best for a search person by person.
-        people = rng.sample(chain[::2], 6) + rng.sample(chain[1::2], 6)
-        yield people, either_way_round(rng, pairs), {rng.choice(chain[1:6])}
+        ends = [chain[0], chain[turn + 1], chain[-1]]
+        # A search person by person has least to do if each half of the list is all enemies,
+        # and it comes late to those who may sit at an end, whichever way it reads the list.
+        first, second = ([p for p in chain[i::2] if p not in ends] for i in (0, 1))
+        people = rng.sample(first, 5) + ends + rng.sample(second, 4)
+        yield people, either_way_round(rng, pairs), {*first, *second}
 
 
 EXERCISE = Exercise(
@@ -140,7 +165,11 @@ EXERCISE = Exercise(
         "pair may be listed in `forbidden` either way round, so look for both.",
         "The ends are seat 0 and seat `len(people) - 1`. With one person, they are the same seat.",
     ],
-    right=[Variant("from-the-right", from_the_right), Variant("seat-by-seat", seat_by_seat)],
+    right=[
+        Variant("from-the-right", from_the_right),
+        Variant("seat-by-seat", seat_by_seat),
+        Variant("person-by-person", person_by_person),
+    ],
     wrong=[
         Wrong("forgets-undo", seat_people, {"row.pop()": ""}, Mistake.NO_UNDO),
         Wrong("forgets-copy", seat_people, {"row.copy()": "row"}, Mistake.NOT_COPIED),

@@ -83,9 +83,9 @@ SUMS = [
     "A A AA",
     "AA A A",  # the total is shorter than a part
     "A B AB",
-    "A A BA",  # each of these three has answers only with a 0 in front
-    "BA A A",
-    "A BA A",
+    "BA A C",  # each of these three gains answers if one of its words may start with 0
+    "A BA C",
+    "A A BC",
     "AA AA BB",
     "AB B AB",
     "B AB AB",
@@ -93,7 +93,6 @@ SUMS = [
     "AAA B AAA",
     "ABAB B ABAB",
     "A B C",
-    "A A BC",
     "AB AB CA",
     "AA B BCC",  # a carry that runs through two columns
     "A BB ACC",
@@ -144,4 +143,11 @@ EXERCISE = Exercise(
         ),
         Wrong("digits-as-text", by_filtering, {"map(int, digits)": "digits"}, Mistake.WRONG_SHAPE),
     ],
+    equivalent_mutants={
+        "assign(index + 1, difference + digit * worth[letter]) => "
+        "assign(index + 1, difference - digit * worth[letter])": "A negated 0 is still 0.",
+        "worth[letter] += sign * 10 ** place => worth[letter] -= sign * 10 ** place": (
+            "A negated 0 is still 0."
+        ),
+    },
 )

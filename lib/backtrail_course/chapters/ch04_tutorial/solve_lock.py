@@ -124,18 +124,18 @@ def inputs(rng: Random) -> Iterator[Args]:
 def pruning_inputs(rng: Random) -> Iterator[Args]:
     """Each needs both prunings, so the one that students can try tells them the truth.
 
-    Clues with no hits settle the four places at each end, by "too many". One more guess is wrong
-    in just the first four places and another in just the last four, so from either end "too few"
+    Clues with no hits settle the five places at each end, by "too many". One more guess is wrong
+    in just the first five places and another in just the last five, so from either end "too few"
     settles the middle.
     """
-    digits, end = "0123456789ABCDEF", 4
+    digits, end = "0123456789ABCDEFGH", 5
     for _ in range(2):
-        code = "".join(rng.sample(digits, 16))
-        wrong = [rng.sample(digits.replace(digit, ""), 15) for digit in code]
+        code = "".join(rng.sample(digits, 18))
+        wrong = [rng.sample(digits.replace(digit, ""), 17) for digit in code]
         misses = ["".join(each) for each in zip(*wrong, strict=True)]
         guesses = [miss[:end] + misses[0][end:-end] + miss[-end:] for miss in misses]
         guesses += [misses[1][:end] + code[end:], code[:-end] + misses[2][-end:]]
-        yield digits, 16, [scored(guess, code) for guess in rng.sample(guesses, len(guesses))]
+        yield digits, 18, [scored(guess, code) for guess in rng.sample(guesses, len(guesses))]
 
 
 EXERCISE = Exercise(

@@ -17,17 +17,19 @@ def solve_nonogram(row_clues: list[list[int]], col_clues: list[list[int]]) -> Gr
     # One decision: which of its lines is the next row?
     # Check: every column so far is the start of some line that matches its clue.
     ### BEGIN SOLUTION
-    def lines(clue: list[int], length: int) -> Grid:
-        if not clue:
-            return [[0] * length]
-        if clue[0] > length:
-            return []
-        found = [[0, *rest] for rest in lines(clue, length - 1)]
-        run = [1] * clue[0] + [0] * (len(clue) > 1)
-        return found + [run + rest for rest in lines(clue[1:], length - len(run))]
+    def runs(line: list[int]) -> list[int]:
+        text = "".join(map(str, line))
+        return [len(run) for run in text.split("0") if run]
 
-    rows = [lines(clue, len(col_clues)) for clue in row_clues]
-    columns = [lines(clue, len(row_clues)) for clue in col_clues]
+    def lines(clues: list[list[int]], length: int) -> list[Grid]:
+        every: Grid = [[]]
+        for _ in range(length):
+            every = [[*line, cell] for line in every for cell in (0, 1)]
+        described = [(runs(line), line) for line in every]
+        return [[line.copy() for its, line in described if its == clue] for clue in clues]
+
+    rows = lines(row_clues, len(col_clues))
+    columns = lines(col_clues, len(row_clues))
     grid: Grid = []
 
     def columns_fit() -> bool:
@@ -166,4 +168,11 @@ EXERCISE = Exercise(
         ),
         Wrong("assumes-square", by_filtering, {"repeat=len(col_clues)": "repeat=len(row_clues)"}),
     ],
+    equivalent_mutants={
+        "return False => pass": "None is false too, and only the helpers' truth is used.",
+        "return [[line.copy() for its, line in described if its == clue] for clue in clues] => "
+        "return [[line for its, line in described if its == clue] for clue in clues]": (
+            "Equal rows of the answer would be one list, which only a caller who edits it sees."
+        ),
+    },
 )

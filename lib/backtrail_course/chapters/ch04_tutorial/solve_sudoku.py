@@ -100,7 +100,7 @@ def from_every_side(rng: Random, grid: Grid) -> Iterator[Grid]:
 
 
 SOLVED = ["1234 3412 2143 4321", "1234 3421 2143 4312"]
-TRAPS = [".2.. .142 24.3 .324", "3... 4.3. ...1 1.23"]  # the first digit that fits is wrong
+TRAPS = [".2.. .142 24.3 .324", "3... 4.3. ...1 1.23"]  # a digit that fits has to be undone
 # Full grids with repeats in the boxes alone, the columns alone and the rows alone.
 CONFLICTS = ["1234 2143 3412 4321", "1234 3412 1234 3412", "1313 2424 3131 4242"]
 TWO_BAD_LINES = "2134 3412 2143 432."

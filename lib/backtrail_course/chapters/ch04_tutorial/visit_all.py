@@ -71,7 +71,8 @@ def by_filtering(graph: Graph, start: int) -> list[list[int]]:
 def inputs(rng: Random) -> Iterator[Args]:
     line, star = [[1], [0, 2], [1]], [[1, 2, 3], [0], [0], [0]]
     kite = graph_of(4, [(0, 1), (0, 2), (1, 2), (1, 3)])  # from 0, going to 1 first is a dead end
-    for graph in ([[]], [[], []], [[1], [0]], [[1], [0], []], line, TRIANGLE, kite):
+    tiny: list[Graph] = [[[]], [[], []], [[1], [0]], [[1], [0], []], line, TRIANGLE, kite]
+    for graph in tiny:
         for start in range(len(graph)):
             yield graph, start
     yield star, 0
