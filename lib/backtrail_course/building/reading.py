@@ -35,8 +35,9 @@ _ABOUT, _NO_ANSWER_CELL = (
 def readers_edition(lesson: Lesson) -> NotebookNode:
     original = master(lesson)
     cells = [new for cell in original.cells for new in _for_readers(cell, lesson)]
-    about = _ABOUT.format(chapter=lesson.id)
-    cells.insert(1, new_markdown_cell(about, id=NOTE, metadata={"tags": [NOTE]}))
+    title, _, cells[0].source = cells[0].source.partition("\n\n")
+    note = new_markdown_cell(_ABOUT.format(chapter=lesson.id), id=NOTE, metadata={"tags": [NOTE]})
+    cells = [new_markdown_cell(title, id="chapter-title"), note, *cells]
     metadata = {key: original.metadata[key] for key in ("kernelspec", "language_info")}
     notebook: NotebookNode = new_notebook(cells=cells, metadata=dict(metadata))
     _execute(notebook)
@@ -45,11 +46,6 @@ def readers_edition(lesson: Lesson) -> NotebookNode:
         if cell.cell_type == "code":
             cell.outputs = list(_portable(cell.outputs))
     return notebook
-
-
-def plain_starter(lesson: Lesson, name: str) -> str:
-    """An exercise's starter, without nbgrader's comment."""
-    return re.sub(r" *# YOUR CODE HERE\n", "", starter(lesson.exercise(name)))
 
 
 def _execute(notebook: NotebookNode) -> None:
@@ -68,9 +64,11 @@ def _execute(notebook: NotebookNode) -> None:
 def _for_readers(cell: NotebookNode, lesson: Lesson) -> Iterator[NotebookNode]:
     name = grade_id(cell)
     if name in lesson.exercise_names:
-        solution = fold("Solution", f"```python\n{source_of(lesson.exercise(name))}\n```")
+        exercise = lesson.exercise(name)
+        blank = re.sub(r" *# YOUR CODE HERE\n", "", starter(exercise))
+        solution = fold("Solution", f"```python\n{source_of(exercise)}\n```")
         loader = _LOADER.format(chapter=lesson.id, name=name)
-        yield new_markdown_cell(f"```python\n{plain_starter(lesson, name)}\n```", id=name)
+        yield new_markdown_cell(f"```python\n{blank}\n```", id=name)
         yield new_markdown_cell(solution, id=f"{name}-solution", metadata={"tags": [SOLUTION]})
         yield new_code_cell(loader, id=f"{name}-loader", metadata={"tags": [LOADER]})
     elif cell.cell_type == "code":

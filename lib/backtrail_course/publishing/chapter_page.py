@@ -12,6 +12,7 @@ from backtrail_course.chapters import Lesson
 from backtrail_course.publishing.players import with_only_code_from, without_script
 from backtrail_course.publishing.prose import page
 
+_CHECK = re.compile(r"\Abacktrail\.check\(.*\)\Z")
 # What follows <details> tells the style sheet which kind of fold it is.
 _FOLDS = {
     "hint": r"<summary>Hint \d",
@@ -27,11 +28,14 @@ def chapter_page(lesson: Lesson, edition: NotebookNode, solutions: bool) -> Note
     notebook.cells = [cell for cell in notebook.cells if not _tags(cell) & unwanted]
     code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
     public = [*"\n".join(code).split("\n"), *_demonstrated_code(lesson)]
+    answers = "answers-shown.md" if solutions else "answers-hidden.md"
     for cell in notebook.cells:
         if NOTE in _tags(cell):
-            cell.source = page("chapter-note.md", chapter=lesson.id)
+            cell.source = page("chapter-note.md", chapter=lesson.id, answers=page(answers).strip())
         elif cell.cell_type == "markdown":
             cell.source = _with_classes(cell.source)
+        elif not solutions:  # or a check would seem to pass the starter above it
+            cell.source = _CHECK.sub(r"\g<0>  # on a finished answer", cell.source)
         for output in cell.get("outputs", []):
             if fragment := output.get("data", {}).get("text/html"):
                 fragment = fragment if solutions else with_only_code_from(public, fragment)

@@ -15,6 +15,8 @@ from backtrail_course.publishing.prose import HERE, page
 PLAIN_FILES = {"04-tutorial": "constraints.py", "05-rooks-queens": "verifyNQueens.py"}
 WIDTH = 98
 RULE = "# " + "=" * WIDTH
+# An editor that saves in an old encoding would turn these into bytes that Python refuses.
+_ASCII = str.maketrans({"−": "-", "×": "x", "…": "...", "≤": "<=", "≥": ">=", "²": "^2"})
 
 
 def plain_file(lesson: Lesson) -> str:
@@ -27,7 +29,7 @@ def plain_file(lesson: Lesson) -> str:
         chapter=lesson.id,
         # Indented, so that no line of it looks like a statement to a reader of damaged files.
         packed=textwrap.indent("\n".join(lines), "    "),
-    )
+    ).translate(_ASCII)
 
 
 def _tasks(lesson: Lesson) -> Iterator[str]:

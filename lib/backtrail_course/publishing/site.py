@@ -1,6 +1,7 @@
 """`backtrail site`: run the chapters, and build the book with Sphinx."""
 
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -93,7 +94,7 @@ def _card(lesson: Lesson) -> str:
         chapter=lesson.id,
         title=title(lesson).partition(". ")[2],
         goal=opening(lesson, "Goal"),
-        time=opening(lesson, "Time").rstrip("."),
+        time=re.split("[,.:;]", opening(lesson, "Time"))[0],
         exercises=len(lesson.exercise_names),
     )
 

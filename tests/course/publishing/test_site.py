@@ -1,0 +1,232 @@
+"""The chapters run once; both editions of the book are made from that one run."""
+
+import html
+import json
+import re
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote, urldefrag
+
+import pytest
+from typer.testing import CliRunner
+
+from backtrail import trace
+from backtrail.views import player
+from backtrail_course.answers import load, source_of
+from backtrail_course.building.reading import LOADER
+from backtrail_course.chapters import lesson, lessons
+from backtrail_course.cli import app
+from backtrail_course.publishing import prose, site
+from backtrail_course.publishing.handout import student_notebooks
+from backtrail_course.publishing.players import with_only_code_from
+from backtrail_course.publishing.writing import files_under
+
+CHAPTERS = [f"{each.id}.html" for each in lessons()]
+IN_ORDER = ["index.html", "start.html", *CHAPTERS, "glossary.html"]
+EXERCISES = {(each.id, name) for each in lessons() for name in each.exercise_names}
+
+
+@pytest.fixture(scope="module")
+def editions():
+    return site.run_chapters()
+
+
+@pytest.fixture(scope="module")
+def root(editions, tmp_path_factory):
+    """solved/ has the solutions. book/ had them, and was then built again without."""
+    root = tmp_path_factory.mktemp("site")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(site, "run_chapters", lambda: editions)
+        for options in (["--solutions"], []):
+            result = CliRunner().invoke(app, ["site", str(root / "book"), *options])
+            assert (result.exit_code, result.stderr) == (0, ""), result.exception
+            if options:
+                shutil.copytree(root / "book", root / "solved")
+    return root
+
+
+@pytest.fixture(scope="module")
+def texts(root, everything_in):
+    return {name: everything_in(files_under(root / name)) for name in ("book", "solved")}
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture(scope="module")
+def address(root):
+    """The book is served below the top of its host, as on GitHub Pages."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=root)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/book/"
+        server.shutdown()
+
+
+def visit(page, url):
+    page.goto(url)
+    page.wait_for_function(
+        "[...document.querySelectorAll('.bt-embed')].every(e => e.querySelector('.bt-player'))"
+    )
+
+
+def test_by_default_no_file_holds_solution_code(texts, solutions_in):
+    assert solutions_in(texts["book"]) == {}
+    assert solutions_in(texts["solved"]).keys() == EXERCISES
+
+
+def test_by_default_no_player_lists_an_answer(root):
+    def listed(edition, name):
+        shows = re.findall(r"data-show='([^']*)'", (root / edition / name).read_text("utf-8"))
+        choices = [each for show in shows for each in json.loads(html.unescape(show))["choices"]]
+        return "\n".join(line for choice in choices for line in choice["code"])
+
+    assert "def perms(" in listed("solved", CHAPTERS[0])
+    assert "def length(" in listed("book", CHAPTERS[0])  # the lesson's own example
+    assert [name for at, name in EXERCISES if f"def {name}(" in listed("book", f"{at}.html")] == []
+
+
+def test_a_redrawn_player_quotes_no_line_in_its_sentences(everything_in):
+    exercise = lesson("01-enumeration").exercise("next_numb")
+    shown = player.html(trace(load(exercise, source_of(exercise)), [2, 9], 10))
+
+    def packed(fragment):
+        found = everything_in({"page.html": fragment.encode()})
+        return "".join(text for where, text in found if "packed" in where and "Finished" in text)
+
+    assert "Run `" in packed(shown)
+    hidden = packed(with_only_code_from([], shown))
+    assert "Finished" in hidden and "`" not in hidden
+
+
+def test_the_search_index_knows_no_name_from_a_solution(root, texts):
+    def terms(edition):
+        script = (root / edition / "searchindex.js").read_text("utf-8")
+        return json.loads(script.removeprefix("Search.setIndex(")[:-1])["terms"].keys()
+
+    pages = "".join(text for where, text in texts["book"] if where in IN_ORDER).lower()
+    private = {term for term in terms("solved") if "_" in term and term not in pages}
+    assert private and not private & terms("book")
+
+
+@pytest.mark.parametrize("edition", ["book", "solved"])
+def test_no_grading_marker_appears(texts, edition):
+    hidden = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TESTS)|check_hidden|use_solution")
+    assert [where for where, text in texts[edition] if hidden.search(text)] == []
+    prompts = re.compile(r"YOUR (CODE|ANSWER) HERE|grade_id|Any thoughtful answer")
+    with_prompts = {
+        where.partition("/")[0] for where, text in texts[edition] if prompts.search(text)
+    }
+    assert with_prompts == {"downloads"}  # which are what students write in
+
+
+def test_the_downloads_are_the_student_notebooks(root):
+    for name, content in student_notebooks().items():
+        chapter, file = name.split("/")
+        assert (root / "book/downloads" / file).read_bytes() == content
+        assert f'href="downloads/{file}"' in (root / f"book/{chapter}.html").read_text("utf-8")
+
+
+def test_the_readers_notebooks_explain_themselves(editions):
+    for each, notebook in editions.items():
+        assert notebook.cells[0].source == f"# {prose.title(each)}"
+        assert f"../release/{each.id}/{each.id}.ipynb" in notebook.cells[1].source
+        loaders = [cell for cell in notebook.cells if LOADER in cell.metadata.get("tags", [])]
+        assert len(loaders) == len(each.exercise_names)
+        assert all(cell.source.startswith("# Runs the solution") for cell in loaders)
+        assert not re.search("YOUR CODE HERE|HIDDEN TESTS|%pip", json.dumps(notebook))
+
+
+def test_each_glossary_term_is_used_by_the_chapter_that_it_names():
+    glossary = prose.page("glossary.md")
+    entries = re.findall(r"^(\w.*)\n(?:  .*\n)*?  .*\]\((.+)\.ipynb\)$", glossary, re.M)
+    assert len(entries) == glossary.count(".ipynb)") > 50
+    words = {each.id: " ".join(each.text.replace("*", "").lower().split()) for each in lessons()}
+    assert [term for term, chapter in entries if term.lower() not in words[chapter]] == []
+
+
+def test_every_page_works_with_nothing_from_another_host(page, root, address):
+    problems, links, ids = [], set(), {}
+    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    page.on("response", lambda response: response.ok or problems.append(response.url))
+    page.route(lambda url: not url.startswith(address), lambda route: route.abort())
+    names = sorted(path.name for path in (root / "book").rglob("*.html"))
+    assert set(names) == {*IN_ORDER, "search.html"}
+    for name in names:
+        visit(page, address + name)
+        links |= set(page.eval_on_selector_all("a[href]", "all => all.map(a => a.href)"))
+        ids[name] = page.eval_on_selector_all("[id]", "all => all.map(e => e.id)")
+        assert page.locator("img:not([alt]), .problematic, .system-message").count() == 0
+        if name in CHAPTERS or name == "index.html":
+            first = page.locator(".bt-player").first
+            before = int(first.locator(".bt-slider").input_value())
+            first.get_by_role("button", name="Step", exact=True).click()
+            assert int(first.locator(".bt-slider").input_value()) == before + 1
+        if name in IN_ORDER[1:-1]:
+            place = IN_ORDER.index(name)
+            assert page.locator(".prev-page").get_attribute("href") == IN_ORDER[place - 1]
+            assert page.locator(".next-page").get_attribute("href") == IN_ORDER[place + 1]
+    assert problems == page.errors == []
+    assert [url for url in page.requested if not url.startswith((address, "data:", "blob:"))] == []
+    credits = ("https://www.sphinx-doc.org", "https://pradyunsg.me", "https://github.com/pradyunsg")
+    for link in (link for link in links if not link.startswith(credits)):
+        name, fragment = urldefrag(link.removeprefix(address))
+        assert (root / "book" / name).is_file(), link
+        assert not fragment or unquote(fragment) in ids[name], link
+
+
+def test_the_landing_page_maps_the_chapters_and_opens_on_a_dead_end(page, address):
+    visit(page, address)
+    assert page.eval_on_selector_all(".map a", "all => all.map(a => a.getAttribute('href'))") == (
+        CHAPTERS
+    )
+    assert all(len(goal) > 30 for goal in page.locator(".map p:nth-child(2)").all_inner_texts())
+    page.locator(".bt-player").press("ArrowRight")
+    assert "Undo" in page.locator(".bt-player").inner_text()
+
+
+def test_search_finds_a_chapter_and_the_glossary(page, address):
+    visit(page, address)
+    page.get_by_role("textbox", name="Search").fill("odometer")
+    page.keyboard.press("Enter")
+    for name in (CHAPTERS[0], "glossary.html"):
+        page.locator(f"#search-results a[href^='{name}']").first.wait_for()
+    assert page.errors == []
+
+
+def test_hints_and_questions_open_by_keyboard(page, address):
+    visit(page, address + CHAPTERS[0])
+    first, second = page.locator(".hint > summary").all()[:2]
+    assert not second.is_visible()
+    first.press("Enter")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Space")
+    assert page.locator(".hint .hint > p").first.is_visible()
+    page.locator(".choice.right > summary").first.press("Enter")
+    assert "Yes" in page.locator(".choice[open]").inner_text()
+
+
+def test_each_solution_is_folded_under_its_exercise(page, address):
+    for each in lessons():
+        page.goto(f"{address}../solved/{each.id}.html")
+        folded = page.locator("details.solution:not([open]) pre").all_text_contents()
+        assert [code.strip() for code in folded] == [source_of(one) for one in each.exercises]
+        assert page.locator("details:not(.hint, .choice, .solution, .bt-player *)").count() == 0
+
+
+def test_on_a_dark_phone_every_page_fits_and_is_dark(page, address):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.emulate_media(color_scheme="dark")
+    for name in IN_ORDER:
+        visit(page, address + name)
+        page.eval_on_selector_all("details", "all => all.forEach(d => d.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
+        grounds = page.eval_on_selector_all(
+            "body, .bt-player, div.highlight", "all => all.map(e => getComputedStyle(e).background)"
+        )
+        assert all(int(re.search(r"\d+", ground)[0]) < 60 for ground in grounds), name
+    page.get_by_role("textbox", name="Search").focus()
+    page.wait_for_function("document.activeElement.getBoundingClientRect().left >= 0")
