@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from backtrail.checking.contracts import Case, Contract, Fault, Table
+from backtrail.checking.contracts import Case, Fault
 from backtrail.checking.values import Args, comparable, has_shape, show
+from backtrail.puzzles.spelling import BoardInRows, BoardQuestion
 from backtrail.puzzles.sudoku import Grid, rules
 
 
@@ -16,18 +17,7 @@ def _on_one_line(board: Grid) -> str:
     return " / ".join("".join(map(str, row)) for row in board)
 
 
-class _BoardInRows(Contract):
-    def spell(self, name: str, args: Args) -> str:
-        *others, board = args
-        rows = "".join(f"    {show(row)},\n" for row in board)
-        return f"{name}({''.join(f'{show(other)}, ' for other in others)}[\n{rows}])"
-
-
-class _Question(_BoardInRows, Table):
-    pass
-
-
-class _SolvedInPlace(_BoardInRows):
+class _SolvedInPlace(BoardInRows):
     """`Case.expected` is a solved board, or None if there is none."""
 
     def expect(self, value: Any, after: Args) -> Any:
@@ -68,8 +58,8 @@ class _SolvedInPlace(_BoardInRows):
             yield Fault("rule", say + verdict, rule, left)
 
 
-FIRST_EMPTY = _Question(shape=(int | None, int | None), described="a pair", size=_blanks)
-FITS = _Question(size=lambda digit, row, col, board: (-_blanks(board), row, col))
-SOLVED = _Question()
+FIRST_EMPTY = BoardQuestion(shape=(int | None, int | None), described="a pair", size=_blanks)
+FITS = BoardQuestion(size=lambda digit, row, col, board: (-_blanks(board), row, col))
+SOLVED = BoardQuestion()
 # A board with nothing to fill in shows the least about a search, so it does not come first.
 IN_PLACE = _SolvedInPlace(in_place=True, size=lambda board: _blanks(board) or 3)

@@ -29,8 +29,9 @@ from backtrail_course.chapters.ch03_sudoku.demos import FOUR_BLANKS
 from backtrail_course.chapters.ch03_sudoku.find_first_empty_space import find_first_empty_space
 from backtrail_course.chapters.ch03_sudoku.is_solved import is_solved
 from backtrail_course.chapters.ch03_sudoku.printing import print_board
-from backtrail_course.chapters.ch03_sudoku.puzzles import options
+from backtrail_course.chapters.ch03_sudoku.puzzles import NEEDING_A_GUESS, options
 from backtrail_course.chapters.ch03_sudoku.solve_sudoku import solve_sudoku
+from backtrail_course.sudoku.generator import grade_of
 
 LESSON = lesson("03-sudoku")
 SOLVED = board_of(CLASSIC_SOLVED)
@@ -100,6 +101,10 @@ def test_every_seed_has_small_puzzles_first_and_unsolvable_ones_that_need_cleani
         assert any(all(options(b, r, c) for r, c in CELLS if not b[r][c]) for b in unsolvable)
 
 
+def test_singles_do_not_finish_the_puzzles_that_need_a_guess():
+    assert set(map(grade_of, NEEDING_A_GUESS)) == {"hard"}
+
+
 def whole_tree(board, empty):
     if not empty:
         return 1
@@ -116,7 +121,7 @@ def test_every_puzzle_has_a_small_tree_in_any_sensible_order():
     for [board], *_ in cases_of("solve_sudoku", 3):
         empty = [(row, col) for row, col in CELLS if not board[row][col]]
         for key, backwards in product(keys, [False, True]):
-            assert whole_tree(board, sorted(empty, key=key, reverse=backwards)) < 500
+            assert whole_tree(board, sorted(empty, key=key, reverse=backwards)) < 200
 
 
 @pytest.mark.parametrize(
@@ -164,6 +169,7 @@ def test_the_figures_in_the_prose():
     assert (options(classic, 0, 2), options(classic, 4, 4), SOLVED[0][2]) == ([1, 2, 4], [5], 4)
     placements = [count_nodes(solve_sudoku, board) - 1 for board in (classic, classic[::-1])]
     assert placements == [4208, 609]
+    assert count_nodes(solve_sudoku, written(classic, {(0, 2): 1})) - 1 == 332
     assert solve_sudoku(classic) and classic == SOLVED
 
     exercise = LESSON.exercise("solve_sudoku")

@@ -94,7 +94,7 @@ def test_the_report_counts_each_kind_of_board_for_each_n():
 
 
 def test_a_board_is_spelt_with_its_columns_in_line():
-    assert PEACEFUL.spell("f", ([[0, 1], [1, 0]],)) == "f([[0, 1],\n   [1, 0]])"
+    assert PEACEFUL.spell("f", ([[0, 1], [1, 0]],)) == "f([\n    [0, 1],\n    [1, 0],\n])"
     assert PEACEFUL.spell("f", ([],)) == "f([])"
 
 

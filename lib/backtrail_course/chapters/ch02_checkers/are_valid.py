@@ -40,7 +40,7 @@ def by_expecting(s: str, awaited: str = "") -> bool:
 
 
 def by_counting_each_kind(s: str) -> bool:
-    for opener, closer in ["()", "[]", "{}"]:
+    for opener, closer in [("(", ")"), ("[", "]"), ("{", "}")]:
         depth = 0
         for bracket in s:
             depth += (bracket == opener) - (bracket == closer)

@@ -12,7 +12,7 @@ from .are_valid import are_valid, nested
 def can_extend(prefix: str, length: int) -> bool:
     """Can these round brackets be continued to a valid string of exactly this length?"""
     # Look back: has the prefix already gone wrong?
-    # Look ahead: can the places that are left close what is open, with none to spare?
+    # Look ahead: is there room to close what is open, and can the rest be filled?
     ### BEGIN SOLUTION
     still_open = 0
     for bracket in prefix:

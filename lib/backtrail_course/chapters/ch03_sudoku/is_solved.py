@@ -139,4 +139,9 @@ EXERCISE = Exercise(
             Mistake.CHANGED_INPUT,
         ),
     ],
+    equivalent_mutants={
+        "for k in range(9): => for k in range(8):": (
+            "Given nine right boxes, eight right rows force the ninth; so too with columns."
+        )
+    },
 )

@@ -20,12 +20,14 @@ from .boards import (
 )
 from .can_place import can_place
 
-# Each has one solution that takes a guess to find, yet a small tree in whichever order the cells
-# are filled. Random puzzles this empty would now and then hold up a slow but correct solver.
+# One solution each, and no cell or digit is forced: even a solver that reasons has to guess.
 NEEDING_A_GUESS = [
-    ".....17.613.2.5.94.2.8...515...3.4..36..2.98.2945.61.7..56.32..64...8.1391.4...7.",
-    ".9...78.2...65..97..4.....1...3.6.793781...641..2..3.55.67.2...2.79.8.13.8..4..2.",
+    "54187..6.8365.417.7923614583241578961594862376879..51491364872547521.68.2687.5.41",
+    "5416729388794312656238594..385.4762.1942687532675.38.4.163845.2.38.25146452..638.",
 ]
+# Its tree is small in whichever order the cells are filled. A random puzzle this empty would now
+# and then hold up a slow but correct solver.
+HALF_EMPTY = "..536....6..9.481.42..58..79..4.5.6.1....3482.7.28...1..8.71396..1..9.245.36....."
 
 
 def inputs(rng: Random) -> Iterator[Case]:
@@ -33,7 +35,7 @@ def inputs(rng: Random) -> Iterator[Case]:
     yield Case((full,), why="A full board is solved already.")
     for row, col in [(0, 0), (8, 8), (3, full[3].index(1)), (5, full[5].index(9))]:
         yield Case((blanked(full, [(row, col)]),))
-    for blanks in (2, 2, 3, 5, 8, 12, 20, 28):
+    for blanks in (2, 2, 3, 5, 8, 12, 18, 24):
         yield Case((blanked(solved_board(rng), rng.sample(CELLS, blanks)),))
     for depth in (1, 2, 2):
         why = "A digit that fits at first may have to be taken back."
@@ -44,7 +46,7 @@ def inputs(rng: Random) -> Iterator[Case]:
         yield from _both_ways(board)
         yield from _both_ways(transposed(board))
     yield Case((relabelled(full, [0, 0, *range(3, 10)]),), why="Any of its solutions will do.")
-    for text in NEEDING_A_GUESS:
+    for text in [*NEEDING_A_GUESS, HALF_EMPTY]:
         board = shuffled_digits(board_of(text), rng)
         yield from _both_ways(board)
         yield Case((_spoilt(board, rng),))
