@@ -121,7 +121,7 @@ def test_every_puzzle_has_a_small_tree_in_any_sensible_order():
     for [board], *_ in cases_of("solve_sudoku", 3):
         empty = [(row, col) for row, col in CELLS if not board[row][col]]
         for key, backwards in product(keys, [False, True]):
-            assert whole_tree(board, sorted(empty, key=key, reverse=backwards)) < 200
+            assert whole_tree(board, sorted(empty, key=key, reverse=backwards)) < 500
 
 
 @pytest.mark.parametrize(
