@@ -74,7 +74,7 @@ def _free_names(node: ast.stmt) -> set[str]:
 
     def of(table: symtable.SymbolTable) -> set[str]:
         symbols = table.get_symbols()
-        own = {each.get_name() for each in symbols if each.is_global()}
+        own = {each.get_name() for each in symbols if each.is_global() and each.is_referenced()}
         return own.union(*map(of, table.get_children()))
 
     return of(symtable.symtable(ast.unparse(node), "<exercise>", "exec"))

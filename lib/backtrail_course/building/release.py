@@ -1,12 +1,15 @@
 """Student versions, made by the steps of `nbgrader generate_assignment` that need no gradebook."""
 
 import copy
+import logging
 from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import SaveCells
+
+_SILENT = logging.Logger("release", logging.CRITICAL)  # a step raises whatever it logs
 
 
 def notebook_path(tree: Path, chapter: str) -> Path:
@@ -27,5 +30,5 @@ def release_steps(
         if step is SaveCells:
             with_tests = copy.deepcopy(notebook)
         else:
-            notebook, resources = step(parent=app).preprocess(notebook, resources)
+            notebook, resources = step(parent=app, log=_SILENT).preprocess(notebook, resources)
     return with_tests, notebook

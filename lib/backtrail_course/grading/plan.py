@@ -75,7 +75,9 @@ class Plan:
 
     @property
     def grader_digest(self) -> str:
-        return digest(f"{_package_digest()} {self.limits.memory_mb} {self.cell_seconds}".encode())
+        tasks = (task for master in self.masters for task in master.chapter.tasks.values())
+        code = _code_digest(frozenset(task.chapter for task in tasks))
+        return digest(f"{code} {self.limits.memory_mb} {self.cell_seconds}".encode())
 
 
 def digest(data: bytes) -> str:
@@ -83,10 +85,14 @@ def digest(data: bytes) -> str:
 
 
 @cache
-def _package_digest() -> str:
-    packages = Path(backtrail.__file__).parent, Path(__file__).parents[1]
-    paths = sorted(path for package in packages for path in package.rglob("*.py"))
-    return digest(b"".join(path.read_bytes() for path in paths))
+def _code_digest(chapters: frozenset[str]) -> str:
+    """Of the code that decides marks, so that a corrected exercise leads to a regrade."""
+    kit, grading = Path(backtrail.__file__).parent, Path(__file__).parent
+    folders = [kit / "checking", kit / "puzzles", grading]
+    folders += [lesson(name).folder for name in sorted(chapters)]
+    paths = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
+    paths.append(grading.with_name("cases.py"))
+    return digest("".join(path.read_text(encoding="utf-8") for path in paths).encode())
 
 
 def make_plan(course: Course, assignment: str) -> Plan:

@@ -13,7 +13,7 @@ from fnmatch import filter as matching
 from pathlib import Path
 from typing import Any
 
-from nbgrader.converters import Autograde, GenerateAssignment, NbGraderException
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
 from nbgrader.preprocessors import SaveCells
 
 from backtrail_course.course import PRIVATE, Course, put_scripts_on_path
@@ -33,6 +33,11 @@ def configure(c: Any, config_file: str) -> None:
     c.GenerateAssignment.preprocessors = [
         "backtrail_course.grading.changing.SaveCells" if step is SaveCells else step
         for step in GenerateAssignment.preprocessors.default()
+    ]
+    c.ExportApp.plugin_class = "backtrail_course.term.nbgrader_steps.Export"
+    c.GenerateFeedback.preprocessors = [
+        *GenerateFeedback.preprocessors.default(),
+        "backtrail_course.term.nbgrader_steps.LatePenalty",
     ]
     c.Backtrail.configured = True
     Autograde.start = _for_our_courses(_autograde, _nbgraders_autograde)
