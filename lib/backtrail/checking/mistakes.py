@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from backtrail.checking.calling import Place
+from backtrail.checking.values import Args
 
 
 class Mistake(StrEnum):
@@ -22,7 +23,7 @@ class Mistake(StrEnum):
     LEFTOVER_STATE = "State is left over between calls"
     RULE_UNCHECKED = "One rule is not checked"
     OVER_PRUNING = "Valid answers are ruled out"
-    NO_PRUNING = "Nothing is pruned"
+    NO_PRUNING = "Too little is pruned"
     NO_RETURN = "Nothing is returned"
     WRONG_SHAPE = "The result has the wrong form"
     WRONG_ORDER = "The answers are in the wrong order"
@@ -32,6 +33,24 @@ class Mistake(StrEnum):
     BRANCH_LEAK = "A failed branch leaks into the next"
     FALSE_CHANGE = "A pass reports change when nothing changed"
     FULL_GRID_UNCHECKED = "A full grid is accepted unchecked"
+    OFF_BY_ONE = "A range is off by one"
+    NOT_REFUSED = "Bad input is not refused"
+    UNFINISHED = "It stops while there is still work to do"
+    CHANGED_IN_LOOP = "A collection changes while it is looped over"
+    SHARED_PARTS = "One list or set stands in several places"
+    UNUSED_ARGUMENT = "An argument is never used"
+    ROWS_FOR_COLUMNS = "Rows and columns are mixed up"
+    VERDICT_OVERWRITTEN = "A later turn overwrites the verdict"
+    ONE_TURN = "A loop never gets a second turn"
+    WRONG_SCOPE = "A name means another variable than intended"
+
+
+class Moment(NamedTuple):
+    """Where a replay opens: an input, the index of an event in its run, and what to see there."""
+
+    args: Args
+    event: int
+    say: str
 
 
 class Diagnosis(NamedTuple):
@@ -40,3 +59,4 @@ class Diagnosis(NamedTuple):
     mistake: Mistake
     advice: str
     place: Place | None = None
+    moment: Moment | None = None

@@ -3,12 +3,15 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from html import escape
 from typing import Any
 
 from backtrail.catalog import Task, Unknown, tasks_for
 from backtrail.checking.calling import Function, home_of
 from backtrail.checking.report import Report
 from backtrail.checking.trial import try_cases
+from backtrail.diagnosis import diagnose
+from backtrail.diagnosis.replay import replay_of
 from backtrail.views.report import as_html, as_text, headline
 
 
@@ -31,14 +34,33 @@ def check(fn: Function, part: str = "check") -> None:
             "brackets after it, as in check(handshakes)."
         )
     with _exit_spares_the_kernel(home_of(fn)):
-        report = max((check_task(fn, task, part) for task in tasks), key=_share_passed)
-    show_report(report)
+        tried = [(try_cases(fn, task, part, task.visible_cases(part)), task) for task in tasks]
+        report, task = max(tried, key=lambda pair: _share_passed(pair[0]))
+        show_report(_diagnosed(fn, task, report))
+        if in_notebook():
+            _show_replay(fn, task, report)
     if report.status != "passed" and not report.optional:
         raise CheckFailed(headline(report))
 
 
 def check_task(fn: Function, task: Task, part: str) -> Report:
-    return try_cases(fn, task, part, task.visible_cases(part))
+    return _diagnosed(fn, task, try_cases(fn, task, part, task.visible_cases(part)))
+
+
+def _diagnosed(fn: Function, task: Task, report: Report) -> Report:
+    report.diagnosis = report.diagnosis or diagnose(fn, task, report)
+    return report
+
+
+def _show_replay(fn: Function, task: Task, report: Report) -> None:
+    if replay := replay_of(fn, task, report):
+        from IPython.display import display
+
+        from backtrail.views.player import Player
+
+        html = f'<p style="margin:.4em 0 0">{escape(replay.invitation)}</p>'
+        display({"text/html": html, "text/plain": replay.invitation}, raw=True)
+        display(Player(replay.recording, start=replay.step))
 
 
 def _share_passed(report: Report) -> float:

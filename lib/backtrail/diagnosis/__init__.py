@@ -1,13 +1,81 @@
 """Name the mistake behind a failed check, from how the function behaves."""
 
+from contextlib import suppress
+
 from backtrail.catalog import Task
 from backtrail.checking.calling import Function
-from backtrail.checking.mistakes import Diagnosis, Mistake
+from backtrail.checking.mistakes import Diagnosis
 from backtrail.checking.report import Report
+from backtrail.diagnosis import (
+    effort,
+    ending,
+    filtering,
+    leftovers,
+    loops,
+    passes,
+    ranges,
+    returning,
+    saving,
+    slips,
+    undoing,
+)
+from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
+
+# The first to speak wins, so a cause comes before the symptoms that it would explain.
+DETECTORS = [
+    effort.no_pruning,
+    leftovers.stale_cache,
+    ending.endless_loop,
+    slips.unmet_requirement,
+    slips.unbound_name,
+    undoing.leaking_branch,
+    passes.false_change,
+    passes.full_grid_unchecked,
+    returning.printed,
+    saving.not_copied,
+    returning.result_ignored,
+    undoing.faulty_undo,
+    leftovers.changed_input,
+    saving.solution_undone,
+    slips.bad_input_accepted,
+    returning.no_return,
+    returning.empty_answer,
+    ending.no_base_case,
+    loops.changed_in_loop,
+    slips.shared_parts,
+    slips.rows_for_columns,
+    ending.out_of_range,
+    undoing.mark_never_removed,
+    filtering.stops_at_first,
+    returning.wrong_shape,
+    returning.wrong_order,
+    saving.duplicates,
+    loops.one_turn,
+    loops.verdict_overwritten,
+    loops.late_binding,
+    filtering.rule_unchecked,
+    filtering.over_pruning,
+    ranges.off_by_one,
+    passes.unfinished,
+    slips.unused_argument,
+]
 
 
 def diagnose(fn: Function, task: Task, report: Report) -> Diagnosis | None:
     """The mistake behind `report.fault` on `report.case`, or None where it is not clear."""
-    if report.fault and report.fault.kind == "changed input":
-        return Diagnosis(Mistake.CHANGED_INPUT, "Work on a copy.")
+    with suppress(Exception):  # the code under study may do anything; the counterexample stands
+        return investigate(fn, task, report)
     return None
+
+
+def investigate(fn: Function, task: Task, report: Report) -> Diagnosis | None:
+    """`diagnose`, but with its own errors showing."""
+    if not report.case or not report.fault or report.status != "failed":
+        return None
+    evidence = Evidence(fn, task, report.part, report.case, report.fault)
+    with leftovers.preserved(leftovers.stores_of(fn)):
+        if report.fault.kind not in RUNAWAYS and (found := leftovers.leftover_state(evidence)):
+            return found
+        if not evidence.is_repeatable:
+            return None
+        return next(filter(None, (detect(evidence) for detect in DETECTORS)), None)

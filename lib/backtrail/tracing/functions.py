@@ -37,6 +37,7 @@ class Function:
         self.loops = self._outline.loops  # the line of each `for`, and the names it binds
         self.bodies = self._outline.bodies  # the lines inside each of those loops
         self.statement_of = self._outline.statement_of
+        self.statements = self._outline.statements  # the outermost one that starts on each line
 
     @property
     def span(self) -> range:
@@ -65,6 +66,7 @@ class _Outline:
         self.last_line: dict[int, int] = {}
         self.loops: dict[int, list[str]] = {}
         self.bodies: dict[int, range] = {}
+        self.statements: dict[int, ast.stmt] = {}
         # Python versions disagree on how often they report a line of a long statement or a
         # comprehension. Such lines are listed here, so that each statement is reported once.
         self.statement_of: dict[int, int] = {}
@@ -77,6 +79,7 @@ class _Outline:
                 self.loops[node.lineno] = names
                 self.bodies[node.lineno] = range(node.lineno + 1, (node.end_lineno or 0) + 1)
             if isinstance(node, ast.stmt):
+                self.statements.setdefault(node.lineno, node)
                 self._add(node)
 
     def _add(self, statement: ast.stmt) -> None:

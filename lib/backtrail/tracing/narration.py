@@ -18,10 +18,15 @@ MAX_LOOP_STEPS = 1_500
 MAX_DETAILED_NODES = 200
 
 
-def narrate(run: Run, title: str, board: DrawnBoard | None = None) -> Script:
-    """Tell `run` on `board`, or by its variables alone if none of them fits the board."""
+def narrate(
+    run: Run, title: str, board: DrawnBoard | None = None, pause: int | None = None
+) -> Script:
+    """Tell `run` on `board`, or by its variables alone if none of them fits the board.
+
+    The event with the index `pause` is sure of a step, which is the script's `paused_at`.
+    """
     narrator = _Narrator(run, Script(run, title, find_partial(run, board) if board else None))
-    narrator.tell()
+    narrator.tell(pause)
     return narrator.script
 
 
@@ -37,7 +42,7 @@ class _Narrator:
         self.latest_child: dict[Call | None, Call] = {}
         self.saved_in: set[Call | None] = set()
 
-    def tell(self) -> None:
+    def tell(self, pause: int | None) -> None:
         run, script = self.run, self.script
         if run.events:
             brief = " It is a large search, so the candidates that it skips are not shown."
@@ -50,15 +55,27 @@ class _Narrator:
         for event in run.events[1:]:
             if len(script.moments) >= limit:
                 return self._finish(cut=True)
-            if event.kind == "raise" or event.call.is_helper:
-                continue
-            if event.index in self.saves:
-                self._save(event)
-            if run.profile:
-                self._tell_search(event)
-            elif event.index not in self.saves:
-                self._tell_loop(event)
+            told = len(script.moments)
+            if event.index == pause and event.kind == "return" and event.index not in self.saves:
+                self._pause(event, told)  # while the call that returns is still on show
+            if event.kind != "raise" and not event.call.is_helper:
+                self._tell(event)
+            if event.index == pause and script.paused_at is None:
+                self._pause(event, told)
         self._finish(run.cut)
+
+    def _tell(self, event: Event) -> None:
+        if event.index in self.saves:
+            self._save(event)
+        if self.run.profile:
+            self._tell_search(event)
+        elif event.index not in self.saves:
+            self._tell_loop(event)
+
+    def _pause(self, event: Event, told: int) -> None:
+        if len(self.script.moments) == told:
+            self.script.add("step", "", event)
+        self.script.paused_at = told
 
     def _board_changed(self, event: Event) -> bool:
         return self.script.marks_at(event) != self.script.marks

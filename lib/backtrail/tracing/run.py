@@ -70,6 +70,7 @@ class Event:
     before: Variables = field(repr=False)  # at this call's previous event
     variables: Variables
     value: Any = None  # a copy of what was returned or yielded
+    printed: str = ""  # the start of what was printed since the event before
 
     @property
     def changes(self) -> Variables:

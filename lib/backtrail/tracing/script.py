@@ -28,6 +28,7 @@ class Script:
             nodes=[Node(None, 0)] if run.profile else [],
         )
         self.moments: list[int] = []  # for each step, the index of its event
+        self.paused_at: int | None = None
         self.marks: Marks = {}
         self.variables: Variables = {}
         self._node_ids: dict[Call | None, int] = {}

@@ -13,6 +13,7 @@ from types import FrameType, GeneratorType, TracebackType
 from typing import Any
 
 from backtrail.checking.limits import TimeUp, run_limited
+from backtrail.checking.silence import take_printed
 from backtrail.tracing.functions import (
     COMPREHENSIONS,
     Function,
@@ -49,13 +50,19 @@ def capture(
     args: Sequence[Any] = (),
     limits: Limits | None = None,
     kwargs: Mapping[str, Any] | None = None,
+    invoke: Callable[[Callable[..., Any], tuple[Any, ...]], object] | None = None,
 ) -> Run:
-    """Call `fn` on a copy of `args` and report what it did, also if it fails or never ends."""
+    """Call `fn` on a copy of `args` and report what it did, also if it fails or never ends.
+
+    With a contract's `invoke`, the call is made as the check makes it.
+    """
     tracer = _Tracer(fn, limits or Limits())
     kwargs = kwargs or {}
     copies = _private_copy([*args, *kwargs.values()])
     named = dict(zip(kwargs, copies[len(args) :], strict=True))
     work = functools.partial(fn, *copies[: len(args)], **named)
+    if invoke:
+        work = functools.partial(invoke, fn, tuple(copies))
     forget_cached_results(fn)
     try:
         run_limited(lambda: tracer.call(work), tracer.limits.silent_seconds, tracer.progress)
@@ -297,6 +304,7 @@ class _Active:
         self.variables = tracer.reader.read(frame, self.variables)
         line = self.line or frame.f_lineno or self.function.code.co_firstlineno
         event = Event(len(run.events), kind, self.call, line, before, self.variables)
+        event.printed = take_printed()
         if value is not None:
             event.value = copier.copy(value)
         run.events.append(event)

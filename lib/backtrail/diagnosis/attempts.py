@@ -1,0 +1,102 @@
+"""Run a function again, for a counted number of steps, so that every run ends at the same place."""
+
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from types import FrameType
+from typing import Any
+
+from backtrail.catalog import Task
+from backtrail.checking.calling import Function, Outcome, Place, call_each, home_of, place_in
+from backtrail.checking.contracts import Case
+from backtrail.checking.values import Args, plain
+
+STEPS = 150_000  # lines, calls and returns
+STEPS_PER_CASE = 300  # for copying and judging
+SECONDS = 1.0  # the backstop for work inside one line
+
+
+class OutOfSteps(BaseException):
+    """Not an Exception, so that a student's `except Exception` lets it through."""
+
+
+class Probe:
+    """Watches the calls of an experiment, and may interfere with them."""
+
+    def begin(self, args: Args) -> None:
+        """A call is about to be made with these very objects."""
+
+    def wrap(self, fn: Function) -> Function:
+        """What to call in place of the student's function."""
+        return fn
+
+    def see(self, frame: FrameType, event: str, arg: Any) -> None:
+        """The student's code is at a call, a line or a return."""
+
+    def end(self, value: object) -> None:
+        """The call has returned this very object."""
+
+
+def attempt(
+    fn: Function, task: Task, cases: Sequence[Case], probe: Probe | None = None, steps: int = STEPS
+) -> list[Outcome]:
+    """The outcomes of as many of the cases as there are steps for."""
+    home = home_of(fn)
+    outcomes: list[Outcome] = []
+
+    def count(frame: FrameType, event: str, arg: Any) -> Any:
+        nonlocal steps
+        steps -= 1
+        if steps < 0:
+            raise OutOfSteps
+        if frame.f_globals is not home:
+            return None
+        if probe:
+            probe.see(frame, event, arg)
+        return count
+
+    def invoke(fn: Function, args: Args) -> object:
+        previous = sys.gettrace()
+        if probe:
+            probe.begin(args)
+        sys.settrace(count)
+        try:
+            value = task.contract.invoke(probe.wrap(fn) if probe else fn, args)
+            if hasattr(value, "__next__"):
+                value = plain(value)
+        finally:
+            sys.settrace(previous)
+        if probe:
+            probe.end(value)
+        return value
+
+    def keep(outcome: Outcome) -> None:
+        nonlocal steps
+        if steps < 0 or outcome.ending in ("too slow", "waiting"):
+            raise OutOfSteps
+        steps -= STEPS_PER_CASE
+        outcomes.append(outcome)
+
+    with suppress(OutOfSteps):
+        call_each(fn, [case.args for case in cases], SECONDS, invoke, keep)
+    return outcomes
+
+
+class Spoiler(Probe):
+    """Finds the line after which `spoilt` last became true."""
+
+    def __init__(self, fn: Function, spoilt: Callable[[Args], bool]) -> None:
+        self.fn, self.spoilt = fn, spoilt
+        self.place: Place | None = None
+
+    def begin(self, args: Args) -> None:
+        self.args, self.was_spoilt = args, False
+        self.running: list[tuple[FrameType, int]] = []
+
+    def see(self, frame: FrameType, event: str, arg: Any) -> None:
+        now = self.spoilt(self.args)
+        if now and not self.was_spoilt:
+            self.place = place_in(self.fn, self.running)
+        self.was_spoilt = now
+        running = frame.f_back if event == "return" else frame
+        self.running = [(running, running.f_lineno)] if running else []

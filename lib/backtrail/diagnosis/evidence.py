@@ -1,0 +1,239 @@
+"""What is known of a function that failed: its results on small inputs, and their traces."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice, takewhile
+from typing import Any
+
+from backtrail.catalog import Task
+from backtrail.checking.calling import Function, Outcome, Place
+from backtrail.checking.contracts import Case, Fault, FindAll, Search, Table
+from backtrail.checking.judge import faults
+from backtrail.checking.mistakes import Diagnosis, Mistake, Moment
+from backtrail.checking.values import Args, comparable
+from backtrail.diagnosis.attempts import STEPS, Probe, attempt
+from backtrail.tracing.answers import WIDTH, find_saves
+from backtrail.tracing.partial import Partial, find_partial
+from backtrail.tracing.run import Call, Event, Run
+from backtrail.tracing.tracer import Limits, capture
+from backtrail.tracing.values import show
+from backtrail.views import boards
+
+TRACED = Limits(
+    events=6000, copied_items=300_000, calls=8000, lines=30_000, depth=120, silent_seconds=1
+)
+NEAREST, SPREAD = 60, 60  # cases tried: those next after the failure, and some of the rest
+EXHIBITS = 4
+LONGEST_CALL = 120
+MOST_FAULTS = 200
+RUNAWAYS = ("too slow", "too big")
+
+
+def traced(fn: Function, task: Task, args: Args) -> Run:
+    return capture(fn, args, TRACED, invoke=task.contract.invoke)
+
+
+def _spellings(value: Any) -> Iterator[Any]:
+    """A working variable as it is, and as it might be written out for an answer."""
+    yield value
+    if isinstance(value, dict):
+        yield (value := [value[key] for key in sorted(value, key=show)])
+    if isinstance(value, list | tuple):
+        if all(isinstance(row, list) for row in value):
+            yield ["".join(map(str, row)) for row in value]
+        yield "".join(map(str, value))
+
+
+class Trial:
+    """One input, and what the function does with it."""
+
+    def __init__(self, fn: Function, task: Task, case: Case, outcome: Outcome) -> None:
+        self.fn, self.task, self.case, self.outcome = fn, task, case, outcome
+        self.value = outcome.value
+        self.is_reported = False
+
+    @cached_property
+    def faults(self) -> list[Fault]:
+        return list(islice(faults(self.task, self.case, self.outcome), MOST_FAULTS))
+
+    @property
+    def kinds(self) -> set[str]:
+        return {fault.kind for fault in self.faults}
+
+    @cached_property
+    def run(self) -> Run:
+        return traced(self.fn, self.task, self.case.args)
+
+    @cached_property
+    def partial(self) -> Partial | None:
+        board = boards.make(self.task.board, self.case.args) if self.task.board else None
+        return find_partial(self.run, board) if board else None
+
+    @cached_property
+    def saves(self) -> dict[int, str]:
+        return find_saves(self.run, self.partial)
+
+    def saves_of(self, answer: Any) -> list[Event]:
+        wanted = show(answer, WIDTH)
+        saves = [self.run.events[index] for index, text in self.saves.items() if text == wanted]
+        handed = (
+            event
+            for event in self.run.events
+            if (event.kind == "yield" and event.value == answer)
+            or (event.kind == "return" and event.call.parent and event.value == [answer])
+        )
+        return saves or list(islice(handed, 1))
+
+    @property
+    def last_event(self) -> Event | None:
+        """The return of the function that was checked, if the trace goes that far."""
+        run = self.run
+        return run.calls[0].events[-1] if run.calls and not run.cut else None
+
+    @property
+    def crash(self) -> Event | None:
+        """Where the error that ended the run was first raised."""
+        raised = list(takewhile(lambda event: event.kind == "raise", reversed(self.run.events)))
+        return raised[-1] if raised and not self.run.cut else None
+
+    def is_answer(self, value: Any) -> bool:
+        """Is this one complete answer that obeys the rules?"""
+        contract, args = self.task.contract, self.case.args
+        if value is None or isinstance(value, bool) or isinstance(contract, Table):
+            return False
+        try:
+            if isinstance(contract, Search):
+                return not any(contract.faults_of_answer(value, args))
+            if contract.in_place:
+                return not any(contract.faults(self.case, True, (value, *args[1:])))
+            return not any(contract.faults(self.case, value, args))
+        except Exception:  # a traced value may be anything, unlike a result
+            return False
+
+    def answer_in(self, event: Event) -> str:
+        """The name of a variable that holds a complete answer, other than by being empty."""
+        given = [] if self.task.contract.in_place else self.case.args
+        for name, value in event.variables.items():
+            if isinstance(value, list | tuple | dict | str) and value and value not in given:
+                if any(map(self.is_answer, _spellings(value))):
+                    return name
+        return ""
+
+    @cached_property
+    def answers(self) -> set[Any]:
+        """The different right answers in a find-all result."""
+        contract = self.task.contract
+        if not isinstance(contract, FindAll) or not isinstance(self.value, list | tuple | set):
+            return set()
+        return {contract.same(item) for item in self.value if self.is_answer(item)}
+
+    @property
+    def wanted(self) -> int:
+        """How many answers there are to find."""
+        if isinstance(self.task.contract, FindAll) and self.case.expected:
+            return int(self.case.expected[0])
+        return int(bool(self.case.expected))
+
+    def returns(self, value: Any) -> bool:
+        return comparable(self.value) == comparable(value)
+
+    def blame(
+        self,
+        mistake: Mistake,
+        advice: str,
+        event: Event | None = None,
+        say: str = "",
+        place: Place | None = None,
+    ) -> Diagnosis:
+        """A diagnosis that points to `event`, or to `place`. With `say`, it has a replay."""
+        if not self.is_reported:
+            call = self.task.contract.spell(self.task.name, self.case.args)
+            named = f", {call}" if len(call) <= LONGEST_CALL else ""
+            advice += f" This is seen on another input{named}."
+        if event and not place:
+            place = place_of(event.call, event.line)
+        moment = Moment(self.case.args, event.index, say) if event and say else None
+        return Diagnosis(mistake, advice, place, moment)
+
+    def event_at(self, place: Place | None) -> Event | None:
+        """The first time that a line has run."""
+        events = (e for e in self.run.events if e.kind != "call")
+        return next((e for e in events if place_of(e.call, e.line) == place), None)
+
+
+def place_of(call: Call, line: int) -> Place | None:
+    text = call.function.text(line)[:200]
+    return Place(call.function.name, line, text) if text else None
+
+
+class Evidence:
+    """Each piece is gathered when it is first asked for."""
+
+    def __init__(self, fn: Function, task: Task, part: str, case: Case, fault: Fault) -> None:
+        self.fn, self.task, self.part, self.case, self.fault = fn, task, part, case, fault
+        self.finds_all = isinstance(task.contract, FindAll)
+        cases = task.visible_cases("check")
+        at = next((i for i, each in enumerate(cases) if each.args == case.args), len(cases))
+        self.earlier, later = cases[:at], cases[at + 1 :]
+        rest = later[NEAREST:]
+        self.later = later[:NEAREST] + rest[:: len(rest) // SPREAD + 1]
+
+    def tried(
+        self, cases: Sequence[Case], probe: Probe | None = None, steps: int = STEPS
+    ) -> list[Trial]:
+        outcomes = attempt(self.fn, self.task, cases, probe, steps)
+        return [Trial(self.fn, self.task, *pair) for pair in zip(cases, outcomes, strict=False)]
+
+    @cached_property
+    def first(self) -> Trial:
+        """The failure that the student is shown."""
+        trials = [] if self.fault.kind in RUNAWAYS else self.tried([self.case])
+        trial = trials[0] if trials else Trial(self.fn, self.task, self.case, Outcome("too slow"))
+        trial.is_reported = True
+        return trial
+
+    @property
+    def is_repeatable(self) -> bool:
+        """If not, chance or the order of calls has a hand in it, and a trace proves nothing."""
+        return (
+            self.fault.kind in RUNAWAYS
+            or self.part != "check"
+            or self.fault.kind in self.first.kinds
+        )
+
+    @cached_property
+    def ladder(self) -> list[Trial]:
+        """That failure, then the small cases that come after it."""
+        return [self.first, *self.tried(self.later, steps=2 * STEPS)]
+
+    @cached_property
+    def failures(self) -> list[Trial]:
+        return [trial for trial in self.ladder if trial.faults]
+
+    @property
+    def passes(self) -> list[Case]:
+        """The check stops blaming at the first failure, so every case before it passed."""
+        return self.earlier + [trial.case for trial in self.ladder if not trial.faults]
+
+    @property
+    def sample(self) -> list[Case]:
+        """Small cases on both sides of the failure, for an experiment that must hold on all."""
+        return [self.case, *self.earlier[-NEAREST:], *self.later[:NEAREST]]
+
+    @property
+    def exhibits(self) -> Iterator[Trial]:
+        """The failures worth tracing. The simplest may be too small for a mistake to show."""
+        yield self.first
+        others = [trial for trial in self.failures[1:] if trial.outcome.ending != "too big"]
+        solvable = [trial for trial in others if trial.wanted]
+        richer = [trial for trial in solvable if trial.wanted > 1]
+        yield from list(dict.fromkeys([*solvable[:2], *richer[:1], *others]))[: EXHIBITS - 1]
+
+    @property
+    def finds_nothing(self) -> bool:
+        """Is every result empty, False or None, also where there is something to find?"""
+        if self.finds_all:
+            found = any(case.expected and case.expected[0] for case in self.passes)
+        else:
+            found = any(case.expected for case in self.passes)
+        return not found and not any(trial.value for trial in self.ladder)

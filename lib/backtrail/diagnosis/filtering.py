@@ -1,0 +1,262 @@
+"""Searches that run properly, but let through too much or too little."""
+
+import ast
+
+from backtrail.checking.calling import Place
+from backtrail.checking.contracts import Table
+from backtrail.checking.mistakes import Diagnosis, Mistake
+from backtrail.diagnosis.evidence import Evidence, Trial, place_of
+from backtrail.diagnosis.ranges import WIDER, faulty_range
+from backtrail.diagnosis.reading import (
+    brief,
+    deeper,
+    event_before,
+    last_test,
+    loops_around,
+    ran_a_loop,
+    statement,
+)
+from backtrail.tracing.choices import find_skips
+from backtrail.tracing.run import Call, Event
+
+
+def stops_at_first(evidence: Evidence) -> Diagnosis | None:
+    if not evidence.finds_all:
+        return _settles_for_the_first(evidence)
+    several = [trial for trial in evidence.ladder if trial.wanted > 1]
+    if len(several) < 2 or any(case.expected and case.expected[0] > 1 for case in evidence.passes):
+        return None
+    bare = all(trial.is_answer(trial.value) for trial in several)
+    if not bare and any(trial.kinds != {"missing"} for trial in evidence.failures):
+        return None
+    counts = {len(trial.answers) for trial in evidence.ladder if trial.wanted}
+    trial = evidence.first if evidence.first.wanted > 1 else several[0]
+    leaving = _early_exit(trial)
+    if not (bare or counts == {1} or (counts == {0, 1} and _takes_one_branch(several[:3]))):
+        return None
+    event = leaving or _first_refusal(trial)
+    advice = "It never gives more than one answer, however many there are. " + (
+        "This line leaves the loop while there are still choices to try."
+        if leaving
+        else "Once one is saved, the search has to go on to the other choices."
+    )
+    say = "From here on, the other choices are never followed."
+    return trial.blame(
+        Mistake.STOPS_AT_FIRST, advice, event or trial.last_event, (event and say) or ""
+    )
+
+
+def _settles_for_the_first(evidence: Evidence) -> Diagnosis | None:
+    """Where the best answer is wanted, or a second one: nothing is explored after the first."""
+    if not all(each.value and each.kinds == {"missing"} for each in evidence.failures):
+        return None
+    ends = [_last_word(trial) for trial in evidence.exhibits]
+    if len(ends) < 2 or not all(ends):
+        return None
+    advice = (
+        "The search finds one answer here and explores nothing more. "
+        "The task needs it to go on to the other choices."
+    )
+    say = "This is the first answer, and the search goes no further."
+    return evidence.first.blame(Mistake.STOPS_AT_FIRST, advice, ends[0], say)
+
+
+def _last_word(trial: Trial) -> Event | None:
+    """The end of the leaf that holds the returned answer, if no later node has branches."""
+    answer = trial.value
+    if isinstance(answer, tuple) and isinstance(answer[0], list) and len(answer[0]) == 1:
+        answer = answer[0][0]  # the answers, then their statistics
+    nodes = [call for call in trial.run.calls if call.is_node]
+    for at, node in enumerate(nodes):
+        if node.is_leaf and answer in node.events[-1].variables.values():
+            later = nodes[at + 1 :]
+            return node.events[-1] if all(call.is_leaf for call in later) else None
+        if node.is_leaf and trial.answer_in(node.events[-1]):
+            break
+    return None
+
+
+def _early_exit(trial: Trial) -> Event | None:
+    """The first `return` or `break` that leaves a loop after something was found or tried in it."""
+    saved = min(trial.saves, default=0)
+    for event in trial.run.events[saved:]:
+        node = statement(event)
+        if event.kind != "call" and not event.call.is_helper and node:
+            leaves = any(
+                isinstance(part, ast.Return | ast.Break) and part.lineno == event.line
+                for part in ast.walk(node)
+            )
+            loops = loops_around(event.call.function, event.line)
+            if leaves and loops and (deeper(event.call) or not trial.run.profile or trial.saves):
+                if event.call.leads_to_node or not event.call.parent or trial.run.profile:
+                    return event
+    return None
+
+
+def _takes_one_branch(trials: list[Trial]) -> bool:
+    """Does every call return straight from its loop, with the first branch's result?"""
+    calls = [call for trial in trials for call in trial.run.calls if call.is_node and deeper(call)]
+    return bool(calls) and all(
+        len(deeper(call)) == 1 and loops_around(call.function, call.events[-1].line)
+        for call in calls
+    )
+
+
+def _first_refusal(trial: Trial) -> Event | None:
+    """The first test that is made after the one answer was saved."""
+    later = trial.run.events[min(trial.saves) + 1 :] if trial.saves else []
+    tests = (e for e in later if isinstance(statement(e), ast.If) and not e.call.is_helper)
+    return next(tests, None)
+
+
+def _is_too_strict(trial: Trial) -> bool:
+    if trial.kinds == {"missing"}:
+        return True
+    return trial.kinds == {"value"} and trial.case.expected is True and not trial.value
+
+
+def _is_too_lax(evidence: Evidence, trial: Trial) -> bool:
+    if evidence.finds_all:
+        return "rule" in trial.kinds and len(trial.answers) == trial.wanted
+    if isinstance(trial.case.expected, bool):
+        return trial.kinds == {"value"} and not trial.case.expected
+    return trial.kinds <= {"rule", "value"}
+
+
+def _gives_illegal_answers(evidence: Evidence) -> bool:
+    """A search for one answer that lacks a check also answers where there is no answer."""
+    cases = evidence.sample
+    if not any(trial.is_answer(trial.case.expected) for trial in evidence.ladder):
+        return False
+    return all(case.expected for case in cases) or any(not t.wanted for t in evidence.failures)
+
+
+def _broken_rule(evidence: Evidence) -> Trial | None:
+    """A failure that shows a rule being broken, if that can explain all the others."""
+    failures = evidence.failures
+    ruled = [trial for trial in failures if trial.faults[0].rule]
+    if not ruled or not all(_is_too_lax(evidence, trial) for trial in failures):
+        return None
+    trial, rule = ruled[0], ruled[0].faults[0].rule
+    if evidence.finds_all:
+        return trial if evidence.passes or any(each.answers for each in failures) else None
+    if trial.faults[0].kind == "rule":
+        return trial if evidence.passes and _gives_illegal_answers(evidence) else None
+    one_rule = all(each.faults[0].rule == rule for each in ruled)
+    if isinstance(trial.case.expected, bool):
+        says_no = any(not case.expected for case in evidence.passes)
+        return trial if says_no and (trial.is_reported or one_rule) else None
+    # Any other result may be wrong for many reasons, so the rule has to fail every time.
+    aimed = trial.case.rule == rule or isinstance(evidence.task.contract, Table)
+    return trial if one_rule and aimed and all(c.rule != rule for c in evidence.passes) else None
+
+
+def rule_unchecked(evidence: Evidence) -> Diagnosis | None:
+    """All that is right is accepted, and so are things that break a rule."""
+    if not (trial := _broken_rule(evidence)):
+        return None
+    fault = trial.faults[0]
+    if fault.kind == "rule":
+        event = _acceptance(trial, fault.answer)
+        advice = f"Nothing here stops an answer that breaks the rule that {fault.rule}."
+        say = f"This gets through, though it breaks the rule that {fault.rule}."
+    else:
+        event = trial.last_event
+        advice = f"Your code gets to its end without applying the rule that {fault.rule}."
+        say = f"It ends here without having applied the rule that {fault.rule}."
+    advice += (
+        " It does apply it on some other inputs, so look for the case that your test leaves out."
+        if any(case.rule == fault.rule for case in evidence.passes)
+        else " Find the test that should catch this, and see whether it is missing or too narrow."
+    )
+    return trial.blame(Mistake.RULE_UNCHECKED, advice, event, say)
+
+
+def _acceptance(trial: Trial, answer: object) -> Event | None:
+    """The test that let the first illegal choice through, or else the saving of the answer."""
+    saves = trial.saves_of(answer) or [trial.run.events[index] for index in trial.saves][-1:]
+    if not saves:
+        return trial.last_event
+    partial, first = trial.partial, None
+    node = saves[0].call.node
+    while partial and node and node.parent:
+        marks = partial.marks(node.events[0].variables) or {}
+        if any(partial.board.conflict(marks, spot) for spot in marks):
+            first = node
+        node = node.parent.node
+    if first and first.parent and first.parent.node:
+        before = event_before(first)
+        loops = loops_around(before.call.function, first.called_at)
+        test = last_test(before)
+        if test and loops and test.line in list(loops.values())[-1]:
+            return test
+        return first.events[0] if not test else saves[0]
+    return saves[0]
+
+
+def over_pruning(evidence: Evidence) -> Diagnosis | None:
+    """Nothing that it accepts is wrong, and some things that are right are refused."""
+    trial, missing = evidence.first, evidence.fault.answer
+    if not trial.faults or not all(map(_is_too_strict, evidence.failures)):
+        return None
+    if trial.value is None and trial.case.expected is True:
+        return None
+    if not evidence.finds_all and all(each.value for each in evidence.failures):
+        return None  # it always has an answer, though not the one that is wanted
+    short = faulty_range(evidence, WIDER)
+    if evidence.finds_nothing and not short and evidence.fault.kind != "missing":
+        return None
+    cut = _cut(trial, missing) if missing is not None else None
+    if evidence.finds_nothing and not (short or cut or missing is None):
+        return None
+    subject = "This input is valid" if missing is None else f"{brief(missing)} obeys every rule"
+    subject = "There is a solution" if "…" in subject else subject
+    event, place = cut or (None, None)
+    if short:
+        place, why = short, "the range on this line leaves out a value that it needs"
+    elif cut:
+        why = "this line turns the search away from it"
+    else:
+        why = "your code never gets to it" if missing is not None else "your code turns it down"
+        event = _origin_of_refusal(trial) if missing is None else None
+    advice = f"{subject}, but {why}. " + (
+        "Follow it through by hand, and find where your code asks for more than the rules do."
+    )
+    say = f"{subject}, but here it is lost."
+    if not event and not short:
+        event, say = trial.last_event, f"It ends without it. {subject}."
+        return trial.blame(Mistake.OVER_PRUNING, advice, event, say)._replace(place=None)
+    return trial.blame(Mistake.OVER_PRUNING, advice, event, say, place)
+
+
+def _origin_of_refusal(trial: Trial) -> Event | None:
+    end = trial.last_event
+    while end and (calls := [c for c in end.call.children if c.called_at == end.line]):
+        if calls[-1].events[-1].value is not False:
+            break
+        end = calls[-1].events[-1]
+    return end
+
+
+def _cut(trial: Trial, missing: object) -> tuple[Event, Place | None] | None:
+    """Where the branch that leads to a missing answer ends, and the line that ends it."""
+    partial = trial.partial
+    goal = partial.board.read(missing) if partial and not trial.run.cut else None
+    if not partial or not goal:
+        return None
+    on_course: list[tuple[int, Call]] = []
+    for call in trial.run.calls:
+        marks = partial.marks(call.events[0].variables) if call.is_node else None
+        if marks is not None and marks.items() <= goal.items():
+            on_course.append((len(marks), call))
+    if not on_course:
+        return None
+    _, node = max(on_course, key=lambda pair: pair[0])
+    for index, skip in find_skips(trial.run, partial).items():
+        event = trial.run.events[index]
+        if event.call.node is node and skip.mark in goal.items():
+            return event, place_of(event.call, skip.line)
+    end = node.events[-1]
+    if not ran_a_loop(node) and not deeper(node) and (test := last_test(end)):
+        return test, None
+    return None

@@ -1,0 +1,139 @@
+"""Loops that do not do what they seem to."""
+
+import ast
+from typing import Any
+
+from backtrail.checking.mistakes import Diagnosis, Mistake
+from backtrail.diagnosis.evidence import Evidence, Trial
+from backtrail.diagnosis.reading import edits, listed, loops_around, names_on, statement
+from backtrail.tracing.run import Event
+from backtrail.tracing.variables import Variables
+
+
+def _value_of(node: ast.expr, variables: Variables) -> Any:
+    """What a name, or an item of one, holds. None for anything that makes a new collection."""
+    match node:
+        case ast.Constant(value):
+            return value
+        case ast.Call(ast.Attribute(owner, "items" | "keys" | "values"), []):
+            return _value_of(owner, variables)
+        case ast.Call(ast.Name("enumerate"), [inner]):
+            return _value_of(inner, variables)
+        case ast.Subscript(owner, key):
+            try:
+                return _value_of(owner, variables)[_value_of(key, variables)]
+            except (LookupError, TypeError):
+                return None
+    return variables.get(ast.unparse(node))
+
+
+def changed_in_loop(evidence: Evidence) -> Diagnosis | None:
+    """A turn of a `for` loop leaves the loop's own collection smaller, or makes Python object."""
+    trial = evidence.first
+    objected = trial.outcome.error == "RuntimeError" and "during iteration" in trial.outcome.message
+    turns: dict[tuple[int, int], Event] = {}
+    for event in trial.run.events:
+        loop = statement(event)
+        if not isinstance(loop, ast.For) or event.kind == "call":
+            continue
+        start = turns.get((id(event.call), event.line))
+        turns[id(event.call), event.line] = event
+        turn = [e for e in event.call.events if start and start.index < e.index < event.index]
+        if (
+            not start
+            or not turn
+            or any(e.line not in event.call.function.bodies[event.line] for e in turn)
+        ):
+            continue
+        sizes = [_value_of(loop.iter, e.variables) for e in (start, *turn)]
+        if not all(isinstance(held, list | dict | set) for held in sizes):
+            continue
+        if len(sizes[-1]) < len(sizes[0]) or (objected and len(sizes[-1]) != len(sizes[0])):
+            cause = next(
+                e for e, now in zip(turn, sizes[1:], strict=True) if len(now) != len(sizes[0])
+            )
+            if isinstance(statement(cause), ast.Assign) and not objected:
+                continue  # a new collection under the old name
+            name = ast.unparse(loop.iter)
+            result = "Python refuses to go on" if objected else "the loop skips the next item"
+            advice = (
+                f"This line changes the size of `{name}` while the loop on line {event.line} is "
+                f"going through it, so {result}. A loop needs a collection that keeps still."
+            )
+            return trial.blame(
+                Mistake.CHANGED_IN_LOOP, advice, cause, f"`{name}` changes size here."
+            )
+    return None
+
+
+def _always_leaves(body: list[ast.stmt]) -> bool:
+    last = body[-1] if body else None
+    if isinstance(last, ast.If):
+        return _always_leaves(last.body) and _always_leaves(last.orelse)
+    return isinstance(last, ast.Return | ast.Break)
+
+
+def one_turn(evidence: Evidence) -> Diagnosis | None:
+    for event in evidence.first.run.events:
+        function = event.call.function
+        for line in loops_around(function, event.line) if event.kind == "return" else ():
+            loop = function.statements[line]
+            assert isinstance(loop, ast.For | ast.While)
+            jumps = (isinstance(node, ast.Continue) for node in ast.walk(loop))
+            if _always_leaves(loop.body) and not any(jumps) and event.line >= loop.body[-1].lineno:
+                advice = (
+                    f"The loop on line {line} always returns during its first turn, so it never "
+                    "looks at the rest. Can this result be known before the loop has finished?"
+                )
+                say = "It returns here, in the loop's first turn."
+                return evidence.first.blame(Mistake.ONE_TURN, advice, event, say)
+    return None
+
+
+def verdict_overwritten(evidence: Evidence) -> Diagnosis | None:
+    """On every failure, the flag that is returned changes in a loop and is then changed back."""
+    found = [_flag_reset(trial) for trial in evidence.exhibits]
+    if len(found) < 2 or not all(found) or not found[0]:
+        return None
+    event, name = found[0]
+    advice = (
+        f"An earlier turn of the loop had rightly set `{name}` to {event.before[name]}, and this "
+        "line sets it back. So only the last turn counts."
+    )
+    say = f"`{name}` loses what an earlier turn found."
+    return evidence.first.blame(Mistake.VERDICT_OVERWRITTEN, advice, event, say)
+
+
+def _flag_reset(trial: Trial) -> tuple[Event, str] | None:
+    end = trial.last_event
+    if not end or not isinstance(end.value, bool) or trial.kinds != {"value"}:
+        return None
+    for name in names_on(end):
+        changes = [event for event in end.call.events if name in edits(event)]
+        if len(changes) > 1 and end.variables[name] is end.value:
+            if loops_around(end.call.function, changes[-1].line):
+                return changes[-1], name
+    return None
+
+
+def late_binding(evidence: Evidence) -> Diagnosis | None:
+    """Functions made in a loop are called after it, and all see its last turn."""
+    for trial in evidence.exhibits:
+        if not (end := trial.last_event):
+            continue
+        maker = end.call.function
+        looping = (
+            e for e in end.call.events if e.line in maker.loops or loops_around(maker, e.line)
+        )
+        changing = {name for event in looping for name in edits(event)} & {*maker.code.co_cellvars}
+        for call in trial.run.calls[1:]:
+            code = call.function.code
+            if call.parent or code.co_firstlineno not in maker.span:
+                continue
+            if names := sorted(changing & {*code.co_freevars}):
+                advice = (
+                    f"This line looks up {listed(names)} only when the function is called, and by "
+                    "then the loop is over. So every such function uses the values of the last turn."
+                )
+                return trial.blame(Mistake.WRONG_SCOPE, advice, call.events[-1])
+    return None

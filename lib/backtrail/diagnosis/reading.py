@@ -1,0 +1,109 @@
+"""Small questions about a trace: what kind of line ran, and what a call did by itself."""
+
+import ast
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from backtrail.tracing.functions import Function
+from backtrail.tracing.run import Call, Event, Run
+from backtrail.tracing.values import show
+
+
+def brief(value: Any) -> str:
+    return show(value, 60)
+
+
+def listed(names: list[str]) -> str:
+    quoted = [f"`{name}`" for name in names[:3]]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
+
+
+def statement(event: Event) -> ast.stmt | None:
+    return event.call.function.statements.get(event.line)
+
+
+def is_return(event: Event) -> bool:
+    """Did the call end at a `return`, and not by running off its end?"""
+    node = statement(event)
+    parts = ast.walk(node) if node else ()
+    return any(isinstance(part, ast.Return) and part.lineno == event.line for part in parts)
+
+
+def dropped_call(function: Function, line: int) -> str:
+    """The function that a line calls, if the line does nothing with the result."""
+    match function.statements.get(line):
+        case ast.Expr(ast.Call(ast.Name(name) | ast.Attribute(attr=name))):
+            return name
+    return ""
+
+
+def loops_around(function: Function, line: int) -> dict[int, range]:
+    """The first line and the body of each loop that a line is in, the outermost first."""
+    loops = {
+        first: range(node.body[0].lineno, (node.body[-1].end_lineno or 0) + 1)
+        for first in function.span
+        if isinstance(node := function.statements.get(first), ast.For | ast.While)
+    }
+    return {first: body for first, body in loops.items() if line in body and first not in body}
+
+
+def ran_a_loop(call: Call) -> bool:
+    nodes = filter(None, map(statement, call.events[1:]))
+    loops = ast.For | ast.While
+    return any(isinstance(node, loops) for node in nodes)
+
+
+def last_test(event: Event, since: int = 0) -> Event | None:
+    """The latest `if` of the same call, up to `event` and not before the index `since`."""
+    earlier = (e for e in reversed(event.call.events) if since <= e.index <= event.index)
+    return next((e for e in earlier if isinstance(statement(e), ast.If)), None)
+
+
+def deeper(call: Call) -> list[Call]:
+    """The calls by which a call goes on with the search."""
+    return [child for child in call.children if child.events and child.leads_to_node]
+
+
+def event_before(child: Call) -> Event:
+    """What the caller last did before it made a call."""
+    assert child.parent
+    return [e for e in child.parent.events if e.index < child.events[0].index][-1]
+
+
+def own_events(run: Run, call: Call) -> Iterator[Event]:
+    """The lines of a call during which the search went no deeper: their changes are its own."""
+    for previous, event in pairwise(call.events):
+        between = range(previous.index + 1, event.index)
+        if event.kind not in ("resume", "raise"):
+            if not run.profile or all(run.events[i].call.is_helper for i in between):
+                yield event
+
+
+def edits(event: Event) -> list[str]:
+    """The variables that a line changed, leaving out those that it made."""
+    return [name for name in event.changes if name in event.before]
+
+
+def differences(old: Any, new: Any, path: tuple[Any, ...] = ()) -> set[tuple[Any, ...]]:
+    """The positions, keys and set members at which two values differ."""
+    if old == new:
+        return set()
+    if isinstance(old, set | frozenset) and isinstance(new, set | frozenset):
+        return {(*path, member) for member in old ^ new}
+    if isinstance(old, list | tuple | str) and type(old) is type(new) and len(old) + len(new) > 2:
+        old, new = dict(enumerate(old)), dict(enumerate(new))
+    elif isinstance(old, list) and isinstance(new, list):
+        old, new = dict(enumerate(old)), dict(enumerate(new))
+    if not isinstance(old, dict) or not isinstance(new, dict):
+        return {path}
+    found = {(*path, key) for key in old.keys() ^ new.keys()}
+    return found.union(*(differences(old[k], new[k], (*path, k)) for k in old.keys() & new.keys()))
+
+
+def names_on(event: Event) -> list[str]:
+    """The variables that a line mentions; of an `if` or a loop, its first line alone."""
+    node = statement(event)
+    head = getattr(node, "test", getattr(node, "iter", node))
+    parts = [p for p in ast.walk(head) if isinstance(p, ast.Name | ast.Attribute)] if head else []
+    return [name for name in dict.fromkeys(map(ast.unparse, parts)) if name in event.variables]

@@ -1,0 +1,54 @@
+"""The recording that goes under a failed check, and the step at which it opens."""
+
+from typing import NamedTuple
+
+from backtrail.catalog import Task
+from backtrail.checking.calling import Function
+from backtrail.checking.mistakes import Moment
+from backtrail.checking.report import Report
+from backtrail.diagnosis.evidence import RUNAWAYS, traced
+from backtrail.diagnosis.leftovers import preserved, stores_of
+from backtrail.tracing.narration import narrate
+from backtrail.tracing.recording import Recording
+from backtrail.tracing.run import Run
+from backtrail.tracing.wording import call_text
+from backtrail.views import boards
+
+FEWEST_STEPS = 4  # with fewer, the report has said it all
+
+
+class Replay(NamedTuple):
+    recording: Recording
+    step: int
+    invitation: str
+
+
+def replay_of(fn: Function, task: Task, report: Report) -> Replay | None:
+    """None where watching would add nothing to the report."""
+    if report.status != "failed" or not report.case or not report.fault:
+        return None
+    moment = report.diagnosis.moment if report.diagnosis else None
+    if not moment and (report.diagnosis or report.fault.kind in (*RUNAWAYS, "shape")):
+        return None
+    args = moment.args if moment else report.case.args
+    with preserved(stores_of(fn)):
+        run = traced(fn, task, args)
+    if not run.events or (run.cut and not moment):
+        return None
+    title = call_text(fn, list(run.calls[0].arguments.values())[: len(args)])
+    board = boards.make(task.board, args) if task.board else None
+    script = narrate(run, title, board, pause=_event_of(run, moment))
+    steps = script.recording.steps
+    if len(steps) < FEWEST_STEPS:
+        return None
+    if not moment or script.paused_at is None:
+        say = "Here is that run, at its last step. Go back to see how it got there."
+        return None if moment else Replay(script.recording, len(steps) - 1, say)
+    steps[script.paused_at].say = f"{steps[script.paused_at].say} {moment.say}".strip()
+    which = "that run" if args == report.case.args else "the run on the other input"
+    say = f"Here is {which}, paused where it goes wrong. Go back to see how it got there."
+    return Replay(script.recording, script.paused_at, say)
+
+
+def _event_of(run: Run, moment: Moment | None) -> int | None:
+    return moment.event if moment and moment.event < len(run.events) else None

@@ -1,0 +1,227 @@
+"""Choices that are not undone, half undone or undone too well."""
+
+from itertools import combinations
+from typing import Any
+
+from backtrail.checking.mistakes import Diagnosis, Mistake
+from backtrail.diagnosis.evidence import Evidence, Trial, place_of
+from backtrail.diagnosis.leaks import Search, Span
+from backtrail.diagnosis.reading import brief, differences, edits, listed
+from backtrail.diagnosis.rewinding import Rewinder
+from backtrail.puzzles.guessing import ISOLATED
+
+MOST_SUSPECTS = 6
+EXPERIMENT_STEPS = 60_000
+
+
+def faulty_undo(evidence: Evidence) -> Diagnosis | None:
+    for trial in evidence.exhibits:
+        if trial.kinds == {"changed input"}:
+            continue  # any change to an input can be rewound; that does not make it a choice
+        search = Search(trial.run, evidence.finds_all)
+        if names := _culprits(evidence, trial, search):
+            return _describe(trial, search, names)
+        if trial.is_reported and not search.suspects() and len(trial.run.profile) > 3:
+            break  # a sizeable search that puts everything back
+    return None
+
+
+def _culprits(evidence: Evidence, trial: Trial, search: Search) -> list[str]:
+    """The fewest variables whose rewinding does as well as any."""
+    suspects = search.suspects()[:MOST_SUSPECTS]
+    if not suspects:
+        return []
+    loopless = any(search.sites[code] and not search.loops[code] for code in search.codes)
+    is_search = evidence.finds_all or trial.task.board
+    # A True or False can come right by chance, so it has to come right more than once.
+    trials = [trial] if is_search else [trial, *evidence.failures[1:4]]
+
+    def score(names: list[str]) -> float:
+        best = 0.0
+        for after_calls in [False, True][: 1 + loopless]:
+            probe = Rewinder(search, names, after_calls)
+            again = evidence.tried([each.case for each in trials], probe, EXPERIMENT_STEPS)
+            if len(again) == len(trials):
+                best = max(best, min(map(_gain, trials, again)))
+        return best
+
+    sizes = dict.fromkeys([len(suspects), len(suspects) - 1, 1, len(suspects) - 2])
+    groups = [list(g) for size in sizes if size > 0 for g in combinations(suspects, size)]
+    best, names = 0.0, []
+    for group in groups[: 3 * MOST_SUSPECTS]:
+        if (gain := score(group)) > best:
+            best, names = gain, group
+        if best == 1:
+            break
+    for name in list(names):
+        if (fewer := [other for other in names if other != name]) and score(fewer) >= best:
+            names = fewer
+    return names
+
+
+def _gain(before: Trial, after: Trial) -> float:
+    """1 for a right result; less for more right answers, as where there is a second mistake."""
+    if not after.faults or (after.kinds == {"changed input"} and after.kinds != before.kinds):
+        return 1
+    return max(0, len(after.answers) - len(before.answers)) / (before.wanted + 1)
+
+
+def _describe(trial: Trial, search: Search, names: list[str]) -> Diagnosis | None:
+    leaks = [
+        (span, name)
+        for span in search.spans
+        for name in names
+        if span.leaks(name) and (span.making(name) or span.undoing(name))
+    ]
+    for span, name in leaks:
+        if found := _erasure(trial, span, name):
+            return found
+    if not leaks:
+        return None
+    span, name = leaks[0]
+    before, after = span.start.variables[name], span.end.variables[name]
+    state = f"`{name}` was {brief(before)} before this choice, and is {brief(after)} after it"
+    if len(brief(before) + brief(after)) > 90:
+        state = f"`{name}` is not as it was before this choice"
+    say = f"The search moves on, but {state}."
+    choice = (span.making(name) or span.undoing(name))[0]
+    place = place_of(choice.call, choice.line)
+    if _is_shared_with_a_copy(span, name) or _loses_candidates(span, name):
+        return _leak(trial, span, name)
+    if span.undoing(name):
+        advice = f"The undo does not put back all that the choice changed: {state}."
+        return trial.blame(Mistake.PARTIAL_UNDO, advice, span.undoing(name)[-1], say)
+    if any(other.undoing(name) and not other.leaks(name) for other in search.spans):
+        advice = (
+            f"This line changes `{name}`, and on one route (ending at line {span.end.line}) the "
+            "search moves on without the undo. Every way out has to leave it as it was."
+        )
+        return trial.blame(Mistake.NO_UNDO, advice, span.end, say, place)
+    if restored := _restored(search, names):
+        advice = (
+            f"After the recursive call you put back {listed(restored)}, but not {listed(names)}, "
+            "which this line changed. Later choices still see the old one there."
+        )
+        return trial.blame(Mistake.PARTIAL_UNDO, advice, span.end, say, place)
+    advice = (
+        f"This line changes `{name}`, and nothing changes it back when that branch is finished. "
+        "So the next choice starts with the last one still in place."
+    )
+    return trial.blame(Mistake.NO_UNDO, advice, span.end, say, place)
+
+
+def _restored(search: Search, leaking: list[str]) -> list[str]:
+    """The variables that the student's own undo does put back."""
+    found = {
+        name: None
+        for span in search.spans
+        for event in span.undone
+        for name in edits(event)
+        if name not in leaking and span.making(name) and name in span.start.variables
+        if not span.leaks(name)
+    }
+    return list(found)
+
+
+def _erasure(trial: Trial, span: Span, name: str) -> Diagnosis | None:
+    """An undo that changes some part of a variable which neither the choice nor the branch did."""
+    before = span.start.variables[name]
+    undoing = span.undoing(name)
+    if not undoing or not isinstance(before, list | dict | set | str | tuple):
+        return None
+    touched = differences(before, undoing[0].before[name])
+    lost = differences(before, span.end.variables[name]) - touched
+    if not lost or any(part[: len(t)] == t for part in lost for t in touched):
+        return None
+    event = next(e for e in undoing if lost & differences(before, e.variables[name]))
+    where = name + "".join(f"[{brief(key)}]" for key in min(lost, key=brief))
+    where = name if isinstance(before, set) else where
+    advice = (
+        f"This undo changes `{where}`, which was settled before the choice that is being undone. "
+        f"An undo has to leave `{name}` exactly as it was just before that one choice."
+    )
+    say = f"This undo changes `{where}`, which was settled earlier."
+    return trial.blame(Mistake.UNDO_ERASES, advice, event, say)
+
+
+def _is_shared_with_a_copy(span: Span, name: str) -> bool:
+    """Does writing in this turn's own copy change the original as well?"""
+    fresh = set(span.end.variables) - set(span.start.variables)
+    return any(
+        other in fresh and event.variables[other] == event.variables[name]
+        for event in span.making(name)
+        for other in edits(event)
+    )
+
+
+def _loses_candidates(span: Span, name: str) -> bool:
+    def size(domains: Any) -> int:
+        held = domains.values() if isinstance(domains, dict) else ()
+        return sum(len(values) for values in held if isinstance(values, list | set))
+
+    return size(span.end.variables[name]) < size(span.start.variables[name])
+
+
+def _leak(trial: Trial, span: Span, name: str) -> Diagnosis:
+    choice = next(iter(span.making(name)), span.end)
+    if _is_shared_with_a_copy(span, name):
+        why = f"This line changes `{name}` as well as its copy: the two share what is inside them."
+    else:
+        why = f"What one branch does to `{name}` is still there when the next branch starts."
+    advice = f"{why} Each branch has to start from the state as it was before the guess."
+    say = f"This branch is over, but `{name}` is not as it was before it."
+    return trial.blame(
+        Mistake.BRANCH_LEAK, advice, span.end, say, place_of(choice.call, choice.line)
+    )
+
+
+def leaking_branch(evidence: Evidence) -> Diagnosis | None:
+    """Where the judge itself saw a branch start from the wrong state, find which variable."""
+    if evidence.fault.rule != ISOLATED:
+        return None
+    trial = evidence.first
+    for span in Search(trial.run, finds_all=True).spans:
+        if span.children and span.start.kind == "line":
+            for name in span.start.variables:
+                if span.leaks(name) and span.making(name) and _loses_candidates(span, name):
+                    return _leak(trial, span, name)
+    advice = "A guess starts from a grid or marks that an earlier, abandoned branch has changed."
+    return trial.blame(Mistake.BRANCH_LEAK, advice)
+
+
+def mark_never_removed(evidence: Evidence) -> Diagnosis | None:
+    """Without recursion: a work list rises and falls, while a record of choices only grows."""
+    if not evidence.finds_all or any(trial.kinds != {"missing"} for trial in evidence.failures):
+        return None
+    trial = evidence.first
+    run, missing = trial.run, evidence.fault.answer
+    if run.profile or run.cut or not isinstance(missing, list | tuple | str):
+        return None
+    moves = [
+        (event, name, len(new) - len(event.before[name]))
+        for event in run.events
+        for name in edits(event)
+        if isinstance(new := event.variables[name], list | set)
+        and type(event.before[name]) is type(new)
+    ]
+    shrinking = {name for _, name, growth in moves if growth < 0}
+    for event, name, growth in moves:
+        marks = event.variables[name]
+        if growth == 1 and shrinking and name not in shrinking and isinstance(marks, set):
+            if all(mark in list(missing) for mark in marks):
+                paths = [n for n in sorted(shrinking) if _follows(moves, n, marks)]
+                undone = f"You take choices back from {listed(paths)}, but" if paths else "Here"
+                advice = (
+                    f"{undone} `{name}` only ever grows. So what one branch used stays out of "
+                    "bounds for every later branch."
+                )
+                say = f"`{name}` gains a choice here, and never loses it."
+                mistake = Mistake.PARTIAL_UNDO if paths else Mistake.NO_UNDO
+                return trial.blame(mistake, advice, event, say)
+    return None
+
+
+def _follows(moves: list[Any], name: str, marks: set[Any]) -> bool:
+    """Does this list hold the same choices at some moment?"""
+    values = (event.variables[name] for event, other, _ in moves if other == name)
+    return any(sorted(map(brief, value)) == sorted(map(brief, marks)) for value in values)
