@@ -10,6 +10,7 @@ from backtrail_course.grading.command import grade
 from backtrail_course.publishing.command import handout, site
 from backtrail_course.starting.command import demo, init, lab
 from backtrail_course.sudoku.command import sudoku
+from backtrail_course.term.command import collect, export, feedback, report
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -22,7 +23,11 @@ def backtrail() -> None:
 app.command()(demo)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab)
 app.command()(init)
+app.command()(collect)
 app.command()(grade)
+app.command()(feedback)
+app.command()(export)
+app.command()(report)
 app.command()(handout)
 app.command()(site)
 app.command()(build)

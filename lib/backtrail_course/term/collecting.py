@@ -1,0 +1,243 @@
+"""Take an LMS's download into submitted/."""
+
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from backtrail.checking.files import Unreadable
+from backtrail_course.course import Course
+from backtrail_course.errors import UserError
+from backtrail_course.grading.plan import digest
+from backtrail_course.term.archives import Entry, Unpacked, open_download
+from backtrail_course.term.clocks import moment_of, read_clock
+from backtrail_course.term.downloads import HandIn, sort_download
+from backtrail_course.term.people import distinguishable, enrol, new_ids, read_students, recognise
+from backtrail_course.term.policy import POLICY_FILE, read_policy
+from backtrail_course.term.receipts import Receipt, read_receipts, write_receipts
+from backtrail_course.term.rosters import CANVAS, MOODLE, Person, Roster, letters
+from backtrail_course.term.shelves import reassign, shelve
+
+PARTICIPANT = ("participant", "participante", "partecipante", "teilnehmerin", "deelnemer")
+
+
+@dataclass
+class Collected:
+    outcomes: dict[str, str] = field(default_factory=dict)  # by student
+    unplaced: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+
+
+def collect_download(
+    course: Course, chapter: str, download: Path, roster: Roster | None, force: bool = False
+) -> Collected:
+    masters = [path.name for path in course.folder("source", chapter).iterdir()]
+    desk = _Desk(course, chapter, read_policy(course).zone, force)
+    with open_download(download) as entries:
+        hand_ins, desk.result.unplaced = sort_download(entries, masters)
+        if not hand_ins:
+            example = f" ({desk.result.unplaced[0]})" if desk.result.unplaced else ""
+            raise UserError(f"{download.name} holds no Moodle or Canvas hand-ins{example}")
+        lms = hand_ins[0].lms
+        if roster and roster.lms != lms:
+            raise UserError(f"the download is {lms}'s, but {roster.sheet.name} is {roster.lms}'s")
+        people, placed = _people(hand_ins, roster, desk.result)
+        if roster and not placed:
+            raise UserError(
+                f"nobody in {download.name} is on {roster.sheet.name}: "
+                "download both from the same assignment"
+            )
+        try:
+            ids = desk.identify(lms, people, placed)
+            for person in people:
+                if person.number in placed:
+                    desk.take(ids[person.number], person, placed[person.number])
+                else:
+                    desk.note_absence(ids[person.number], person)
+        finally:
+            write_receipts(course, chapter, desk.receipts)
+    if lms == MOODLE and not roster:
+        desk.result.notes.append("Without --roster there are no times, and only names to go by.")
+    elif not desk.zone and any(receipt.clock for receipt in desk.receipts.values()):
+        desk.result.notes.append(
+            f"The worksheet's times have no zone. They count once {POLICY_FILE} has a time_zone."
+        )
+    return desk.result
+
+
+def _people(
+    hand_ins: list[HandIn], roster: Roster | None, result: Collected
+) -> tuple[list[Person], dict[str, HandIn]]:
+    """Everybody concerned, and by LMS number the hand-ins that are surely theirs."""
+    people = {person.number: person for person in roster.people} if roster else {}
+    blind = {*PARTICIPANT, letters(roster.participant if roster else "")}
+    placed = {}
+    for hand_in in hand_ins:
+        number, name = hand_in.number, "" if letters(hand_in.name) in blind else hand_in.name
+        person, whose = people.get(number), f"{hand_in.name} ({hand_in.number})"
+        if number.startswith("anon_"):
+            people[number] = Person(number)
+        elif not roster:
+            people[number] = Person(number, name, account=number if hand_in.lms == CANVAS else "")
+        elif not person:
+            result.unplaced.append(f"{whose}: not on {roster.sheet.name}")
+            continue
+        elif hand_in.lms == MOODLE and name and person.name and not _alike(name, person.name):
+            result.unplaced.append(f"{whose}: {roster.sheet.name} has {person.name} at that number")
+            continue
+        elif letters(name) in map(letters, roster.sheet.rows[person.row]):
+            person.name = person.name or name
+        placed[number] = hand_in
+    if any(number.startswith("anon_") for number in placed):  # who is missing cannot be known
+        people = {number: people[number] for number in placed}
+    return list(people.values()), placed
+
+
+def _alike(first: str, second: str) -> bool:
+    """A zip's names lose punctuation, and may gain a group or lose their accents."""
+    words = [set(map(letters, name.split())) - {""} for name in (first, second)]
+    similarity = SequenceMatcher(None, letters(first), letters(second)).ratio()
+    return bool(words[0] & words[1]) or similarity > 0.6
+
+
+class _Desk:
+    def __init__(self, course: Course, chapter: str, zone: ZoneInfo | None, force: bool) -> None:
+        self.course, self.chapter, self.zone, self.force = course, chapter, zone, force
+        self.receipts = read_receipts(course, chapter)
+        self.result = Collected()
+        self.renumbered: set[str] = set()
+
+    def note(self, student: str, text: str) -> None:
+        self.result.notes.append(f"{student}: {text}.")
+
+    def identify(self, lms: str, people: list[Person], placed: dict[str, HandIn]) -> dict[str, str]:
+        """Student ids by LMS number, each with a place in the gradebook and a receipt."""
+        students = read_students(self.course)
+        before = {each.number: key for key, each in self.receipts.items() if each.lms == lms}
+        ids = recognise(people, students, before)
+        newcomers = {person.number for person in people} - ids.keys()
+        ids |= new_ids(people, newcomers, students)
+        enrol(self.course, {ids[person.number]: person for person in people})
+        anonymous = {r.attachment: key for key, r in self.receipts.items() if "anon" in r.number}
+        present = set(ids.values())
+        absent = {
+            letters(s.name): s.id for s in students.values() if s.id not in present and s.name
+        }
+        for person, sure in zip(people, distinguishable(people), strict=True):
+            student, hand_in = ids[person.number], placed.get(person.number)
+            upload = hand_in.attachment if hand_in else 0
+            old = before.get(person.number) or (upload and anonymous.get(upload))
+            if old and old not in present:
+                self._reveal(old, student, person.number)
+            elif person.number in newcomers and letters(sure.name) in absent:
+                other = absent[letters(sure.name)]
+                self.note(student, f"is taken for another person than {other}, of the same name")
+            if person.name and not (sure.name or sure.email or sure.account):
+                self.note(student, "shares a name, and has no e-mail to be known by next time")
+            receipt = self.receipts.setdefault(student, Receipt(lms, person.number))
+            if hand_in and (receipt.lms, receipt.number) != (lms, person.number):
+                receipt.lms, receipt.number = lms, person.number
+                self.renumbered.add(student)
+            receipt.on_roster |= person.row > 0
+            if person.status:
+                until = read_clock(person.status.rpartition(" - ")[2])
+                receipt.extension = until.isoformat() if until else ""
+        return ids
+
+    def _reveal(self, old: str, student: str, number: str) -> None:
+        if not reassign(self.course, self.chapter, old, student):
+            self.note(student, f"has work of their own, so that of {old} stays where it is")
+            return
+        self.receipts[student] = self.receipts.pop(old)
+        self.receipts[student].number = number
+        self.note(student, f"was {old}, whose work and marks have moved")
+
+    def note_absence(self, student: str, person: Person) -> None:
+        if not self.course.folder("submitted", self.chapter, student).is_dir():
+            self.result.missing.append(student)
+            if read_clock(person.handed_in):
+                self.note(student, "has a time on the worksheet, but no file in the download")
+
+    def take(self, student: str, person: Person, hand_in: HandIn) -> None:
+        receipt = self.receipts[student]
+        if hand_in.superseded:
+            self._keep_as_earlier(student, self._unpack(student, hand_in.superseded))
+        files, clock = self._unpack(student, hand_in.entries), self._clock(student, person)
+        work = _digest(files)
+        folder = self.course.folder("submitted", self.chapter, student)
+        is_same = folder.is_dir() and receipt.digests[-1:] == [work]
+        stamp = self._stamp(clock)
+        if folder.is_dir() and not is_same and self._is_older(student, hand_in, clock, work):
+            self._keep_as_earlier(student, files, stamp)
+            self.note(student, "a later hand-in stays; --force would grade this download's")
+            self.result.outcomes[student] = "older than the one held"
+            return
+        if is_same:
+            outcome = "unchanged"
+            # A time put right by hand stands for as long as the worksheet's does not change.
+            is_stamped = (folder / "timestamp.txt").exists()
+            if stamp and (self.force or clock != receipt.clock or not is_stamped):
+                (folder / "timestamp.txt").write_bytes(stamp["timestamp.txt"])
+                outcome = "with a new time"
+        else:
+            outcome = "resubmitted" if folder.is_dir() else "new"
+            if folder.is_dir() and clock and clock == receipt.clock:
+                self.note(student, "the work has changed but not its time: is the worksheet old?")
+            shelve(self.course, self.chapter, student, files | stamp, current=True)
+        receipt.digests = [*(each for each in receipt.digests if each != work), work]
+        receipt.clock = clock or (receipt.clock if is_same else "")
+        receipt.label, receipt.late = hand_in.label, hand_in.late
+        receipt.attachment = hand_in.attachment
+        self.result.outcomes[student] = outcome
+
+    def _is_older(self, student: str, hand_in: HandIn, clock: str, work: str) -> bool:
+        receipt = self.receipts[student]
+        if self.force or student in self.renumbered:
+            return False
+        if hand_in.attachment != receipt.attachment:
+            return hand_in.attachment < receipt.attachment
+        if clock and receipt.clock and clock != receipt.clock:
+            return clock < receipt.clock
+        return work in receipt.digests
+
+    def _keep_as_earlier(
+        self, student: str, files: dict[str, bytes], stamp: dict[str, bytes] | None = None
+    ) -> None:
+        digests = self.receipts[student].digests
+        if _digest(files) not in digests:
+            shelve(self.course, self.chapter, student, files | (stamp or {}), current=False)
+            digests.insert(0, _digest(files))
+            self.note(
+                student, f"kept in earlier/ and not graded: an older {', '.join(files)[:200]}"
+            )
+
+    def _unpack(self, student: str, entries: list[Entry]) -> dict[str, bytes]:
+        unpacked = Unpacked()
+        try:
+            unpacked.take(entries)
+        except Unreadable as error:
+            self.note(student, f"refused: {error}")
+            # Grading then lists the student as needing attention, not as missing.
+            return {"REFUSED.txt": f"The hand-in is still in the download: {error}.\n".encode()}
+        unpacked.drop_checkpoints()
+        for note in unpacked.notes:
+            self.note(student, note)
+        return unpacked.files
+
+    def _clock(self, student: str, person: Person) -> str:
+        clock = read_clock(person.handed_in)
+        if not clock and person.handed_in not in ("", "-"):
+            self.note(student, f"the time {person.handed_in[:60]!r} has no single reading")
+        if person.status.casefold().startswith(("draft", "entwurf", "brouillon", "borrador")):
+            self.note(student, "collected, though Moodle has it as a draft")
+        return clock.isoformat() if clock else ""
+
+    def _stamp(self, clock: str) -> dict[str, bytes]:
+        """nbgrader's timestamp.txt, if the moment is known."""
+        moment = moment_of(clock, self.zone)
+        return {"timestamp.txt": f"{moment:%Y-%m-%d %H:%M:%S.%f} UTC".encode()} if moment else {}
+
+
+def _digest(files: dict[str, bytes]) -> str:
+    return digest(ascii(sorted((name, digest(data)) for name, data in files.items())).encode())

@@ -1,0 +1,141 @@
+"""`backtrail collect`, `export`, `feedback` and `report`."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from backtrail_course.course import Course, open_course
+from backtrail_course.errors import UserError
+
+if TYPE_CHECKING:
+    from backtrail_course.grading.plan import Plan
+    from backtrail_course.term.lateness import Result
+
+
+def collect(
+    chapter: str,
+    download: Annotated[Path, typer.Argument(metavar="ZIP")],
+    roster: Annotated[
+        Path | None,
+        typer.Option(metavar="CSV", help="Moodle's grading worksheet or Canvas's gradebook."),
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Take this download's work and times, even if older.")
+    ] = False,
+) -> None:
+    """Take in a Moodle or Canvas download of a chapter's submissions."""
+    _require_files(download, roster)
+    course = open_course()
+    chapter = course.require(chapter)
+    from backtrail_course.term.collecting import collect_download
+    from backtrail_course.term.rosters import read_roster
+
+    people = read_roster(roster) if roster else None
+    result = collect_download(course, chapter, download, people, force)
+    outcomes = result.outcomes.items()
+    again = [student for student, outcome in outcomes if outcome == "resubmitted"]
+    _list("Resubmitted; what they handed in before is in earlier/", again)
+    _list("Nothing handed in", result.missing)
+    _list("To note", result.notes)
+    _list("Not placed", result.unplaced)
+    counts = Counter(result.outcomes.values())
+    counts.update({"missing": len(result.missing), "not placed": len(result.unplaced)})
+    print(f"{chapter}: {', '.join(f'{n} {outcome}' for outcome, n in counts.items() if n)}.")
+
+
+def export(
+    chapter: str,
+    output: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],
+    into: Annotated[
+        Path | None,
+        typer.Option(metavar="CSV", help="Fill in this Moodle worksheet or Canvas gradebook."),
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="The assignment's title or id in Canvas.")
+    ] = None,
+) -> None:
+    """Write a chapter's marks, as a plain table or into the LMS's own sheet."""
+    _require_files(into)
+    if column and not into:
+        raise UserError("--column names a column of the sheet given with --into")
+    if output.suffix.lower() in (".xlsx", ".xls", ".ods", ".db"):
+        raise UserError(f"the marks are written as CSV: name the file {output.stem}.csv")
+    course, plan, results = _results(chapter)
+    from backtrail_course.term.exporting import fill_in, plain_table
+    from backtrail_course.term.rosters import read_roster
+
+    if into:
+        exported = fill_in(course, plan, results, read_roster(into), column)
+    else:
+        exported = plain_table(plan, results)
+    exported.sheet.write(output)
+    _list_lateness(exported.written)
+    _list("To note", exported.notes)
+    _list("Left blank", exported.blank)
+    print(f"Marks written to {output}, {exported.what}: {len(exported.written)}.")
+
+
+def feedback(chapter: str) -> None:
+    """Write each student's feedback page, and a zip of them to upload to Moodle."""
+    course, plan, results = _results(chapter)
+    from backtrail_course.term.exporting import why_blank
+    from backtrail_course.term.feedback import write_feedback
+
+    pages, bundle = write_feedback(course, plan, results)
+    _list("No page", (why_blank(each) for key, each in results.items() if key not in pages))
+    where = course.folder("feedback", plan.assignment, "STUDENT").relative_to(course.root)
+    print(f"Pages written to {where}: {len(pages)}.")
+    if bundle:
+        print(f"Upload to Moodle as multiple feedback files: {bundle}")
+
+
+def report(
+    chapter: str,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="By default, reports/CHAPTER.html.")
+    ] = None,
+) -> None:
+    """Write one page on how the class did, and on the mistakes it made most."""
+    course, plan, results = _results(chapter)
+    from backtrail_course.term.report import class_report
+
+    path = output or course.root / "reports" / f"{plan.assignment}.html"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(class_report(course, plan, results))
+    print(f"Open in your browser: {path}")
+
+
+def _require_files(*paths: Path | None) -> None:
+    for path in paths:
+        if path and not path.exists():
+            raise UserError(f"there is no file {path}")
+
+
+def _results(chapter: str) -> tuple[Course, "Plan", dict[str, "Result"]]:
+    course = open_course()
+    chapter = course.require(chapter)
+    from backtrail_course.grading.plan import make_plan
+    from backtrail_course.term.lateness import Ledger
+    from backtrail_course.term.marks import Status
+
+    ledger, plan = Ledger(course), make_plan(course, chapter)
+    results = ledger.results(plan)
+    if all(result.mark.status is Status.MISSING for result in results.values()):
+        raise UserError(f"nothing has been handed in for {chapter}")
+    return course, plan, results
+
+
+def _list_lateness(results: list["Result"]) -> None:
+    _list(
+        "Lateness", (f"{r.mark.student.title}: {r.on_lateness}" for r in results if r.on_lateness)
+    )
+
+
+def _list(heading: str, lines: Iterable[str]) -> None:
+    from backtrail_course.grading.summary import printable
+
+    if listed := [f"  {printable(line)}" for line in lines]:
+        print(f"{heading} ({len(listed)}):", *listed, sep="\n")

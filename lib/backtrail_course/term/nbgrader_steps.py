@@ -1,0 +1,93 @@
+"""Make nbgrader's own `export` and `generate_feedback` agree with Backtrail's commands."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from nbgrader.api import Gradebook
+from nbgrader.plugins import ExportPlugin
+from nbgrader.preprocessors import NbGraderPreprocessor
+
+from backtrail_course.course import Course
+from backtrail_course.errors import UserError
+from backtrail_course.grading.plan import make_plan
+from backtrail_course.grading.summary import printable
+from backtrail_course.term.exporting import why_blank
+from backtrail_course.term.lateness import Ledger
+from backtrail_course.term.marks import Status
+from backtrail_course.term.sheets import Sheet, as_text
+
+COLUMNS = """assignment duedate timestamp student_id last_name first_name email raw_score
+late_submission_penalty score max_score""".split()
+
+
+class Export(ExportPlugin):  # type: ignore[misc]
+    """nbgrader's columns, with a blank wherever there is no mark."""
+
+    def export(self, gradebook: Gradebook) -> None:
+        try:
+            rows = self._rows(gradebook, Course(self.parent.coursedir))
+        except UserError as error:
+            self.parent.fail("%s", error)
+        path = Path(self.to or "grades.csv")
+        self.log.info("Exporting grades to %s", path)
+        Sheet(path.name, [COLUMNS, *rows], newline="\n", bom="").write(path)
+
+    def _rows(self, gradebook: Gradebook, course: Course) -> list[list[str]]:
+        ledger, rows = Ledger(course), []
+        chapters, chosen = set(map(str, self.assignment)), set(map(str, self.student))
+        students = [each for each in gradebook.students if not chosen or each.id in chosen]
+        for assignment in gradebook.assignments:
+            name = assignment.name
+            if chapters and name not in chapters:
+                continue
+            submissions = {each.student_id: each for each in assignment.submissions}
+            has_master = name in ledger.chapters
+            has_work = has_master and (submissions or course.students(name))
+            results = ledger.results(make_plan(course, name)) if has_work else {}
+            for each in results.values():
+                if each.mark.status not in (Status.MARKED, Status.MISSING):
+                    self.log.warning("%s, left blank: %s", name, printable(why_blank(each)))
+            due = ledger.policy.due.get(name)
+            for student in students:
+                submission, result = submissions.get(student.id), results.get(student.id)
+                scores: list[float | None] = [None] * 3
+                if result and result.score is not None:
+                    scores = [result.mark.total, float(result.penalty), result.score]
+                elif submission and not has_master and not submission.needs_manual_grade:
+                    total, penalty = submission.score, submission.late_submission_penalty
+                    scores = [total, penalty, max(0.0, total - penalty)]
+                row = [name, due.replace(tzinfo=None) if due else assignment.duedate]
+                row += [submission and submission.timestamp, student.id, student.last_name]
+                row += [student.first_name, student.email, *scores, assignment.max_score]
+                rows.append(list(map(_cell, row)))
+        return rows
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return str(round(value, 6))
+    return "" if value is None else as_text(str(value))
+
+
+class LatePenalty(NbGraderPreprocessor):  # type: ignore[misc]
+    """Follows GetGrades. Notebooks share their assignment's penalty as they do its score."""
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger(Course(self.parent.parent.coursedir))  # the exporter's converter
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        shown = resources["nbgrader"]
+        chapter, student = shown["assignment"], shown["student"]
+        if chapter not in self.ledger.chapters:
+            return nb, resources
+        lateness = self.ledger.lateness(chapter, student)
+        if chapter in self.ledger.policy.due or lateness.per_cent:
+            with self.ledger.course.gradebook() as gradebook:
+                submission = gradebook.find_submission(chapter, student)
+                total, points = submission.score, submission.max_score
+            score = shown["score"] + shown["late_penalty"]
+            shown["late_penalty"] = lateness.penalty(total, points) * score / (total or 1)
+            shown["score"] = score - shown["late_penalty"]
+        return nb, resources

@@ -1,0 +1,145 @@
+"""The course's lateness.toml. docs/term.md describes it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from backtrail_course.course import Course, read_toml
+from backtrail_course.errors import UserError
+
+POLICY_FILE = "lateness.toml"
+EARNED_BY_DEFAULT = {"05-rooks-queens": {80.0: 1.0, 50.0: 0.5}}
+SETTINGS = ("time_zone", "penalty_per_day", "late_days", "due", "extensions", "handed_in", "earn")
+_WHEN = re.compile(
+    r"(?P<day>\d{4}-\d\d-\d\d)(?:[ T]+(?P<time>\d\d?:\d\d(?::\d\d(?:\.\d+)?)?))?\s*(?P<zone>\S*)"
+)
+
+
+@dataclass
+class Policy:
+    zone: ZoneInfo | None = None
+    penalty_per_day: float = 0  # per cent of the chapter's points
+    late_days: float = 0
+    due: dict[str, datetime] = field(default_factory=dict)  # by chapter, in UTC like all below
+    extensions: dict[str, dict[str, datetime]] = field(default_factory=dict)  # and by student
+    handed_in: dict[str, dict[str, datetime]] = field(default_factory=dict)
+    earn: dict[str, dict[float, float]] = field(default_factory=dict)  # days, by least per cent
+
+
+def read_policy(course: Course) -> Policy:
+    path = course.root / POLICY_FILE
+    found = read_toml(path) if path.is_file() else {}
+    policy = Policy(earn={} if "earn" in found else dict(EARNED_BY_DEFAULT))
+    for name in found.keys() - SETTINGS:
+        raise UserError(f"{POLICY_FILE}: {name} is no setting, only: {', '.join(SETTINGS)}")
+    with _reading("time_zone"):
+        policy.zone = _zone(found["time_zone"]) if "time_zone" in found else None
+    with _reading("penalty_per_day"):
+        policy.penalty_per_day = _percentage(found.get("penalty_per_day", 0))
+        if 0 < policy.penalty_per_day < 1 and not isinstance(found["penalty_per_day"], str):
+            raise ValueError('it is in per cent: write 10 for a tenth, or "0.5%" if you mean that')
+    with _reading("late_days"):
+        policy.late_days = _days(found.get("late_days", 0))
+    for chapter, value in _by_chapter(course, found, "due"):
+        with _reading(f"due.{chapter}"):
+            policy.due[chapter] = _moment(value, policy.zone)
+    for name in ("extensions", "handed_in"):
+        for chapter, table in _by_chapter(course, found, name):
+            with _reading(f"{name}.{chapter}"):
+                entries = list(_flattened(table))
+                if name == "extensions" and chapter not in policy.due:
+                    raise ValueError("the chapter has no date under [due]")
+            moments = getattr(policy, name).setdefault(chapter, {})
+            for student, value in entries:
+                with _reading(f"{name}.{chapter}.{student}"):
+                    if name == "extensions" and isinstance(value, int | float):
+                        moments[student] = policy.due[chapter] + timedelta(_amount(value, 1000))
+                    else:
+                        moments[student] = _moment(value, policy.zone)
+    for chapter, table in _by_chapter(course, found, "earn"):
+        with _reading(f"earn.{chapter}"):
+            policy.earn[chapter] = {_percentage(key): _days(n) for key, n in _flattened(table)}
+    return policy
+
+
+@contextmanager
+def _reading(setting: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, OverflowError) as error:
+        raise UserError(f"{POLICY_FILE}: {setting}: {error}") from None
+
+
+def _by_chapter(course: Course, found: dict[str, Any], name: str) -> Iterator[tuple[str, Any]]:
+    with _reading(name):
+        if not isinstance(found.get(name, {}), dict):
+            raise ValueError(f"it should be a section, [{name}]")
+        for chapter in found.get(name, {}):
+            if chapter in SETTINGS:
+                raise ValueError(f"{chapter} belongs above the first [section]")
+            if chapter not in course.assignments():
+                known = ", ".join(course.assignments())
+                raise ValueError(f"this course has no chapter {chapter!r}, only: {known}")
+    yield from found.get(name, {}).items()
+
+
+def _flattened(table: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML takes an unquoted a.smith for a table in a table."""
+    if not isinstance(table, dict):
+        raise ValueError("it should be a [section] with a line for each entry")
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _amount(value: Any, most: float) -> float:
+    if type(value) not in (int, float) or not 0 <= value <= most:
+        raise ValueError(f"{value!r} should be a number from 0 to {most}")
+    return float(value)
+
+
+def _percentage(value: Any) -> float:
+    if isinstance(value, str) and (found := re.fullmatch(r"\s*(\d+(\.\d+)?)\s*%?\s*", value)):
+        value = float(found[1])
+    return _amount(value, 100)
+
+
+def _days(value: Any) -> float:
+    if _amount(value, 1000) % 0.5:
+        raise ValueError(f"{value} should be whole or half days")
+    return float(value)
+
+
+def _zone(name: Any) -> ZoneInfo:
+    advice = 'name a place, such as "America/Chicago" or "Asia/Shanghai", or "UTC"'
+    name = str(name).strip()
+    if name != "UTC" and "/" not in name:
+        raise ValueError(f"the time zone {name!r} is ambiguous: {advice}")
+    try:
+        return ZoneInfo(name)
+    except (LookupError, ValueError, OSError):
+        raise ValueError(f"there is no time zone {name!r}: {advice}") from None
+
+
+def _moment(value: Any, zone: ZoneInfo | None) -> datetime:
+    text = value.isoformat() if isinstance(value, date) else " ".join(str(value).split())
+    found = _WHEN.fullmatch(text)
+    if not found or found["zone"].lower() in ("am", "pm"):
+        raise ValueError(f'{text!r} should be like "2026-10-05 23:59", with a 24-hour clock')
+    hour, _, rest = (found["time"] or "23:59").partition(":")
+    clock = f"{found['day']}T{hour:0>2}:{rest}"
+    if re.fullmatch(r"Z|[-+]\d\d:?\d\d", found["zone"]):
+        return datetime.fromisoformat(clock + found["zone"]).astimezone(UTC)
+    zone = _zone(found["zone"]) if found["zone"] else zone
+    if not zone:
+        raise ValueError('it has no time zone: set one at the top, as time_zone = "Europe/London"')
+    moment = datetime.fromisoformat(clock).replace(tzinfo=zone)
+    if moment.utcoffset() != moment.replace(fold=1).utcoffset():
+        raise ValueError(f"the clocks of {zone} change at {text}: add an offset, such as -05:00")
+    return moment.astimezone(UTC)
