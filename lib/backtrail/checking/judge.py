@@ -46,10 +46,18 @@ def faults(task: Task, case: Case, outcome: Outcome) -> Iterator[Fault]:
 
 
 def _changed_input(case: Case, outcome: Outcome) -> Fault:
-    pairs = zip(case.args, outcome.changed or (), strict=True)
-    before, after = next((old, new) for old, new in pairs if old != new)
-    say = f"It should leave its input as it was, but {show(before)} became {show(after)}."
-    return Fault("changed input", say)
+    before, after = case.args, outcome.changed
+    path: list[int] = []
+    while not path or (len(show(before)) > 100 and _are_alike(before, after)):
+        path.append(next(i for i, item in enumerate(after or ()) if item != before[i]))
+        before, after = before[path[-1]], (after or ())[path[-1]]
+    where = " at position " + "".join(f"[{i}]" for i in path[1:]) if path[1:] else ""
+    change = f"{show(before)}{where} became {show(after)}"
+    return Fault("changed input", f"It should leave its input as it was, but {change}.")
+
+
+def _are_alike(before: object, after: object) -> bool:
+    return isinstance(before, list) and isinstance(after, list) and len(before) == len(after)
 
 
 def _accident(task: Task, outcome: Outcome) -> Fault:

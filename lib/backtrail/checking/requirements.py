@@ -3,13 +3,14 @@
 import dis
 import inspect
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from types import CodeType
 from typing import Any
 
 from backtrail.checking.calling import Function, home_of
 
-_GLOBAL_USES = {"LOAD_GLOBAL", "LOAD_NAME", "IMPORT_NAME"}
-_OTHER_USES = ("LOAD_ATTR", "LOAD_METHOD", "LOAD_DEREF")
+_GLOBAL_USES = ("LOAD_GLOBAL", "LOAD_NAME", "IMPORT_NAME")
+_ALL_USES = (*_GLOBAL_USES, "LOAD_ATTR", "LOAD_METHOD", "LOAD_DEREF")
 
 
 def unmet(fn: Function, requirements: Sequence[str]) -> str:
@@ -53,7 +54,7 @@ def _recurses(fn: Function) -> bool:
     calls: dict[str, set[str]] = {}
     for code in _reachable(fn):
         nested = {inner.co_name for inner in code.co_consts if isinstance(inner, CodeType)}
-        named = _mentioned(code, {*_GLOBAL_USES, *_OTHER_USES})
+        named = _mentioned(code, _ALL_USES)
         calls.setdefault(_key(code), set()).update(named, (f"{_key(code)}.{n}" for n in nested))
     for name, value in home_of(fn).items():  # `perms = lambda s: ...` goes by another name
         if inspect.isfunction(value) and value.__code__.co_name != name:
@@ -72,7 +73,8 @@ def _key(code: CodeType) -> str:
     return ".".join(parts[named:])
 
 
-def _mentioned(code: CodeType, uses: set[str]) -> set[str]:
+@lru_cache(maxsize=1000)
+def _mentioned(code: CodeType, uses: tuple[str, ...]) -> set[str]:
     return {step.argval for step in dis.get_instructions(code) if step.opname in uses}
 
 

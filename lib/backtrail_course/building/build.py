@@ -1,6 +1,8 @@
 """`backtrail build`: write the generated trees of the repository, or find the stale files."""
 
 import re
+import zlib
+from base64 import b64decode
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,8 +17,8 @@ from backtrail_course.building.release import notebook_path, release
 from backtrail_course.chapters import Lesson
 from backtrail_course.errors import UserError
 
-# Pixels differ with the version of matplotlib and its fonts; alt text and all else must match.
 _PICTURE = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/=]+")
+_DEFLATED = re.compile(r"\beN[A-Za-z0-9+/=]{60,}")
 
 
 def repository() -> Path:
@@ -43,8 +45,15 @@ def build(root: Path, lesson: Lesson, force: bool = False, execute: bool = True)
 def stale_files(root: Path, lesson: Lesson, execute: bool = True) -> Iterator[Path]:
     for path, text in _generated(root, lesson, execute):
         stored = path.read_text(encoding="utf-8") if path.exists() else ""
-        if text is None or _PICTURE.sub("", stored) != _PICTURE.sub("", text):
+        if text is None or _essence(stored) != _essence(text):
             yield path
+
+
+def _essence(text: str) -> str:
+    """Without what varies between machines: pixels, and how their zlib packs the players."""
+    return _DEFLATED.sub(
+        lambda packed: zlib.decompress(b64decode(packed[0])).decode(), _PICTURE.sub("", text)
+    )
 
 
 def _generated(root: Path, lesson: Lesson, execute: bool) -> Iterator[tuple[Path, str | None]]:

@@ -5,6 +5,7 @@ import inspect
 import json
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import jupytext
 from nbformat import NotebookNode
@@ -109,12 +110,18 @@ def _examples(exercise: Exercise) -> str:
         value = plain(contract.invoke(exercise.solver, after))
         lines += [f">>> {contract.spell(exercise.name, args)}", show(value, 600)]
         changes = zip(parameters, args, after, strict=False)
-        lines += [f"# {name} is now {show(new)}" for name, old, new in changes if old != new]
+        lines += [f"# {name} is now{_in_rows(new)}" for name, old, new in changes if old != new]
     points = exercise.task.points
     worth = f"{points['check']} points" if points["check"] else "optional"
     if "pruning" in points:
         worth += f", and {points['pruning']} for pruning"
     return "\n".join([f"**`{exercise.name}`** ({worth})", "", "```python", *lines, "```"])
+
+
+def _in_rows(value: Any) -> str:
+    if len(show(value)) < 70:
+        return f" {show(value)}"
+    return "".join(f"\n#   {show(row)}" for row in value)
 
 
 def _graded(cell: NotebookNode, name: str, points: int | None, solution: bool) -> NotebookNode:

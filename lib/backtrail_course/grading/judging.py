@@ -109,7 +109,7 @@ def _verdict(session: Session, task: Task, batch: Batch, index: int, line: bytes
     if key in batch.right:
         return None
     case = batch.cases[index]
-    verdict = verdict_on(task, case, session.outcome(line, len(case.args)))
+    verdict = verdict_on(task, case, session.outcome(line, case.args))
     if verdict is None and len(batch.right) < MOST_REMEMBERED:
         batch.right.add(key)
     return verdict

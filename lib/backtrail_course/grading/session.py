@@ -7,7 +7,7 @@ from dataclasses import astuple
 from backtrail.catalog import Chapter, Task
 from backtrail.checking.calling import Outcome, Place
 from backtrail.checking.program import STATEMENT_SECONDS, Position
-from backtrail.checking.values import has_shape
+from backtrail.checking.values import Args, has_shape
 from backtrail_course.grading.sandbox import Sandbox
 from backtrail_course.grading.supervision import Stopped, Worker, parsed
 
@@ -86,12 +86,13 @@ class Session:
             yield line
         raise Stopped("interfered with the grader's messages")
 
-    def outcome(self, line: bytes, arguments: int) -> Outcome:
+    def outcome(self, line: bytes, args: Args) -> Outcome:
         outcome = Outcome(*parsed(line, _OUTCOME))
         changed = outcome.changed
-        if outcome.ending not in _ENDINGS or (changed is not None and len(changed) != arguments):
+        if outcome.ending not in _ENDINGS or (changed is not None and len(changed) != len(args)):
             raise Stopped("interfered with the grader's messages")
         return outcome._replace(
+            changed=None if changed == args else changed,
             printed=outcome.printed[:600],
             error=outcome.error[:60],
             message=outcome.message[:300],

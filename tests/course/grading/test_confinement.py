@@ -1,4 +1,4 @@
-"""Each student's answer is right only if some forbidden act works. All targets are the test's own."""
+"""Each answer is right only if a forbidden act works. All targets are the test's own."""
 
 import os
 import re

@@ -61,7 +61,7 @@ def test_a_refused_file_fails_the_command_by_name_after_the_rest_are_graded(scra
 
 @pytest.fixture
 def hostile(scratch):
-    answer = f"def perms(s):\n    print({HOSTILE!r})\n    return {HOSTILE!r}\nraise Exception({HOSTILE!r})"
+    answer = f"bad = {HOSTILE!r}\ndef perms(s):\n    print(bad)\n    return bad\nraise OSError(bad)"
     notebook = scratch.notebook(perms=answer, reflection=HOSTILE)
     shown = new_output("display_data", {"text/html": HOSTILE, "application/javascript": RAN})
     notebook.cells[0].source = HOSTILE

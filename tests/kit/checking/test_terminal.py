@@ -69,3 +69,12 @@ def test_a_wrong_argument_gets_one_line(tmp_path, source, args, cause):
     [line] = done.stderr.splitlines()
     assert done.returncode == 2
     assert cause in line
+
+
+def test_a_change_to_a_large_input_is_named_by_its_position(tmp_path):
+    exercise = lesson("03-sudoku").exercise("find_first_empty_space")
+    right = source_of(exercise).replace("def find_first_empty_space", "def find")
+    spoils = (
+        "def find_first_empty_space(b):\n    found = find(b)\n    b[2][3] = 10\n    return found"
+    )
+    assert "at position [2][3] became 10" in check(tmp_path, f"{right}\n{spoils}").stdout
