@@ -67,7 +67,9 @@ EXERCISE = Exercise(
     wrong=[
         Wrong("never-resets", next_numb, {"arr[i] = 0": "pass"}),
         Wrong("turns-left-wheel", next_numb, {"reversed(range(len(arr)))": "range(len(arr))"}),
-        Wrong("always-decimal", by_arithmetic, {"carry, m)": "carry, 10)"}),
+        Wrong(
+            "always-decimal", by_arithmetic, {"carry, m)": "carry, 10)"}, Mistake.UNUSED_ARGUMENT
+        ),
         Wrong("forgets-false", next_numb, {"return False": "pass"}, Mistake.NO_RETURN),
         Wrong("never-moves-left", by_looking_first, {"i -= 1": "pass"}, Mistake.ENDLESS_LOOP),
         Wrong("runs-off-left", by_looking_first, {"i >= 0 and ": ""}, Mistake.OUT_OF_RANGE),

@@ -63,8 +63,14 @@ EXERCISE = Exercise(
             "goes-down-columns",
             find_first_empty_space,
             {"row in range(9):\n        for col": "col in range(9):\n        for row"},
+            Mistake.ROWS_FOR_COLUMNS,
         ),
-        Wrong("column-first", by_index, {"number, row.index(0)": "row.index(0), number"}),
+        Wrong(
+            "column-first",
+            by_index,
+            {"number, row.index(0)": "row.index(0), number"},
+            Mistake.ROWS_FOR_COLUMNS,
+        ),
         Wrong("takes-the-last", by_listing, {"empty[0]": "empty[-1]"}),
         Wrong(
             "nothing-when-full",

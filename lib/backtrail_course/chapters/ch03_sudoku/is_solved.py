@@ -128,7 +128,12 @@ EXERCISE = Exercise(
             {"(a, b) for a in (0, 3, 6) for b": "(a, a) for a"},
             Mistake.RULE_UNCHECKED,
         ),
-        Wrong("adds-up-to-45", by_slicing, {"set(unit) == set(range(1, 10))": "sum(unit) == 45"}),
+        Wrong(
+            "adds-up-to-45",
+            by_slicing,
+            {"set(unit) == set(range(1, 10))": "sum(unit) == 45"},
+            Mistake.RULE_UNCHECKED,
+        ),
         Wrong(
             "sorts-the-rows",
             is_solved,

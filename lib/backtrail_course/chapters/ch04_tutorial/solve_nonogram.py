@@ -166,7 +166,12 @@ EXERCISE = Exercise(
             },
             Mistake.RULE_UNCHECKED,
         ),
-        Wrong("assumes-square", by_filtering, {"repeat=len(col_clues)": "repeat=len(row_clues)"}),
+        Wrong(
+            "assumes-square",
+            by_filtering,
+            {"repeat=len(col_clues)": "repeat=len(row_clues)"},
+            Mistake.ROWS_FOR_COLUMNS,
+        ),
     ],
     equivalent_mutants={
         "return False => pass": "None is false too, and only the helpers' truth is used.",

@@ -114,13 +114,18 @@ EXERCISE = Exercise(
     wrong=[
         Wrong("counts-leaves", by_recursion, {"1 + len(below)": "len(below)"}),
         Wrong("forgets-the-root", by_shuffling, {"sum(widths)": "sum(widths[1:])"}),
-        Wrong("first-child", estimate_tree_size, {"rng.choice(options)": "options[0]"}),
+        Wrong(
+            "first-child",
+            estimate_tree_size,
+            {"rng.choice(options)": "options[0]"},
+            Mistake.UNUSED_ARGUMENT,
+        ),
         Wrong(
             "never-the-last-child",
             by_recursion,
             {"randrange(len(below))": "randrange(max(1, len(below) - 1))"},
         ),
-        Wrong("one-probe", by_recursion, {"range(probes)": "range(1)"}),
+        Wrong("one-probe", by_recursion, {"range(probes)": "range(1)"}, Mistake.UNUSED_ARGUMENT),
         Wrong(
             "walks-the-whole-tree",
             by_recursion,

@@ -81,7 +81,12 @@ EXERCISE = Exercise(
     right=[Variant("undoes", by_undoing), Variant("tests-all", by_testing_all)],
     wrong=[
         Wrong("leaves-out-the-root", level_profile, {"return counts": "return counts[1:]"}),
-        Wrong("leaves-out-the-solutions", by_testing_all, {"range(n + 1)": "range(n)"}),
+        Wrong(
+            "leaves-out-the-solutions",
+            by_testing_all,
+            {"range(n + 1)": "range(n)"},
+            Mistake.OFF_BY_ONE,
+        ),
         Wrong("one-diagonal", level_profile, {"abs(c - col)": "c - col"}, Mistake.RULE_UNCHECKED),
         Wrong(
             "keeps-a-diagonal", by_undoing, {"falling.remove(row - col)": ""}, Mistake.PARTIAL_UNDO

@@ -181,7 +181,12 @@ EXERCISE = Exercise(
             Mistake.STOPS_AT_FIRST,
         ),
         Wrong("takes-zero-for-empty", by_undoing, {"grid[-1][0] is None": "not grid[-1][0]"}),
-        Wrong("never-raises", by_undoing, {'raise ValueError("no bound")': "return []"}),
+        Wrong(
+            "never-raises",
+            by_undoing,
+            {'raise ValueError("no bound")': "return []"},
+            Mistake.NOT_REFUSED,
+        ),
     ],
     equivalent_mutants={
         "rows, cols = (len(grid), len(grid[0])) => rows, cols = (len(grid), len(grid[-1]))": (

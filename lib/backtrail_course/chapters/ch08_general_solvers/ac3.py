@@ -132,9 +132,16 @@ EXERCISE = Exercise(
     ],
     right=[Variant("queues-constraints", by_constraints), Variant("tables", by_changed_variables)],
     wrong=[
-        Wrong("one-pass", ac3, {"if variable in affected[0]": "if False"}),
-        Wrong("requeues-itself", ac3, {"other != variable]": "other == variable]"}),
-        Wrong("skips-the-same-pair", ac3, {"other != variable]": "other not in constraint[0]]"}),
+        Wrong("one-pass", ac3, {"if variable in affected[0]": "if False"}, Mistake.UNFINISHED),
+        Wrong(
+            "requeues-itself", ac3, {"other != variable]": "other == variable]"}, Mistake.UNFINISHED
+        ),
+        Wrong(
+            "skips-the-same-pair",
+            ac3,
+            {"other != variable]": "other not in constraint[0]]"},
+            Mistake.UNFINISHED,
+        ),
         Wrong("ignores-assignment", ac3, {"left[variable] = [value]": "pass"}),
         Wrong("no-copy", ac3, {"dict(domains)": "domains"}, Mistake.CHANGED_INPUT),
         Wrong(

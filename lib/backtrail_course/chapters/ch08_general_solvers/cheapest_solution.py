@@ -154,7 +154,7 @@ EXERCISE = Exercise(
             },
             Mistake.OVER_PRUNING,
         ),
-        Wrong("forgets-nonlocal", cheapest_solution, {"nonlocal best": ""}),
+        Wrong("forgets-nonlocal", cheapest_solution, {"nonlocal best": ""}, Mistake.WRONG_SCOPE),
         Wrong("saves-no-copy", by_undoing, {"dict(chosen)": "chosen"}, Mistake.NOT_COPIED),
         Wrong(
             "small-first-bound", by_undoing, {"domains, inf": "domains, 999"}, Mistake.OVER_PRUNING

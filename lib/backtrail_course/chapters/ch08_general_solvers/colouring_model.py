@@ -98,7 +98,9 @@ EXERCISE = Exercise(
         Wrong(
             "joins-all", by_both_directions, {"in graph[u]": "in range(u)"}, Mistake.OVER_PRUNING
         ),
-        Wrong("colours-from-one", colouring_model, {"range(k)": "range(1, k + 1)"}),
+        Wrong(
+            "colours-from-one", colouring_model, {"range(k)": "range(1, k + 1)"}, Mistake.OFF_BY_ONE
+        ),
         Wrong("extra-colour", by_colour, {"range(k))": "range(k + 1))"}, Mistake.RULE_UNCHECKED),
         Wrong(
             "flat-constraint",

@@ -103,7 +103,12 @@ EXERCISE = Exercise(
     wrong=[
         Wrong("no-copy", forward_check, {"dict(domains)": "domains"}, Mistake.CHANGED_INPUT),
         Wrong("shallow-copy", by_removing, {"values[:]": "values"}, Mistake.CHANGED_INPUT),
-        Wrong("removes-while-looping", by_removing, {"new[name][:]": "new[name]"}),
+        Wrong(
+            "removes-while-looping",
+            by_removing,
+            {"new[name][:]": "new[name]"},
+            Mistake.CHANGED_IN_LOOP,
+        ),
         Wrong("restores-earlier-cuts", forward_check, {"in left[last]": "in domains[last]"}),
         Wrong("misses-wipe-out", by_removing, {" if all(new.values()) else None": ""}),
         Wrong(

@@ -81,7 +81,7 @@ EXERCISE = Exercise(
     wrong=[
         Wrong("tests-too-soon", is_consistent, {"ready and ": ""}),
         Wrong("zero-is-unassigned", by_collecting, {"name in assignment": "assignment.get(name)"}),
-        Wrong("last-one-decides", by_collecting, {"fine and ": ""}),
+        Wrong("last-one-decides", by_collecting, {"fine and ": ""}, Mistake.OVERWRITTEN),
         Wrong("gives-up-at-unready", by_collecting, {"continue": "break"}),
         Wrong("values-out-of-order", by_collecting, {"in scope if": "in sorted(scope) if"}),
         Wrong("forgets-true", is_consistent, {"return True": "pass"}, Mistake.NO_RETURN),

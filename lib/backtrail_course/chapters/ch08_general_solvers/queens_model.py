@@ -112,7 +112,12 @@ EXERCISE = Exercise(
     ],
     right=[Variant("three-rules", by_three_rules), Variant("every-order", by_every_order)],
     wrong=[
-        Wrong("tests-share-the-loop-variables", queens_model, {"!= gap": "!= lower - upper"}),
+        Wrong(
+            "tests-share-the-loop-variables",
+            queens_model,
+            {"!= gap": "!= lower - upper"},
+            Mistake.WRONG_SCOPE,
+        ),
         Wrong("no-columns", queens_model, {"a != b and ": ""}, Mistake.RULE_UNCHECKED),
         Wrong("one-diagonal", by_three_rules, {"a + i != b + j": "True"}, Mistake.RULE_UNCHECKED),
         Wrong(

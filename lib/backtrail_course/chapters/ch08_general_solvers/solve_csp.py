@@ -185,8 +185,14 @@ EXERCISE = Exercise(
             "ignores-choose",
             solve_csp,
             {"variable = choose(": "variable = first_unassigned("},
+            Mistake.UNUSED_ARGUMENT,
         ),
-        Wrong("ignores-order", by_undoing, {"order(name, now, constraints, chosen)": "now[name]"}),
+        Wrong(
+            "ignores-order",
+            by_undoing,
+            {"order(name, now, constraints, chosen)": "now[name]"},
+            Mistake.UNUSED_ARGUMENT,
+        ),
         Wrong("drops-narrowed-domains", solve_csp, {"extend(narrowed,": "extend(left,"}),
         Wrong("chooses-from-old-domains", solve_csp, {"choose(left,": "choose(domains,"}),
         Wrong(
