@@ -1,0 +1,1 @@
+"""A Sudoku solver that explains itself, in five milestones."""

@@ -1,0 +1,94 @@
+from collections.abc import Iterator
+from random import Random
+
+from backtrail.checking.contracts import Case
+from backtrail.checking.mistakes import Mistake
+from backtrail.checking.values import Args
+from backtrail.puzzles.pencil import UNITS, Grid, Marks
+from backtrail_course.exercise import Exercise, Variant, Wrong
+
+from .peers_of import peers_of
+from .positions import (
+    EASY,
+    MEDIUM,
+    NO_CANDIDATE,
+    STUCK,
+    TWELVE_WAYS,
+    TWO_WAYS,
+    disguised,
+    grid_of,
+    with_blanks,
+)
+
+
+def candidates(grid: Grid) -> Marks:
+    """For each empty cell, the set of digits that none of its peers holds."""
+    # Give every empty cell a set of its own, and filled cells no entry at all.
+    # Start from the digits 1 to 9, and take away what the peers hold.
+    ### BEGIN SOLUTION
+    marks = {}
+    for row in range(9):
+        for col in range(9):
+            if grid[row][col] == 0:
+                taken = {grid[r][c] for r, c in peers_of((row, col))}
+                marks[row, col] = set(range(1, 10)) - taken
+    return marks
+    ### END SOLUTION
+
+
+def by_crossing_off(grid: Grid) -> Marks:
+    marks = {(r, c): set(range(1, 10)) for r in range(9) for c in range(9) if not grid[r][c]}
+    for unit in UNITS.values():
+        for cell in marks.keys() & unit:
+            marks[cell].difference_update(grid[r][c] for r, c in unit)
+    return marks
+
+
+def by_asking(grid: Grid) -> Marks:
+    def allowed(row: int, col: int, digit: int) -> bool:
+        box = [grid[row // 3 * 3 + i // 3][col // 3 * 3 + i % 3] for i in range(9)]
+        column = [line[col] for line in grid]
+        return digit not in grid[row] and digit not in column and digit not in box
+
+    empty = [(row, col) for row in range(9) for col in range(9) if grid[row][col] == 0]
+    return {cell: {digit for digit in range(1, 10) if allowed(*cell, digit)} for cell in empty}
+
+
+def inputs(rng: Random) -> Iterator[Args | Case]:
+    for blanks in (0, 1, 1, 2, 3, 4, 6, 9, 12, 16, 20, 30, 45, 80, 81):
+        yield (with_blanks(rng, blanks),)
+    for text in (TWO_WAYS, TWELVE_WAYS, *STUCK, EASY, MEDIUM):
+        yield (disguised(text, rng),)
+    yield Case((disguised(NO_CANDIDATE, rng),), why="A cell with no candidates keeps an empty set.")
+
+
+EXERCISE = Exercise(
+    solver=candidates,
+    contract="deductions:CANDIDATES",
+    examples=[(grid_of(TWO_WAYS),)],
+    inputs=inputs,
+    points=2,
+    board="sudoku",
+    hints=[
+        "For one cell, collect the digits of its peers in a set. It does no harm if 0 is among "
+        "them.",
+        "Sets subtract: `{1, 2, 3} - {0, 2}` is `{1, 3}`.",
+    ],
+    right=[Variant("crosses-off", by_crossing_off), Variant("asks", by_asking)],
+    wrong=[
+        Wrong("marks-filled-cells", candidates, {"grid[row][col] == 0": "True"}),
+        Wrong("no-box", by_asking, {" and digit not in box": ""}),
+        Wrong("no-nine", by_asking, {"range(1, 10)": "range(1, 9)"}),
+        Wrong(
+            "one-set-for-all",
+            by_crossing_off,
+            {"set(range(1, 10))": "every", "marks = {": "every = {*range(1, 10)}\n    marks = {"},
+        ),
+        Wrong(
+            "drops-empty-sets",
+            by_crossing_off,
+            {"return marks": "return {cell: marks[cell] for cell in marks if marks[cell]}"},
+        ),
+        Wrong("prints", candidates, {"return marks": "print(marks)"}, Mistake.PRINTED),
+    ],
+)
