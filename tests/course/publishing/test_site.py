@@ -107,9 +107,11 @@ def test_the_search_index_knows_no_name_from_a_solution(root, texts):
         script = (root / edition / "searchindex.js").read_text("utf-8")
         return json.loads(script.removeprefix("Search.setIndex(")[:-1])["terms"].keys()
 
-    pages = "".join(text for where, text in texts["book"] if where in IN_ORDER).lower()
-    private = {term for term in terms("solved") if "_" in term and term not in pages}
-    assert private and not private & terms("book")
+    pages = "".join(text for where, text in texts["book"] if where in IN_ORDER)
+    code = "".join(source_of(exercise) for each in lessons() for exercise in each.exercises)
+    private = {name for name in re.findall(r"[a-z]+_\w+", code) if name not in pages}
+    assert private & terms("solved")
+    assert private & terms("book") == set()
 
 
 @pytest.mark.parametrize("edition", ["book", "solved"])
