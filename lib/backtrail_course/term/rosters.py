@@ -51,7 +51,7 @@ def read_roster(path: Path) -> Roster:
     for sheet in readings(path):
         for header in range(min(len(sheet.rows), MOST_TITLE_ROWS)):
             if roster := _canvas(sheet, header) or _moodle(sheet, header):
-                _refuse_repeats(roster)
+                _refuse_doubtful(roster)
                 return roster
     raise UserError(
         f"{path.name} lists no students as Moodle's grading worksheet does (Identifier, Full name, "
@@ -59,12 +59,17 @@ def read_roster(path: Path) -> Roster:
     )
 
 
-def _refuse_repeats(roster: Roster) -> None:
+def _refuse_doubtful(roster: Roster) -> None:
+    sheet = roster.sheet
     rows: dict[str, int] = {}
     for person in roster.people:
+        if any(map(str.strip, sheet.rows[person.row][len(sheet.rows[roster.header]) :])):
+            raise UserError(
+                f"{sheet.name}, row {person.row + 1}: it has more cells than the header"
+            )
         if (first := rows.setdefault(person.number, person.row)) != person.row:
             where = f"rows {first + 1} and {person.row + 1}"
-            raise UserError(f"{roster.sheet.name}: {where} both have the number {person.number}")
+            raise UserError(f"{sheet.name}: {where} both have the number {person.number}")
 
 
 def _labelled(sheet: Sheet, header: int, pattern: str) -> int | None:
@@ -128,6 +133,11 @@ def _moodle(sheet: Sheet, header: int) -> Roster | None:
     email = find("email(address)?", next(iter(_holding(columns[:grade], _EMAIL.fullmatch)), None))
     if find("identifier") is None and (handed_in is None and maximum is None):
         return None
+    for row in range(header + 1, len(sheet.rows)):
+        if row not in numbers and (
+            sheet.cell(row, ids).isdecimal() or "@" in sheet.cell(row, email)
+        ):
+            raise UserError(f"{sheet.name}, row {row + 1}: it should start like {first[0]!r}")
     name = find(_FULL_NAME, ids + 1 if email is not None and email > ids + 1 else None)
     login = find("username|anmeldename")
     account = find(_ID_NUMBER, login)

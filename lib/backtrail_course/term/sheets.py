@@ -58,10 +58,21 @@ def readings(path: Path) -> Iterator[Sheet]:
     bom = BOM if data.startswith(BOM.encode(encoding.name)) else ""
     newline = re.search(r"\r\n?|\n|$", text)
     csv.field_size_limit(MOST_BYTES)  # a worksheet holds whatever students typed as online text
+    troubled = []
     for separator in ",;\t":
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
-        ending = (newline and newline[0]) or "\n"
-        yield Sheet(path.name, rows, separator, ending, bom, encoding.name)
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+        sheet = Sheet(
+            path.name, [], separator, (newline and newline[0]) or "\n", bom, encoding.name
+        )
+        try:
+            sheet.rows.extend(reader)
+        except csv.Error:
+            if any(len(row) > 2 for row in sheet.rows):  # or else it is just the wrong separator
+                troubled.append(len(sheet.rows) + 1)
+        else:
+            yield sheet
+    if troubled and max(troubled) > 1:
+        raise UserError(f"{path.name}, row {max(troubled)}: a quotation mark is out of place")
 
 
 def number(text: str) -> float | None:

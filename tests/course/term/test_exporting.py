@@ -1,0 +1,100 @@
+import pytest
+
+from backtrail_course.errors import UserError
+from courses import FIRST
+
+GRADEBOOK = """\ufeff\
+Student;ID;SIS Login ID;Section;Essay (11);Week 1: Enumeration (12);Current Score
+;;;;Manual Posting;;
+    Points Possible;;;;10,00;50,00;(read only)
+Smith, Jr.;31;full;"A;B";7,50;;1
+=1+1;32;third;A;;;2
+Excused;33;excused;A;;EX;3
+Absent;34;absent;A;;;4
+By hand;35;by-hand;A;;20,00;5
+""".replace("\n", "\r\n")
+
+
+@pytest.fixture
+def canvas(term):
+    gradebook = term.write("gradebook.csv", GRADEBOOK)
+    term.collect({f"s_{n}_9{n}_a.py": "" for n in (31, 32, 33, 35)}, gradebook)
+    for student, share in {"full": 1, "third": 1 / 3, "excused": 1}.items():
+        term.enter(student, share)
+    return term
+
+
+def fill(term, sheet, *options, chapter=FIRST):
+    return term.run("export", chapter, "--into", sheet, "--output", "out.csv", *options)
+
+
+def test_a_gradebook_changes_only_where_there_is_a_mark(canvas):
+    said = fill(canvas, "gradebook.csv")
+    expected = GRADEBOOK.replace("7,50;;", "7,50;50,00;").replace("A;;;2", "A;;16,67;2")
+    assert (canvas.root / "out.csv").read_bytes().decode() == expected.replace("=1", "'=1")
+    assert "Absent (absent): missing" in said
+    assert "By hand (by-hand): not graded" in said and "20,00 stays" in said
+
+
+def test_a_column_in_doubt_is_asked_for(canvas):
+    canvas.write("two.csv", GRADEBOOK.replace("Essay", "Enumeration quiz"))
+    with pytest.raises(UserError, match="--column"):
+        fill(canvas, "two.csv")
+    canvas.write("held.csv", GRADEBOOK.replace("7,50;;", "7,50;3,00;"))
+    with pytest.raises(UserError, match="holds other marks"):
+        fill(canvas, "held.csv")
+    assert not (canvas.root / "out.csv").exists()
+    for title in ("12", "week 1", "Week 1: Enumeration (12)"):
+        assert "50,00 replaces the sheet's 3,00" in fill(canvas, "held.csv", "--column", title)
+
+
+def test_the_plain_table_keeps_names_as_text_and_blanks_as_blanks(canvas):
+    rows = canvas.table()
+    assert {key: (row["name"], row["status"], row["mark"]) for key, row in rows.items()} == {
+        "absent": ("Absent", "missing", ""),
+        "by-hand": ("By hand", "not graded", ""),
+        "excused": ("Excused", "marked", "24"),
+        "full": ("Smith, Jr.", "marked", "24"),
+        "third": ("'=1+1", "marked", "8"),
+    }
+    assert (rows["third"]["perms"], rows["absent"]["perms"]) == ("1.33", "")
+
+
+def test_a_mark_that_no_longer_stands_is_blank(term):
+    scratch = term.scratch
+    for student in ("steady", "changed", "reopened", "zero"):
+        scratch.hand_in_file(student, "a.py", "def handshakes(people):\n    return None\n")
+    scratch.hand_in_file("broken", f"{FIRST}.ipynb", "{")
+    scratch.grade()
+    term.mark_by_hand("steady", "handshakes", 1)
+    term.mark_by_hand("reopened", "handshakes", 1)
+    scratch.hand_in_file("reopened", "a.py", "def handshakes(people):\n    return 0\n")
+    scratch.grade()
+    scratch.hand_in_file("changed", "a.py", "def handshakes(people):\n    return []\n")
+    assert {key: (row["status"], row["mark"]) for key, row in term.table().items()} == {
+        "broken": ("unreadable", ""),
+        "changed": ("out of date", ""),
+        "reopened": ("awaiting manual marking", ""),
+        "steady": ("marked", "1"),
+        "zero": ("marked", "0"),
+    }
+
+
+def test_moodles_maximum_its_locks_and_another_chapters_worksheet(term):
+    people = [(n, f"S{n}", f"s{n}@example.org", "-") for n in (1, 2)]
+    roster = term.worksheet(*people)
+    term.collect({f"S{n}_{n}_assignsubmission_file/a.py": "" for n in (1, 2)}, roster)
+    term.write(roster.name, "No".join(roster.read_text("utf-8").rsplit("Yes", 1)))
+    term.enter("s1", 1.5), term.enter("s2"), term.enter("elsewhere")
+    said = fill(term, roster)
+    assert [row["Grade"] for row in term.rows("out.csv", "Identifier").values()] == ["100.00", ""]
+    assert all(part in said for part in ("150 is cut", "locked", "elsewhere: has a mark"))
+    term.enter("s1", chapter="05-rooks-queens")
+    with pytest.raises(UserError, match=f"worksheet of {FIRST}"):
+        fill(term, roster, chapter="05-rooks-queens")
+
+
+def test_work_from_the_exchange_is_matched_by_login(term):
+    term.enter("full")
+    fill(term, term.write("gradebook.csv", GRADEBOOK))
+    assert term.rows("out.csv", "ID", ";")["31"]["Week 1: Enumeration (12)"] == "50,00"

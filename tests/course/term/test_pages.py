@@ -1,0 +1,85 @@
+import zipfile
+
+import nbformat
+
+from backtrail.checking.contracts import Fault
+from backtrail.checking.report import Report
+from backtrail.views.report import as_text, rows
+from backtrail_course.answers import source_of
+from backtrail_course.chapters import lesson
+from backtrail_course.starting.samples import answers_with
+from backtrail_course.term.rendering import report_rows
+from courses import FIRST
+
+MARKUP = "<img src='//example.invalid/x' onerror='alert(1)'></pre><script>alert(1)</script>"
+PRINTS = f"def handshakes(people):\n    print({MARKUP!r})  # {'long ' * 60}\n"
+
+
+def look_at(page, path):
+    """The page's text, once it is known to be inert, to fit a phone and to have a dark side."""
+    page.requested.clear()
+    page.set_viewport_size({"width": 340, "height": 700})
+    page.goto(path.as_uri())
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    assert page.requested == [path.as_uri()]
+    assert page.locator("script, [onerror], [src]").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    backgrounds = set()
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
+    assert len(backgrounds) == 2
+    return page.inner_text("main")
+
+
+def test_feedback_and_report_in_a_browser(term, page):
+    scratch = term.scratch
+    forgetful = answers_with(lesson(FIRST), "forgets-copy")
+    notebooks = {
+        "right": scratch.notebook(),
+        "forgets": scratch.notebook(**forgetful),
+        "both": scratch.notebook(**forgetful | {"handshakes": PRINTS, "reflection": MARKUP}),
+    }
+    names = ["Sample Right", "Sample Forgets", f"Sample {MARKUP}", "Sample Broken", "Sample Absent"]
+    logins = [*notebooks, "broken", "absent"]
+    people = [(n, names[n], f"{login}@example.org", "-") for n, login in enumerate(logins)]
+    texts = [*map(nbformat.writes, notebooks.values()), "{"]
+    files = {f"Sample_{n}_assignsubmission_file/a.ipynb": text for n, text in enumerate(texts)}
+    term.collect(files, term.worksheet(*people))
+    scratch.grade()
+    term.mark_by_hand("both", "handshakes", 1.5, "Use <b>return</b>.")
+    said = term.run("feedback", FIRST)
+    assert "(broken): unreadable" in said and "(absent): missing" in said
+
+    text = look_at(page, term.root / "feedback/both" / FIRST / f"{FIRST}.html")
+    assert page.inner_text(".mark") == "17.5 / 24"
+    assert "A saved answer was never copied" in page.inner_text(".summary")
+    assert page.inner_text("header .muted") == f"Sample {MARKUP}"
+    assert PRINTS.strip() in text and "Use <b>return</b>." in text
+    solution = source_of(lesson(FIRST).exercise("handshakes")).strip().splitlines()[-2].strip()
+    assert solution not in text and "check_hidden" not in text
+    with zipfile.ZipFile(term.root / "feedback" / f"{FIRST}.zip") as archive:
+        folders = sorted(name.partition("/")[0] for name in archive.namelist())
+    assert folders == [f"Sample_{n}_assignsubmission_file" for n in range(3)]
+
+    term.run("report", FIRST)
+    text = look_at(page, term.root / "reports" / f"{FIRST}.html")
+    assert page.locator(".histogram span").all_inner_texts() == [""] * 7 + ["1"] * 3
+    assert "33% 1 of 3" in page.inner_text(".rates tr:has-text('subsets')")
+    assert page.locator("article h3 span").all_inner_texts()[:2] == [
+        "A saved answer was never copied",
+        "2 students",
+    ]
+    before, _, attention = text.partition("Who needs attention")
+    assert "Sample Broken" in attention and "Sample Absent" in attention
+    assert "Sample" not in before
+
+    scratch.hand_in_file("both", "new.txt", "")
+    assert "out of date" in term.run("feedback", FIRST)
+    assert not term.files("feedback/both")
+
+
+def test_a_stored_report_comes_back_as_its_rows():
+    report = Report("f", "check", False, fault=Fault("crash", "It  stopped."), call="f(1)")
+    report.printed = "  indented\n\n  Mistake  forged"
+    assert report_rows(as_text(report))[1:] == rows(report)
