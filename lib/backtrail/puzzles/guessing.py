@@ -134,7 +134,7 @@ class _Search(Contract):
         if not has_shape(value, ([[[int]]], dict)):
             say = f"It should return a list of grids, and a dictionary of {', '.join(_MEANINGS)}."
             yield Fault("shape", say)
-        elif fault := self._first_fault(case, *value, log=after[2]):
+        elif fault := self._first_fault(case, value[0], value[1], after[2]):
             yield _mismatch(after[2], *after[4][0]) if after[4] else fault
 
     def _first_fault(

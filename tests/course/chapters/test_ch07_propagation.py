@@ -189,7 +189,8 @@ def test_the_figures_in_the_prose():
     top = {col: digits for (row, col), digits in marks.items() if row == 0}
     assert (len(log), top) == (1, {1: {3, 6}, 3: {1, 3}, 4: {1, 3, 6, 7}, 6: {3, 6}})
     assert search(medium, 1)[0][0][0][3] == 1
-    assert positions.STUCK[0].count(".") == 11
+    assert positions.STUCK[0].count(".") == 11 and positions.STUCK[0] in LESSON.text
+    assert demos.one_guess().profile == [1, 2]
     assert by_cheapest_first(grid_of("5" * 81), {}, [], searches.SINGLES) == ("solved", 0)
     assert demos.plain_search()["hard"] == 45_485
     assert search(hard, 1, passes=[])[1]["branches"] == 551

@@ -31,8 +31,8 @@ def small_grid(way: str) -> Recording:
             spot = divmod(cell, 2)
             values = puzzle.bounds(state, cell) if way == "bounds" else range(puzzle.largest)
             for value in values:
-                if rec.attempt(spot, value, candidates=values):
-                    rec.place(spot, value, candidates=values)
+                if rec.attempt(spot, value, candidates=values, in_use=[]):
+                    rec.place(spot, value, candidates=values, in_use=[])
                     visit((*state[:cell], value, *state[cell + 1 :]))
                     rec.undo()
 

@@ -15,27 +15,33 @@ from .grids import full_grid
 def solve_monotone_grid(grid: Grid) -> list[Grid]:
     """Every way to fill the empty cells so that rows fall and columns rise."""
     # The bottom-left number is the largest: without it, raise ValueError.
-    # Start from a blank grid of your own, and go through its cells in a fixed order.
-    # Where there is a clue, that is the only value to try. Save a copy of each full grid.
+    # Make sure that the clues are in order, and list the empty cells.
+    # Fill those in a fixed order: try, recurse, undo. Save a copy of each full grid.
     ### BEGIN SOLUTION
     largest = grid[-1][0]
     if largest is None:
         raise ValueError("the bottom-left cell is empty, so nothing bounds the numbers")
-    rows, cols = len(grid), len(grid[0])
-    work: Grid = [[None] * cols for _ in range(rows)]
+    work: Grid = [[None] * len(line) for line in grid]
+    empty = []
+    for row, line in enumerate(grid):
+        for col, clue in enumerate(line):
+            if clue is None:
+                empty.append((row, col))
+            elif fits(work, row, col, clue):
+                work[row][col] = clue
+            else:
+                return []
     found = []
 
-    def fill(position: int) -> None:
-        if position == rows * cols:
+    def fill(filled: int) -> None:
+        if filled == len(empty):
             found.append([line[:] for line in work])
             return
-        row, col = divmod(position, cols)
-        clue = grid[row][col]
-        for value in range(largest) if clue is None else [clue]:
-            # A value must suit the choices so far, and the clues that are still to come.
-            if fits(work, row, col, value) and (clue is not None or fits(grid, row, col, value)):
+        row, col = empty[filled]
+        for value in range(largest):
+            if fits(work, row, col, value):
                 work[row][col] = value
-                fill(position + 1)
+                fill(filled + 1)
                 work[row][col] = None
 
     fill(0)
@@ -145,12 +151,10 @@ EXERCISE = Exercise(
     points=5,
     board="grid",
     hints=[
-        "Number the cells in reading order, and let `fill(position)` look after one of them. "
-        "`divmod(position, cols)` gives its row and column. An empty cell tries every value below "
-        "the bottom-left number.",
-        "`fits` on your own grid compares a value with the cells so far, which catches clues "
-        "that clash. For an empty cell, also ask `fits` about the *given* grid: then the clues "
-        "further on prune as well.",
+        "`fits` can test the clues too. Write them into a blank grid one at a time: if one does "
+        "not fit, there is no completion.",
+        "List the empty cells in reading order, and let `fill(k)` look after the one at position "
+        "`k`. It tries every value below the bottom-left number.",
         "A grid is a list of lists, so `work[:]` still shares its rows. Save "
         "`[line[:] for line in work]`, and put `None` back when you undo.",
     ],
@@ -188,11 +192,4 @@ EXERCISE = Exercise(
             Mistake.NOT_REFUSED,
         ),
     ],
-    equivalent_mutants={
-        "rows, cols = (len(grid), len(grid[0])) => rows, cols = (len(grid), len(grid[-1]))": (
-            "Every row is equally long."
-        ),
-        "if fits(work, row, col, value) and (clue is not None or fits(grid, row, col, value)): "
-        "=> if fits(work, row, col, value):": "It prunes later, and finds the same completions.",
-    },
 )

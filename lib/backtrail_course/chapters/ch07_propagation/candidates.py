@@ -78,11 +78,12 @@ EXERCISE = Exercise(
     wrong=[
         Wrong("marks-filled-cells", candidates, {"grid[row][col] == 0": "True"}),
         Wrong("no-box", by_asking, {" and digit not in box": ""}),
-        Wrong("no-nine", by_asking, {"range(1, 10)": "range(1, 9)"}),
+        Wrong("no-nine", by_asking, {"range(1, 10)": "range(1, 9)"}, Mistake.OFF_BY_ONE),
         Wrong(
             "one-set-for-all",
             by_crossing_off,
             {"set(range(1, 10))": "every", "marks = {": "every = {*range(1, 10)}\n    marks = {"},
+            Mistake.SHARED_PARTS,
         ),
         Wrong(
             "drops-empty-sets",

@@ -88,7 +88,7 @@ EXERCISE = Exercise(
     ],
     right=[Variant("counts", by_counting), Variant("one-sweep", by_one_sweep)],
     wrong=[
-        Wrong("zeros-conflict", find_conflict, {"digit != 0 and ": ""}),
+        Wrong("zeros-conflict", find_conflict, {"digit != 0 and ": ""}, Mistake.RULE_UNCHECKED),
         Wrong(
             "no-boxes",
             by_one_sweep,
@@ -101,13 +101,18 @@ EXERCISE = Exercise(
             {"in sorted(UNITS)": 'in [n for n in UNITS if n[0] != "c"]'},
             Mistake.RULE_UNCHECKED,
         ),
-        Wrong("misses-nines", by_counting, {"range(1, 10)": "range(1, 9)"}),
+        Wrong("misses-nines", by_counting, {"range(1, 10)": "range(1, 9)"}, Mistake.OFF_BY_ONE),
         Wrong(
             "boxes-numbered-downward",
             by_one_sweep,
             {"row // 3 * 3 + col // 3": "row // 3 + col // 3 * 3"},
         ),
-        Wrong("first-unit-only", find_conflict, {"\n    return None": "\n        return None"}),
+        Wrong(
+            "first-unit-only",
+            find_conflict,
+            {"\n    return None": "\n        return None"},
+            Mistake.ONE_TURN,
+        ),
     ],
     equivalent_mutants={
         "return None => pass": "A function that runs off its end returns None.",

@@ -111,7 +111,7 @@ EXERCISE = Exercise(
             {"reversed(UNITS.items())": "list(UNITS.items())[:18]"},
             Mistake.RULE_UNCHECKED,
         ),
-        Wrong("misses-nines", hidden_singles, {"range(1, 10)": "range(1, 9)"}),
+        Wrong("misses-nines", hidden_singles, {"range(1, 10)": "range(1, 9)"}, Mistake.OFF_BY_ONE),
         Wrong(
             "takes-the-first-place",
             hidden_singles,

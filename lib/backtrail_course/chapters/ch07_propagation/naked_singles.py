@@ -110,8 +110,14 @@ EXERCISE = Exercise(
             "last-cell-decides",
             naked_singles,
             {"list(marks):": "list(marks):\n        changed = False"},
+            Mistake.OVERWRITTEN,
         ),
         Wrong("forgets-false", by_one_at_a_time, {"return False": ""}, Mistake.NO_RETURN),
-        Wrong("loops-over-the-dictionary", naked_singles, {"in list(marks)": "in marks"}),
+        Wrong(
+            "loops-over-the-dictionary",
+            naked_singles,
+            {"in list(marks)": "in marks"},
+            Mistake.CHANGED_IN_LOOP,
+        ),
     ],
 )

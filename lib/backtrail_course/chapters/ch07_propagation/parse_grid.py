@@ -89,11 +89,18 @@ EXERCISE = Exercise(
     ],
     right=[Variant("pattern", by_pattern), Variant("fills", by_filling)],
     wrong=[
-        Wrong("one-row-nine-times", by_filling, {" for _ in range(9)]": "] * 9"}),
+        Wrong(
+            "one-row-nine-times", by_filling, {" for _ in range(9)]": "] * 9"}, Mistake.SHARED_PARTS
+        ),
         Wrong("keeps-strings", by_pattern, {"map(int, row)": "row"}, Mistake.WRONG_SHAPE),
-        Wrong("allows-extra-cells", by_filling, {"!= 81": "< 81"}),
-        Wrong("skips-strays", by_pattern, {r"[\s|+-]": "[^0-9.]"}),
-        Wrong("returns-none", by_pattern, {'raise ValueError("not a grid")': "return None"}),
+        Wrong("allows-extra-cells", by_filling, {"!= 81": "< 81"}, Mistake.NOT_REFUSED),
+        Wrong("skips-strays", by_pattern, {r"[\s|+-]": "[^0-9.]"}, Mistake.NOT_REFUSED),
+        Wrong(
+            "returns-none",
+            by_pattern,
+            {'raise ValueError("not a grid")': "return None"},
+            Mistake.NOT_REFUSED,
+        ),
         Wrong(
             "flat-list",
             parse_grid,

@@ -128,7 +128,9 @@ EXERCISE = Exercise(
     ],
     right=[Variant("cheapest-first", by_cheapest_first), Variant("recursive", by_recursion)],
     wrong=[
-        Wrong("one-sweep", propagate, {"    changed = True\n\n": "    pass\n\n"}),
+        Wrong(
+            "one-sweep", propagate, {"    changed = True\n\n": "    pass\n\n"}, Mistake.UNFINISHED
+        ),
         Wrong(
             "never-goes-back",
             by_recursion,
@@ -138,6 +140,7 @@ EXERCISE = Exercise(
                 '("stuck", 0)': '("stuck", done)',
                 '"contradiction", 0': '"contradiction", done',
             },
+            Mistake.UNFINISHED,
         ),
         Wrong(
             "ignores-missing-digits",

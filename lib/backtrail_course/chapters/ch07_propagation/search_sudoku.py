@@ -170,12 +170,19 @@ EXERCISE = Exercise(
             Mistake.STOPS_AT_FIRST,
         ),
         Wrong("first-empty-cell", search_sudoku, {", key=lambda cell: len(marks[cell])": ""}),
-        Wrong("ignores-the-limit", by_restoring, {"len(found) < limit": "True"}),
+        Wrong(
+            "ignores-the-limit",
+            by_restoring,
+            {"len(found) < limit": "True"},
+            Mistake.UNUSED_ARGUMENT,
+        ),
         Wrong("logs-no-undo", by_yielding, {'log.append((cell, digit, "undo"))': ""}),
     ],
     equivalent_mutants={
         "for digit in sorted(marks[cell]): => for digit in marks[cell]:": "Any order will do.",
         "stats = {'guesses': 0, 'branches': 0, 'depth': 0, 'rounds': 0} => "
-        "stats = {'guesses': 0, 'branches': 0, 'depth': -1, 'rounds': 0}": "The root raises it to 0.",
+        "stats = {'guesses': 0, 'branches': 0, 'depth': -1, 'rounds': 0}": (
+            "The root raises it to 0."
+        ),
     },
 )
