@@ -48,7 +48,7 @@ def faults(task: Task, case: Case, outcome: Outcome) -> Iterator[Fault]:
 def _changed_input(case: Case, outcome: Outcome) -> Fault:
     before, after = case.args, outcome.changed
     path: list[int] = []
-    while not path or (len(show(before)) > 100 and _are_alike(before, after)):
+    while not path or ((path[1:] or len(show(before)) > 100) and _are_alike(before, after)):
         path.append(next(i for i, item in enumerate(after or ()) if item != before[i]))
         before, after = before[path[-1]], (after or ())[path[-1]]
     where = " at position " + "".join(f"[{i}]" for i in path[1:]) if path[1:] else ""

@@ -27,6 +27,7 @@ from backtrail.checking.statements import (
 )
 
 STATEMENT_SECONDS = 3.0
+IMPORT_SECONDS = 20.0
 MOST_RUNAWAYS = 5  # after this many, only definitions are run
 MODULE_NAME = "submission"  # not "__main__", so a script's own driver stays asleep
 
@@ -105,10 +106,12 @@ class Program:
             return []
         announce(statement.position)
         before = self._functions()
+        imports = isinstance(statement.tree, ast.Import | ast.ImportFrom)
+        seconds = IMPORT_SECONDS if imports else STATEMENT_SECONDS
         try:
-            run_limited(partial(self._execute, statement), STATEMENT_SECONDS)
+            run_limited(partial(self._execute, statement), seconds)
         except (TimeUp, MemoryError) as error:
-            slow = f"was still running after {STATEMENT_SECONDS:g} seconds"
+            slow = f"was still running after {seconds:g} seconds"
             what = slow if isinstance(error, TimeUp) else "ran out of memory"
             self.runaways[statement.position] = what
             self._note(statement, what)

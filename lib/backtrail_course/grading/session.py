@@ -6,7 +6,7 @@ from dataclasses import astuple
 
 from backtrail.catalog import Chapter, Task
 from backtrail.checking.calling import Outcome, Place
-from backtrail.checking.program import STATEMENT_SECONDS, Position
+from backtrail.checking.program import IMPORT_SECONDS, Position
 from backtrail.checking.values import Args, has_shape
 from backtrail_course.grading.sandbox import Sandbox
 from backtrail_course.grading.supervision import Stopped, Worker, parsed
@@ -53,7 +53,7 @@ class Session:
         try:
             worker.ask("load", self._chapter, self._code, self._fatal)
             for _ in range(MOST_STATEMENTS):
-                reply = worker.reply(STATEMENT_SECONDS if position else 10)
+                reply = worker.reply(IMPORT_SECONDS)
                 if not has_shape(reply, (int, int)):
                     break
                 position = tuple(reply)

@@ -15,6 +15,7 @@ from backtrail.checking.values import TooBig, dumps, has_shape, loads, plain
 
 POLL_SECONDS = 0.1
 GRACE_SECONDS = 1.5  # lets the worker's own watchdog speak first: it can name the line
+PATIENCE_FACTOR = 4  # by the clock, for code that sleeps a little in every call
 MOST_LINE_BYTES = 32 << 20
 MOST_THREADS = 64
 MOST_SCRATCH_BYTES = 512 << 20
@@ -35,7 +36,7 @@ class Worker:
         self._channel, self._scratch, self._memory = channel, scratch, memory_mb << 20
         self._received = bytearray()
         self._next_inspection = time.monotonic() + POLL_SECONDS
-        self._deadline = float("inf")
+        self._deadline = self._patience = float("inf")
 
     def is_dead(self) -> bool:
         with suppress(psutil.Error):
@@ -48,6 +49,7 @@ class Worker:
     def send(self, request: bytes, most_seconds: float) -> None:
         """`most_seconds` is the processor time for all the replies to this request together."""
         self._deadline = self._seconds_used() + most_seconds
+        self._patience = PATIENCE_FACTOR * most_seconds
         self._channel.settimeout(60)
         try:
             self._channel.sendall(request + b"\n")
@@ -101,7 +103,8 @@ class Worker:
 
     def _inspect(self) -> float:
         used = self._seconds_used()
-        if used > self._deadline:
+        self._patience -= POLL_SECONDS
+        if used > self._deadline or self._patience < 0:
             raise Stopped("took too long over all its inputs together")
         with suppress(psutil.Error):
             if self._process.memory_info().rss > self._memory + (128 << 20):
