@@ -12,7 +12,7 @@ from urllib.parse import unquote, urldefrag
 import pytest
 from typer.testing import CliRunner
 
-from backtrail import trace
+from backtrail import catalog, trace
 from backtrail.views import player
 from backtrail_course.answers import load, source_of
 from backtrail_course.building.reading import LOADER
@@ -39,6 +39,7 @@ def root(editions, tmp_path_factory):
     root = tmp_path_factory.mktemp("site")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(site, "run_chapters", lambda: editions)
+        patch.setattr(catalog, "_current", None)  # the build begins chapters; other tests need none
         for options in (["--solutions"], []):
             result = CliRunner().invoke(app, ["site", str(root / "book"), *options])
             assert (result.exit_code, result.stderr) == (0, ""), result.exception
