@@ -18,7 +18,7 @@ class Mistake(StrEnum):
     STOPS_AT_FIRST = "It stops at the first solution"
     DUPLICATES = "The same answer is found twice"
     EMPTY_ANSWER = "The empty answer is missing"  # [] for [[]], or for [""]
-    NO_BASE_CASE = "A base case is missing"
+    NO_BASE_CASE = "A base case is missing or never reached"
     CHANGED_INPUT = "The input is changed"
     LEFTOVER_STATE = "State is left over between calls"
     RULE_UNCHECKED = "One rule is not checked"
@@ -40,7 +40,7 @@ class Mistake(StrEnum):
     SHARED_PARTS = "One list or set stands in several places"
     UNUSED_ARGUMENT = "An argument is never used"
     ROWS_FOR_COLUMNS = "Rows and columns are mixed up"
-    VERDICT_OVERWRITTEN = "A later turn overwrites the verdict"
+    OVERWRITTEN = "A later result overwrites an earlier one"
     ONE_TURN = "A loop never gets a second turn"
     WRONG_SCOPE = "A name means another variable than intended"
 

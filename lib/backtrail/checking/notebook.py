@@ -69,7 +69,8 @@ def _share_passed(report: Report) -> float:
 
 
 def in_notebook() -> bool:
-    return "ipykernel" in sys.modules and sys.modules["IPython"].get_ipython() is not None
+    loaded = {"ipykernel", "IPython"} <= sys.modules.keys()
+    return loaded and sys.modules["IPython"].get_ipython() is not None
 
 
 def show_report(report: Report) -> None:

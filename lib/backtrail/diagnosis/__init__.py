@@ -17,14 +17,14 @@ from backtrail.diagnosis import (
     returning,
     saving,
     slips,
+    stopping,
     undoing,
 )
-from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
+from backtrail.diagnosis.evidence import Evidence
 
 # The first to speak wins, so a cause comes before the symptoms that it would explain.
 DETECTORS = [
     effort.no_pruning,
-    leftovers.stale_cache,
     ending.endless_loop,
     slips.unmet_requirement,
     slips.unbound_name,
@@ -34,6 +34,8 @@ DETECTORS = [
     returning.printed,
     saving.not_copied,
     returning.result_ignored,
+    slips.shared_parts,
+    stopping.gives_up,
     undoing.faulty_undo,
     leftovers.changed_input,
     saving.solution_undone,
@@ -42,11 +44,11 @@ DETECTORS = [
     returning.empty_answer,
     ending.no_base_case,
     loops.changed_in_loop,
-    slips.shared_parts,
     slips.rows_for_columns,
     ending.out_of_range,
     undoing.mark_never_removed,
-    filtering.stops_at_first,
+    saving.answers_overwritten,
+    stopping.stops_at_first,
     returning.wrong_shape,
     returning.wrong_order,
     saving.duplicates,
@@ -56,6 +58,7 @@ DETECTORS = [
     filtering.rule_unchecked,
     filtering.over_pruning,
     ranges.off_by_one,
+    returning.wrong_spelling,
     passes.unfinished,
     slips.unused_argument,
 ]
@@ -74,7 +77,7 @@ def investigate(fn: Function, task: Task, report: Report) -> Diagnosis | None:
         return None
     evidence = Evidence(fn, task, report.part, report.case, report.fault)
     with leftovers.preserved(leftovers.stores_of(fn)):
-        if report.fault.kind not in RUNAWAYS and (found := leftovers.leftover_state(evidence)):
+        if found := leftovers.leftover_state(evidence):
             return found
         if not evidence.is_repeatable:
             return None

@@ -47,7 +47,7 @@ def attempt(
     def count(frame: FrameType, event: str, arg: Any) -> Any:
         nonlocal steps
         steps -= 1
-        if steps < 0:
+        if steps < 0 and event == "line":  # a call may be a generator closing, deaf to errors
             raise OutOfSteps
         if frame.f_globals is not home:
             return None

@@ -1,14 +1,28 @@
 """A search that is right on small inputs and too slow on a large one."""
 
-from collections import Counter
+from types import FrameType
+from typing import Any
 
 from backtrail.checking import contracts
 from backtrail.checking.mistakes import Diagnosis, Mistake
+from backtrail.diagnosis.attempts import Probe
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence, Trial, place_of
 from backtrail.diagnosis.leaks import Search
-from backtrail.diagnosis.reading import deeper
+from backtrail.diagnosis.reading import deeper, loops_around
 
 EXHIBITS = 8
+GLIMPSE = 20_000  # steps of the large input
+
+
+class _Busy(Probe):
+    """The line that the outermost call has got to."""
+
+    outermost: FrameType | None = None
+    line = 0
+
+    def see(self, frame: FrameType, event: str, arg: Any) -> None:
+        self.outermost = self.outermost or frame
+        self.line = self.outermost.f_lineno or self.line
 
 
 def no_pruning(evidence: Evidence) -> Diagnosis | None:
@@ -26,14 +40,13 @@ def no_pruning(evidence: Evidence) -> Diagnosis | None:
     run = exhibits[-1].run
     if run.profile or not isinstance(evidence.task.contract, contracts.Search):
         return None
-    lines = Counter(
-        place_of(event.call, event.line) for event in run.events if event.kind == "line"
-    )
+    evidence.tried([evidence.case], busy := _Busy(), GLIMPSE)
     advice = (
         "It is right on small inputs, but looks at far too many candidates on a large one. "
         "Test each choice as it is made, so that one bad start rules out all of its endings."
     )
-    place = max(lines, key=lines.__getitem__, default=None)
+    root = run.calls[0]
+    place = place_of(root, min(loops_around(root.function, busy.line), default=busy.line))
     return evidence.first.blame(Mistake.NO_PRUNING, advice, place=place)
 
 

@@ -5,12 +5,11 @@ from collections import Counter
 
 from backtrail.checking.contracts import Search
 from backtrail.checking.mistakes import Diagnosis, Mistake
-from backtrail.diagnosis.evidence import RUNAWAYS, Evidence, Trial, place_of
-from backtrail.diagnosis.reading import brief, edits, listed, names_on, statement
+from backtrail.diagnosis.evidence import RUNAWAYS, TINY, Evidence, Trial, place_of
+from backtrail.diagnosis.reading import brief, edits, listed, loops_around, names_on, statement
 from backtrail.tracing.run import Call, Event
 from backtrail.tracing.wording import signature
 
-RUNAWAY_DEPTH = 100
 ENDLESS_TURNS = 300  # far more than any loop needs on the smallest failing input
 
 
@@ -23,12 +22,21 @@ def no_base_case(evidence: Evidence) -> Diagnosis | None:
     if not (crashed or evidence.fault.kind == "missing") or not evidence.finds_nothing:
         return None
     for each in evidence.exhibits:
-        crash = each.crash if crashed else None
-        nodes = [crash.call.node] if crash else [c for c in each.run.calls if c.is_leaf]
-        for node in nodes if crash or not crashed else []:
-            if node and node.depth and (name := each.answer_in(node.events[0])):
+        if crash := each.crash:
+            nodes = [node] if (node := crash.call.node) and node.depth else []
+        else:
+            leaves = (call for call in each.run.calls if call.is_leaf and not crashed)
+            nodes = [call for call in leaves if _looks_for_choices(each, call)]
+        for node in nodes:
+            if name := each.answer_in(node.events[0]):
                 return _goes_on(each, node, name, crash)
     return None
+
+
+def _looks_for_choices(trial: Trial, node: Call) -> bool:
+    sites = {call.called_at for call in trial.run.calls if call.depth}
+    loops = {line for site in sites for line in loops_around(node.function, site)}
+    return any(event.line in loops for event in node.events)
 
 
 def _goes_on(trial: Trial, node: Call, name: str, crash: Event | None) -> Diagnosis | None:
@@ -116,7 +124,9 @@ def _stuck(evidence: Evidence, turns: list[Event]) -> Diagnosis | None:
     repeats = [turn for turn in recent[:-1] if turn.variables == last.variables]
     frozen = all(turn.variables.get(n) == last.variables[n] for turn in recent for n in tested)
     # A state that comes round again is proof, unless an iterator is moving out of sight.
-    if len(repeats) < 2 and not (frozen and len(turns) >= ENDLESS_TURNS and _is_tiny(evidence)):
+    if len(repeats) < 2 and not (
+        frozen and len(turns) >= ENDLESS_TURNS and len(evidence.earlier) < TINY
+    ):
         return None
     if any(
         "iterator" in brief(value) or "generator" in brief(value)
@@ -128,16 +138,10 @@ def _stuck(evidence: Evidence, turns: list[Event]) -> Diagnosis | None:
     if repeats and not isinstance(evidence.task.contract, Search):
         if found := _false_alarm(trial, repeats[-1], last, tested, start):
             return found
-    why = "It comes back to exactly the same state, again and again."
+    why = "The loop on this line comes back to exactly the same state, again and again."
     if tested and frozen:
-        why = (
-            f"Its test depends on {listed(tested)}, which the loop leaves the same each time round."
-        )
-    return trial.blame(Mistake.ENDLESS_LOOP, f"This loop never ends. {why}", start, say)
-
-
-def _is_tiny(evidence: Evidence) -> bool:
-    return len(evidence.earlier) < len(evidence.later)
+        why = f"The test on this line depends on {listed(tested)}, which no turn changes."
+    return trial.blame(Mistake.ENDLESS_LOOP, why, start, say)
 
 
 def _false_alarm(

@@ -24,6 +24,7 @@ TRACED = Limits(
 )
 NEAREST, SPREAD = 60, 60  # cases tried: those next after the failure, and some of the rest
 EXHIBITS = 4
+TINY = 6  # the first few cases of a check are too small to be slow
 LONGEST_CALL = 120
 MOST_FAULTS = 200
 RUNAWAYS = ("too slow", "too big")
@@ -148,10 +149,13 @@ class Trial:
         """A diagnosis that points to `event`, or to `place`. With `say`, it has a replay."""
         if not self.is_reported:
             call = self.task.contract.spell(self.task.name, self.case.args)
-            named = f", {call}" if len(call) <= LONGEST_CALL else ""
-            advice += f" This is seen on another input{named}."
+            named = f": {call}" if len(call) <= LONGEST_CALL and "\n" not in call else ""
+            advice += f" This shows better on another of the check's inputs{named}."
         if event and not place:
             place = place_of(event.call, event.line)
+        if place:
+            advice = advice.replace("This line", f"Line {place.line}")
+            advice = advice.replace("this line", f"line {place.line}")
         moment = Moment(self.case.args, event.index, say) if event and say else None
         return Diagnosis(mistake, advice, place, moment)
 
@@ -233,7 +237,8 @@ class Evidence:
     def finds_nothing(self) -> bool:
         """Is every result empty, False or None, also where there is something to find?"""
         if self.finds_all:
-            found = any(case.expected and case.expected[0] for case in self.passes)
-        else:
-            found = any(case.expected for case in self.passes)
+            results = [case.expected[1] for case in self.passes if case.expected]
+            results += [trial.value for trial in self.ladder]
+            return not any(result and result not in ([[]], [""], [()]) for result in results)
+        found = any(case.expected for case in self.passes)
         return not found and not any(trial.value for trial in self.ladder)

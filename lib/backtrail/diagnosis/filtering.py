@@ -1,6 +1,6 @@
 """Searches that run properly, but let through too much or too little."""
 
-import ast
+import re
 
 from backtrail.checking.calling import Place
 from backtrail.checking.contracts import Table
@@ -12,101 +12,13 @@ from backtrail.diagnosis.reading import (
     deeper,
     event_before,
     last_test,
+    leaves_a_loop,
     loops_around,
     ran_a_loop,
-    statement,
 )
 from backtrail.tracing.choices import find_skips
 from backtrail.tracing.run import Call, Event
-
-
-def stops_at_first(evidence: Evidence) -> Diagnosis | None:
-    if not evidence.finds_all:
-        return _settles_for_the_first(evidence)
-    several = [trial for trial in evidence.ladder if trial.wanted > 1]
-    if len(several) < 2 or any(case.expected and case.expected[0] > 1 for case in evidence.passes):
-        return None
-    bare = all(trial.is_answer(trial.value) for trial in several)
-    if not bare and any(trial.kinds != {"missing"} for trial in evidence.failures):
-        return None
-    counts = {len(trial.answers) for trial in evidence.ladder if trial.wanted}
-    trial = evidence.first if evidence.first.wanted > 1 else several[0]
-    leaving = _early_exit(trial)
-    if not (bare or counts == {1} or (counts == {0, 1} and _takes_one_branch(several[:3]))):
-        return None
-    event = leaving or _first_refusal(trial)
-    advice = "It never gives more than one answer, however many there are. " + (
-        "This line leaves the loop while there are still choices to try."
-        if leaving
-        else "Once one is saved, the search has to go on to the other choices."
-    )
-    say = "From here on, the other choices are never followed."
-    return trial.blame(
-        Mistake.STOPS_AT_FIRST, advice, event or trial.last_event, (event and say) or ""
-    )
-
-
-def _settles_for_the_first(evidence: Evidence) -> Diagnosis | None:
-    """Where the best answer is wanted, or a second one: nothing is explored after the first."""
-    if not all(each.value and each.kinds == {"missing"} for each in evidence.failures):
-        return None
-    ends = [_last_word(trial) for trial in evidence.exhibits]
-    if len(ends) < 2 or not all(ends):
-        return None
-    advice = (
-        "The search finds one answer here and explores nothing more. "
-        "The task needs it to go on to the other choices."
-    )
-    say = "This is the first answer, and the search goes no further."
-    return evidence.first.blame(Mistake.STOPS_AT_FIRST, advice, ends[0], say)
-
-
-def _last_word(trial: Trial) -> Event | None:
-    """The end of the leaf that holds the returned answer, if no later node has branches."""
-    answer = trial.value
-    if isinstance(answer, tuple) and isinstance(answer[0], list) and len(answer[0]) == 1:
-        answer = answer[0][0]  # the answers, then their statistics
-    nodes = [call for call in trial.run.calls if call.is_node]
-    for at, node in enumerate(nodes):
-        if node.is_leaf and answer in node.events[-1].variables.values():
-            later = nodes[at + 1 :]
-            return node.events[-1] if all(call.is_leaf for call in later) else None
-        if node.is_leaf and trial.answer_in(node.events[-1]):
-            break
-    return None
-
-
-def _early_exit(trial: Trial) -> Event | None:
-    """The first `return` or `break` that leaves a loop after something was found or tried in it."""
-    saved = min(trial.saves, default=0)
-    for event in trial.run.events[saved:]:
-        node = statement(event)
-        if event.kind != "call" and not event.call.is_helper and node:
-            leaves = any(
-                isinstance(part, ast.Return | ast.Break) and part.lineno == event.line
-                for part in ast.walk(node)
-            )
-            loops = loops_around(event.call.function, event.line)
-            if leaves and loops and (deeper(event.call) or not trial.run.profile or trial.saves):
-                if event.call.leads_to_node or not event.call.parent or trial.run.profile:
-                    return event
-    return None
-
-
-def _takes_one_branch(trials: list[Trial]) -> bool:
-    """Does every call return straight from its loop, with the first branch's result?"""
-    calls = [call for trial in trials for call in trial.run.calls if call.is_node and deeper(call)]
-    return bool(calls) and all(
-        len(deeper(call)) == 1 and loops_around(call.function, call.events[-1].line)
-        for call in calls
-    )
-
-
-def _first_refusal(trial: Trial) -> Event | None:
-    """The first test that is made after the one answer was saved."""
-    later = trial.run.events[min(trial.saves) + 1 :] if trial.saves else []
-    tests = (e for e in later if isinstance(statement(e), ast.If) and not e.call.is_helper)
-    return next(tests, None)
+from backtrail.tracing.values import Opaque
 
 
 def _is_too_strict(trial: Trial) -> bool:
@@ -128,7 +40,9 @@ def _gives_illegal_answers(evidence: Evidence) -> bool:
     cases = evidence.sample
     if not any(trial.is_answer(trial.case.expected) for trial in evidence.ladder):
         return False
-    return all(case.expected for case in cases) or any(not t.wanted for t in evidence.failures)
+    return all(case.expected is not None for case in cases) or any(
+        not t.wanted for t in evidence.failures
+    )
 
 
 def _broken_rule(evidence: Evidence) -> Trial | None:
@@ -174,7 +88,9 @@ def rule_unchecked(evidence: Evidence) -> Diagnosis | None:
 
 def _acceptance(trial: Trial, answer: object) -> Event | None:
     """The test that let the first illegal choice through, or else the saving of the answer."""
-    saves = trial.saves_of(answer) or [trial.run.events[index] for index in trial.saves][-1:]
+    saves = trial.saves_of(answer)
+    if not saves and trial.run.profile:  # a search for one answer may write it out afterwards
+        saves = [trial.run.events[index] for index in trial.saves][-1:]
     if not saves:
         return trial.last_event
     partial, first = trial.partial, None
@@ -203,10 +119,12 @@ def over_pruning(evidence: Evidence) -> Diagnosis | None:
         return None
     if not evidence.finds_all and all(each.value for each in evidence.failures):
         return None  # it always has an answer, though not the one that is wanted
+    if any(map(_is_out_of_sight, trial.run.events[:200])):
+        return None  # a choice that is not undone there would look just the same
     short = faulty_range(evidence, WIDER)
     if evidence.finds_nothing and not short and evidence.fault.kind != "missing":
         return None
-    cut = _cut(trial, missing) if missing is not None else None
+    cut = (_cut(trial, missing) or _exit_after_save(trial)) if missing is not None else None
     if evidence.finds_nothing and not (short or cut or missing is None):
         return None
     subject = "This input is valid" if missing is None else f"{brief(missing)} obeys every rule"
@@ -229,6 +147,14 @@ def over_pruning(evidence: Evidence) -> Diagnosis | None:
     return trial.blame(Mistake.OVER_PRUNING, advice, event, say, place)
 
 
+def _is_out_of_sight(event: Event) -> bool:
+    """Does a search keep state in objects that the trace cannot look into?"""
+    values = event.variables.values() if event.call.is_node else ()
+    inside = (item for v in values for item in (v if isinstance(v, list) else [v]))
+    hidden = (item.text for item in inside if isinstance(item, Opaque))
+    return any(not re.search("iter|generator|function|dict_|partial", text) for text in hidden)
+
+
 def _origin_of_refusal(trial: Trial) -> Event | None:
     end = trial.last_event
     while end and (calls := [c for c in end.call.children if c.called_at == end.line]):
@@ -236,6 +162,12 @@ def _origin_of_refusal(trial: Trial) -> Event | None:
             break
         end = calls[-1].events[-1]
     return end
+
+
+def _exit_after_save(trial: Trial) -> tuple[Event, None] | None:
+    events = trial.run.events
+    following = (event for index in trial.saves for event in events[index + 1 : index + 2])
+    return next(((event, None) for event in following if leaves_a_loop(event)), None)
 
 
 def _cut(trial: Trial, missing: object) -> tuple[Event, Place | None] | None:
@@ -254,9 +186,12 @@ def _cut(trial: Trial, missing: object) -> tuple[Event, Place | None] | None:
     _, node = max(on_course, key=lambda pair: pair[0])
     for index, skip in find_skips(trial.run, partial).items():
         event = trial.run.events[index]
-        if event.call.node is node and skip.mark in goal.items():
+        if event.call.node is node and skip.mark and skip.mark in goal.items():
             return event, place_of(event.call, skip.line)
     end = node.events[-1]
+    for event in node.events:
+        if leaves_a_loop(event) and not deeper(node)[1:]:
+            return event, None
     if not ran_a_loop(node) and not deeper(node) and (test := last_test(end)):
         return test, None
     return None

@@ -12,7 +12,7 @@ from backtrail.checking.mistakes import Diagnosis, Mistake
 from backtrail.checking.requirements import global_names
 from backtrail.checking.values import Args, plain
 from backtrail.diagnosis.attempts import Probe, Spoiler
-from backtrail.diagnosis.evidence import Evidence
+from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 from backtrail.diagnosis.snapshots import CONTAINERS, Snapshot
 from backtrail.tracing.functions import forget_cached_results
 
@@ -112,6 +112,12 @@ def _emptied(value: Any) -> Any:
 
 def leftover_state(evidence: Evidence) -> Diagnosis | None:
     """The failure goes away when lasting variables are emptied before the call."""
+    if evidence.fault.kind in RUNAWAYS:
+        return None
+    return _stale_cache(evidence) or _stale_store(evidence)
+
+
+def _stale_store(evidence: Evidence) -> Diagnosis | None:
     stores = stores_of(evidence.fn)
     written = []
     for store in stores:
@@ -122,7 +128,7 @@ def leftover_state(evidence: Evidence) -> Diagnosis | None:
     for group in [*([store] for store in written), *[written] * (len(written) > 1)]:
         with preserved(stores):
             trials = evidence.tried([evidence.case], _Fresh(group))
-        if trials and not trials[0].faults:
+        if trials and not trials[0].faults and _matters(evidence, stores, group):
             seen = f"With `{group[0].name}` emptied first, this input comes out right"
             return _blame(evidence, stores, group[0], seen)
     for store in stores:
@@ -136,12 +142,21 @@ def leftover_state(evidence: Evidence) -> Diagnosis | None:
     return None
 
 
-def stale_cache(evidence: Evidence) -> Diagnosis | None:
+def _matters(evidence: Evidence, stores: list[Store], group: list[Store]) -> bool:
+    """Emptying has to change some result, or the failure may have gone away by chance."""
+    results = []
+    for probe in (None, _Fresh(group)):
+        with preserved(stores):
+            results.append([trial.outcome[:2] for trial in evidence.tried(evidence.sample, probe)])
+    return any(usual != fresh for usual, fresh in zip(*results, strict=False))
+
+
+def _stale_cache(evidence: Evidence) -> Diagnosis | None:
     """The failure goes away when what `functools.cache` remembers is forgotten."""
     home = home_of(evidence.fn)
     names = sorted({evidence.task.name, *global_names(evidence.fn)})
     caches = [name for name in names if hasattr(home.get(name), "cache_clear")]
-    if not caches or not evidence.first.faults:
+    if not caches:
         return None
     forget_cached_results(evidence.fn)
     trials = evidence.tried([evidence.case])

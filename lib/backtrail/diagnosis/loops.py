@@ -1,12 +1,13 @@
 """Loops that do not do what they seem to."""
 
 import ast
+from collections.abc import Iterator
 from typing import Any
 
 from backtrail.checking.mistakes import Diagnosis, Mistake
-from backtrail.diagnosis.evidence import Evidence, Trial
+from backtrail.diagnosis.evidence import TINY, Evidence, Trial
 from backtrail.diagnosis.reading import edits, listed, loops_around, names_on, statement
-from backtrail.tracing.run import Event
+from backtrail.tracing.run import Event, Run
 from backtrail.tracing.variables import Variables
 
 
@@ -27,42 +28,48 @@ def _value_of(node: ast.expr, variables: Variables) -> Any:
     return variables.get(ast.unparse(node))
 
 
+def _turns(run: Run) -> Iterator[tuple[ast.For, list[Event]]]:
+    """Each finished turn of a `for` loop, from the event that starts it."""
+    for call in run.calls:
+        starts: dict[int, int] = {}
+        for at, event in enumerate(call.events[1:], start=1):
+            if isinstance(loop := statement(event), ast.For):
+                turn = call.events[starts.get(event.line, at) : at]
+                body = call.function.bodies[event.line]
+                if len(turn) > 1 and all(each.line in body for each in turn[1:]):
+                    yield loop, turn
+                starts[event.line] = at
+
+
 def changed_in_loop(evidence: Evidence) -> Diagnosis | None:
-    """A turn of a `for` loop leaves the loop's own collection smaller, or makes Python object."""
+    """A turn of a `for` loop changes the size of the loop's own collection, to ill effect."""
     trial = evidence.first
     objected = trial.outcome.error == "RuntimeError" and "during iteration" in trial.outcome.message
-    turns: dict[tuple[int, int], Event] = {}
-    for event in trial.run.events:
-        loop = statement(event)
-        if not isinstance(loop, ast.For) or event.kind == "call":
+    endless = evidence.part == "check" and trial.run.ending == "too many lines"
+    for loop, turn in _turns(trial.run):
+        held = [_value_of(loop.iter, event.variables) for event in turn]
+        if not all(isinstance(each, list | dict | set) for each in held):
             continue
-        start = turns.get((id(event.call), event.line))
-        turns[id(event.call), event.line] = event
-        turn = [e for e in event.call.events if start and start.index < e.index < event.index]
-        if (
-            not start
-            or not turn
-            or any(e.line not in event.call.function.bodies[event.line] for e in turn)
-        ):
+        growth = len(held[-1]) - len(held[0])
+        if not growth:
             continue
-        sizes = [_value_of(loop.iter, e.variables) for e in (start, *turn)]
-        if not all(isinstance(held, list | dict | set) for held in sizes):
-            continue
-        if len(sizes[-1]) < len(sizes[0]) or (objected and len(sizes[-1]) != len(sizes[0])):
-            cause = next(
-                e for e, now in zip(turn, sizes[1:], strict=True) if len(now) != len(sizes[0])
-            )
-            if isinstance(statement(cause), ast.Assign) and not objected:
-                continue  # a new collection under the old name
-            name = ast.unparse(loop.iter)
-            result = "Python refuses to go on" if objected else "the loop skips the next item"
-            advice = (
-                f"This line changes the size of `{name}` while the loop on line {event.line} is "
-                f"going through it, so {result}. A loop needs a collection that keeps still."
-            )
-            return trial.blame(
-                Mistake.CHANGED_IN_LOOP, advice, cause, f"`{name}` changes size here."
-            )
+        cause = next(e for e, now in zip(turn, held, strict=True) if len(now) != len(held[0]))
+        if objected:
+            result = "Python refuses to go on"
+        elif isinstance(statement(cause), ast.Assign):
+            continue  # a new collection under the old name
+        elif growth < 0:
+            result = "the loop skips the next item"
+        elif endless and len(evidence.earlier) < TINY:
+            result = "the loop never gets to its end"
+        else:
+            continue  # a list can serve as a queue
+        name = ast.unparse(loop.iter)
+        advice = (
+            f"This line changes the size of `{name}` while the loop on line {loop.lineno} is "
+            f"going through it, so {result}. A loop needs a collection that keeps still."
+        )
+        return trial.blame(Mistake.CHANGED_IN_LOOP, advice, cause, f"`{name}` changes size here.")
     return None
 
 
@@ -101,7 +108,7 @@ def verdict_overwritten(evidence: Evidence) -> Diagnosis | None:
         "line sets it back. So only the last turn counts."
     )
     say = f"`{name}` loses what an earlier turn found."
-    return evidence.first.blame(Mistake.VERDICT_OVERWRITTEN, advice, event, say)
+    return evidence.first.blame(Mistake.OVERWRITTEN, advice, event, say)
 
 
 def _flag_reset(trial: Trial) -> tuple[Event, str] | None:
@@ -133,7 +140,7 @@ def late_binding(evidence: Evidence) -> Diagnosis | None:
             if names := sorted(changing & {*code.co_freevars}):
                 advice = (
                     f"This line looks up {listed(names)} only when the function is called, and by "
-                    "then the loop is over. So every such function uses the values of the last turn."
+                    "then the loop is over. So every such function uses the last turn's values."
                 )
                 return trial.blame(Mistake.WRONG_SCOPE, advice, call.events[-1])
     return None

@@ -77,6 +77,8 @@ def unfinished(evidence: Evidence) -> Diagnosis | None:
     if not trials or again.progress != [True] or (trials[0].faults and not in_place):
         return None
     right = evidence.tried(evidence.passes[-30:], again := _Again(in_place))
+    if in_place and not any(trial.outcome.changed for trial in right):
+        return None
     if any(again.progress) or (not in_place and any(trial.faults for trial in right)):
         return None
     advice = (

@@ -23,11 +23,23 @@ def statement(event: Event) -> ast.stmt | None:
     return event.call.function.statements.get(event.line)
 
 
+def _holds(event: Event, kind: Any) -> bool:
+    node = statement(event) if event.kind != "call" else None
+    parts = ast.walk(node) if node else ()
+    return any(
+        isinstance(part, kind) and getattr(part, "lineno", 0) == event.line for part in parts
+    )
+
+
 def is_return(event: Event) -> bool:
     """Did the call end at a `return`, and not by running off its end?"""
-    node = statement(event)
-    parts = ast.walk(node) if node else ()
-    return any(isinstance(part, ast.Return) and part.lineno == event.line for part in parts)
+    return _holds(event, ast.Return)
+
+
+def leaves_a_loop(event: Event) -> bool:
+    """Is this a `return` or a `break` inside a loop?"""
+    jumps = (event.kind == "return" and is_return(event)) or _holds(event, ast.Break)
+    return jumps and bool(loops_around(event.call.function, event.line))
 
 
 def dropped_call(function: Function, line: int) -> str:
@@ -91,9 +103,8 @@ def differences(old: Any, new: Any, path: tuple[Any, ...] = ()) -> set[tuple[Any
         return set()
     if isinstance(old, set | frozenset) and isinstance(new, set | frozenset):
         return {(*path, member) for member in old ^ new}
-    if isinstance(old, list | tuple | str) and type(old) is type(new) and len(old) + len(new) > 2:
-        old, new = dict(enumerate(old)), dict(enumerate(new))
-    elif isinstance(old, list) and isinstance(new, list):
+    is_whole = isinstance(old, str) and path  # a letter in a grid, or a name in a list
+    if isinstance(old, list | tuple | str) and type(old) is type(new) and not is_whole:
         old, new = dict(enumerate(old)), dict(enumerate(new))
     if not isinstance(old, dict) or not isinstance(new, dict):
         return {path}

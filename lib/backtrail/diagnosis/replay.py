@@ -1,5 +1,6 @@
 """The recording that goes under a failed check, and the step at which it opens."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from backtrail.catalog import Task
@@ -15,6 +16,7 @@ from backtrail.tracing.wording import call_text
 from backtrail.views import boards
 
 FEWEST_STEPS = 4  # with fewer, the report has said it all
+STEPS_AFTER = 20  # of an endless loop
 
 
 class Replay(NamedTuple):
@@ -25,6 +27,12 @@ class Replay(NamedTuple):
 
 def replay_of(fn: Function, task: Task, report: Report) -> Replay | None:
     """None where watching would add nothing to the report."""
+    with suppress(Exception):  # the report must stand, whatever the code under study does
+        return find_replay(fn, task, report)
+    return None
+
+
+def find_replay(fn: Function, task: Task, report: Report) -> Replay | None:
     if report.status != "failed" or not report.case or not report.fault:
         return None
     moment = report.diagnosis.moment if report.diagnosis else None
@@ -39,6 +47,10 @@ def replay_of(fn: Function, task: Task, report: Report) -> Replay | None:
     board = boards.make(task.board, args) if task.board else None
     script = narrate(run, title, board, pause=_event_of(run, moment))
     steps = script.recording.steps
+    if run.ending not in ("returned", "crashed"):  # stopped by limits far lower than the check's
+        script.recording.note = steps[-1].say = "Only the start of the run is shown."
+        if not script.recording.nodes and script.paused_at is not None:
+            del steps[script.paused_at + STEPS_AFTER :]
     if len(steps) < FEWEST_STEPS:
         return None
     if not moment or script.paused_at is None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from backtrail.checking.contracts import Table
+from backtrail.checking.contracts import Search, Table
 from backtrail.checking.mistakes import Diagnosis, Mistake
 from backtrail.diagnosis.evidence import Evidence, Trial, place_of
 from backtrail.diagnosis.reading import brief, deeper, dropped_call, is_return, ran_a_loop
@@ -27,8 +27,8 @@ def printed(evidence: Evidence) -> Diagnosis | None:
             while event.call.parent and not event.call.leads_to_node and _only_prints(event.call):
                 event = next(e for e in event.call.parent.events if e.index > event.index)
             advice = (
-                f"This line shows the answer on the screen, but the caller gets {brief(trial.value)}."
-                " Only what a function returns can be used or checked."
+                f"This line shows the answer on the screen, but the caller gets "
+                f"{brief(trial.value)}. Only what a function returns can be used or checked."
             )
             return trial.blame(Mistake.PRINTED, advice, event)
     return None
@@ -142,25 +142,25 @@ def _is_lost(trial: Trial, end: Event, caller: Call) -> bool:
 def no_return(evidence: Evidence) -> Diagnosis | None:
     trial = evidence.first
     if trial.outcome.error == "TypeError" and "NoneType" in trial.outcome.message:
-        returns = [event for event in trial.run.events if event.kind == "return"]
-        if returns and returns[-1].value is None and not trial.run.cut:
-            end = returns[-1]
-            if (
-                end.call.parent
-                and place_of(end.call.parent, end.call.called_at) == trial.outcome.place
-            ):
-                return _runs_off(trial, end, "its caller then tries to use that")
-    if trial.outcome.ending != "returned" or trial.value is not None or evidence.case.raises:
-        return None
-    if evidence.fault.kind != "shape" and not evidence.finds_nothing:
-        return None
+        return _none_is_used(trial)
     end = trial.last_event
-    while end and is_return(end) and (inner := _passed_on(end)):
+    if not end or trial.outcome.ending != "returned" or trial.value is not None:
+        return None
+    while is_return(end) and (inner := _passed_on(end)):
         end = inner
-    if end and (evidence.fault.kind == "shape" or not is_return(end)):
-        if evidence.fault.kind == "shape" or not any(is_return(e) for e in end.call.events[-2:]):
-            return _runs_off(trial, end, "that is what the check receives")
+    # Where None is an answer, only a function that never gives any other has forgotten.
+    if evidence.fault.kind == "shape" or (evidence.finds_nothing and not is_return(end)):
+        return _runs_off(trial, end, "that is what the check receives")
     return None
+
+
+def _none_is_used(trial: Trial) -> Diagnosis | None:
+    end = next((event for event in reversed(trial.run.events) if event.kind == "return"), None)
+    if not end or end.value is not None or not end.call.parent or trial.run.cut:
+        return None
+    if place_of(end.call.parent, end.call.called_at) != trial.outcome.place:
+        return None
+    return _runs_off(trial, end, "its caller then tries to use that")
 
 
 def _passed_on(end: Event) -> Event | None:
@@ -188,7 +188,7 @@ def empty_answer(evidence: Evidence) -> Diagnosis | None:
     is_empty = missing is not None and not missing
     if is_empty and not evidence.finds_nothing:
         if all(
-            each.kinds == {"missing"} and each.faults[0].answer == missing
+            each.faults[0].answer == missing and len(each.answers) == each.wanted - 1
             for each in evidence.failures
         ):
             advice = (
@@ -223,23 +223,40 @@ def _deepest_end(trial: Trial) -> Event | None:
 
 
 def wrong_shape(evidence: Evidence) -> Diagnosis | None:
-    trial, fault = evidence.first, evidence.fault
+    trial, fault, contract = evidence.first, evidence.fault, evidence.task.contract
     if fault.kind != "shape" or trial.value is None or trial.outcome.ending != "returned":
         return None
-    if fault.answer is not None and evidence.finds_all:
-        wrong, sample = fault.answer, next(iter(evidence.case.expected[1]), None)
-        event = next(iter(trial.saves_of(wrong)), trial.last_event)
-    else:
-        wrong, sample, event = (
-            trial.value,
-            fault.answer and evidence.case.expected,
-            trial.last_event,
-        )
-    if sample and _kind(sample) == _kind(wrong):
-        return None  # the right kind of thing, in the wrong number
-    like = f", and should be {_kind(sample)}, like {brief(sample)}" if sample else ""
-    advice = f"What this line gives is {_kind(wrong)}{like}. Compare it with the worked examples."
+    wrong, event, wanted = trial.value, trial.last_event, ""
+    if fault.answer is not None and isinstance(contract, Search):
+        wrong, wanted = fault.answer, f", but an answer should be {contract.described}"
+        right = evidence.case.expected
+        if evidence.finds_all:
+            event = next(iter(trial.saves_of(wrong)), event)
+            right = next(iter(right[1]), None)
+        if right and _kind(right) == _kind(wrong):
+            return None  # the right kind of thing, in the wrong number
+    advice = f"What this line gives is {_kind(wrong)}{wanted}. Compare it with the worked examples."
     return trial.blame(Mistake.WRONG_SHAPE, advice, event)
+
+
+def wrong_spelling(evidence: Evidence) -> Diagnosis | None:
+    """Always the right number of different answers, and never one that is written as asked."""
+    failures = evidence.failures
+    if not evidence.finds_all or evidence.fault.kind != "rule" or len(failures) < 4:
+        return None
+    for trial in failures:
+        if (
+            trial.kinds != {"rule"}
+            or trial.answers
+            or len({*map(repr, trial.value)}) != trial.wanted
+        ):
+            return None
+    trial, wrong = evidence.first, evidence.fault.answer
+    advice = (
+        "The number of answers is right every time, so the search is probably sound. But it writes "
+        f"{brief(wrong)}, where an answer looks like {brief(evidence.case.expected[1][0])}."
+    )
+    return trial.blame(Mistake.WRONG_SHAPE, advice, next(iter(trial.saves_of(wrong)), None))
 
 
 def _kind(value: Any, plural: bool = False) -> str:

@@ -14,6 +14,22 @@ from backtrail.diagnosis.leaks import Search
 from backtrail.diagnosis.snapshots import Snapshot
 
 
+class _Attributes:
+    """An object's attributes, read and written like a frame's variables."""
+
+    def __init__(self, owner: object) -> None:
+        self.owner = owner
+
+    def __contains__(self, name: str) -> bool:
+        return hasattr(self.owner, name)
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self.owner, name)
+
+    def __setitem__(self, name: str, value: object) -> None:
+        object.__setattr__(self.owner, name, value)
+
+
 def _scope_of(frame: FrameType, own: Any, name: str) -> tuple[Any, str]:
     """The mapping that holds a variable such as `row` or `self.board`, and its key there."""
     key, *attributes = name.split(".")
@@ -23,9 +39,7 @@ def _scope_of(frame: FrameType, own: Any, name: str) -> tuple[Any, str]:
     if key not in scope:
         scope = frame.f_globals
     for attribute in attributes:
-        owner = scope.get(key)
-        slots = {slot: getattr(owner, slot, None) for slot in getattr(owner, "__slots__", ())}
-        scope, key = getattr(owner, "__dict__", slots), attribute
+        scope, key = _Attributes(scope[key] if key in scope else None), attribute
     return scope, key
 
 

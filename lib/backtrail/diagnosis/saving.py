@@ -86,29 +86,62 @@ def _changed_after_handing(trial: Trial) -> Iterator[tuple[Event, str, Any]]:
                     return
 
 
+def answers_overwritten(evidence: Evidence) -> Diagnosis | None:
+    """The list that is returned held a missing answer once."""
+    trial, missing = evidence.first, evidence.fault.answer
+    end = trial.last_event
+    if not evidence.finds_all or trial.kinds != {"missing"} or not end or not trial.value:
+        return None
+    names = [name for name, value in end.variables.items() if value == trial.value]
+    for event in trial.run.events:
+        for name in sorted({*names} & {*edits(event)}):
+            old, new = event.before[name], event.variables[name]
+            if isinstance(old, list) and isinstance(new, list) and missing in old:
+                if missing not in new:
+                    advice = (
+                        f"`{name}` holds {brief(missing)} until this line throws it away. "
+                        "A new answer has to join the earlier ones, not take their place."
+                    )
+                    say = f"`{name}` loses {brief(missing)} here."
+                    return trial.blame(
+                        Mistake.OVERWRITTEN, advice, _deepest(trial, event, name), say
+                    )
+    return None
+
+
+def _deepest(trial: Trial, event: Event, name: str) -> Event:
+    """A call sees a change late if a deeper call made it: the first event that shows it."""
+    since = event.call.events[event.call.events.index(event) - 1].index
+    events = trial.run.events[since + 1 : event.index + 1]
+    return next(e for e in events if e.variables.get(name) == event.variables[name])
+
+
 def solution_undone(evidence: Evidence) -> Diagnosis | None:
     """A search for one answer has it in a variable, and then takes it apart."""
-    if evidence.finds_all:
-        return None
-    for trial in evidence.exhibits:
-        run = trial.run
-        leaves = (call for call in run.calls if call.is_leaf and call.events[-1].kind == "return")
-        for leaf in leaves if trial.wanted and trial.outcome.ending == "returned" else ():
-            if not (name := trial.answer_in(leaf.events[-1])):
-                continue
-            call = leaf
-            while (call := call.parent) and not call.is_helper:  # type: ignore[assignment]
-                for event in own_events(run, call):
-                    if event.index > leaf.events[-1].index and name in edits(event):
-                        if trial.answer_in(event) == name:
-                            continue
-                        advice = (
-                            f"The search does fill `{name}` with a solution, and then this line "
-                            "takes it apart again. An undo belongs only after a branch that failed."
-                        )
-                        say = f"`{name}` held a solution, and this line undoes it."
-                        return trial.blame(Mistake.SOLUTION_UNDONE, advice, event, say)
-            break
+    for trial in () if evidence.finds_all else evidence.exhibits:
+        if not trial.wanted or trial.outcome.ending != "returned":
+            continue
+        ends = (e for e in trial.run.events if e.kind == "return" and e.call.is_leaf)
+        solved, name = next(((e, name) for e in ends if (name := trial.answer_in(e))), (None, ""))
+        if solved and (undo := _first_undo(trial, solved, name)):
+            why = "An undo belongs only after a branch that failed."
+            if not solved.value:
+                why = (
+                    f"The call that completes it returns {solved.value}, which looks like failure."
+                )
+            advice = f"`{name}` does hold a solution, and then this line takes it apart. {why}"
+            say = f"`{name}` held a solution, and this line undoes it."
+            return trial.blame(Mistake.SOLUTION_UNDONE, advice, undo, say)
+    return None
+
+
+def _first_undo(trial: Trial, solved: Event, name: str) -> Event | None:
+    call = solved.call.parent
+    while call:
+        for event in own_events(trial.run, call):
+            if event.index > solved.index and name in edits(event) and not trial.answer_in(event):
+                return event
+        call = call.parent
     return None
 
 

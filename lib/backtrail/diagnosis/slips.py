@@ -3,6 +3,7 @@
 import dis
 import re
 from collections.abc import Iterator
+from types import FrameType
 from typing import Any
 
 from backtrail.checking.contracts import Case, Search
@@ -11,6 +12,7 @@ from backtrail.checking.values import comparable
 from backtrail.diagnosis.attempts import Probe
 from backtrail.diagnosis.evidence import Evidence, place_of
 from backtrail.diagnosis.reading import listed
+from backtrail.tracing.run import Event
 from backtrail.views import boards
 from backtrail.views.boards.base import CellBoard
 
@@ -20,7 +22,7 @@ ENOUGH = 4  # cases on each side, before a pattern among them is believed
 def unmet_requirement(evidence: Evidence) -> Diagnosis | None:
     if evidence.fault.kind != "requirement":
         return None
-    return Diagnosis(Mistake.REQUIREMENT, "The result itself is fine.")
+    return unused_argument(evidence) or Diagnosis(Mistake.REQUIREMENT, "The result itself is fine.")
 
 
 def unbound_name(evidence: Evidence) -> Diagnosis | None:
@@ -58,39 +60,49 @@ def bad_input_accepted(evidence: Evidence) -> Diagnosis | None:
     return trial.blame(Mistake.NOT_REFUSED, advice, trial.last_event)
 
 
-class _Twins(Probe):
-    found = False
-
-    def end(self, value: object) -> None:
-        items = value.values() if isinstance(value, dict) else value
-        parts = (
-            [part for part in items if isinstance(part, list | set)]
-            if isinstance(value, list | dict)
-            else []
-        )  # type: ignore[attr-defined]
-        self.found = len(parts) > 1 and len(set(map(id, parts))) == 1
+def _parts(value: Any) -> list[Any]:
+    """The rows of a grid or the values of a dictionary, if there are several and all can change."""
+    parts = list(value.values()) if isinstance(value, dict) else value
+    several = isinstance(parts, list) and len(parts) > 1
+    return parts if several and all(isinstance(part, list | set) for part in parts) else []
 
 
 def _alike(value: Any) -> bool:
-    parts = list(value.values() if isinstance(value, dict) else value)
-    return len(parts) > 1 and all(isinstance(p, list | set) and p == parts[0] for p in parts)
+    parts = _parts(value)
+    return bool(parts) and all(part == parts[0] for part in parts)
+
+
+class _Twins(Probe):
+    """Is there ever a collection whose parts are all one object?"""
+
+    found = False
+
+    def see(self, frame: FrameType, event: str, arg: Any) -> None:
+        if event == "return" and not self.found:
+            values = list(frame.f_locals.values())
+            values += getattr(frame.f_locals.get("self"), "__dict__", {}).values()
+            self.found = any(len(set(map(id, _parts(value)))) == 1 for value in values)
 
 
 def shared_parts(evidence: Evidence) -> Diagnosis | None:
-    """The rows of the result are all one object."""
+    """A grid is made with one row many times over, and its rows then change in step."""
     trial = evidence.first
-    if evidence.finds_all or not isinstance(trial.value, list | dict) or not _alike(trial.value):
-        return None
-    evidence.tried([evidence.case], twins := _Twins())
-    for event in trial.run.events if twins.found else []:
+    made: dict[str, Event] = {}
+    for event in trial.run.events:
         for name, value in event.changes.items():
-            if event.kind != "call" and type(value) is type(trial.value) and _alike(value):
-                kind = type(next(iter(value.values())) if isinstance(value, dict) else value[0])
+            if not _alike(value) or event.kind == "call":
+                continue
+            if name not in event.before:
+                made.setdefault(name, event)
+            elif name in made and len(_parts(event.before[name])) == len(value):
+                evidence.tried([evidence.case], twins := _Twins())
+                kind = type(_parts(value)[0]).__name__
                 advice = (
-                    f"This line puts the very same {kind.__name__} in every place of `{name}`, so "
-                    f"a change to one is a change to all. Each place needs a {kind.__name__} of its own."
+                    f"This line puts the very same {kind} in every place of `{name}`, so a change "
+                    f"to one is a change to all. Each place needs a {kind} of its own."
                 )
-                return trial.blame(Mistake.SHARED_PARTS, advice, event)
+                found = trial.blame(Mistake.SHARED_PARTS, advice, made[name])
+                return found if twins.found else None
     return None
 
 
@@ -107,7 +119,7 @@ def _is_square(evidence: Evidence, case: Case) -> bool | None:
 
 def _transposed(evidence: Evidence) -> Iterator[bool]:
     """For each failure that returns a cell: is it right with row and column exchanged?"""
-    for trial in evidence.failures[: 2 * ENOUGH]:
+    for trial in evidence.failures[:30]:
         cell, wanted, grid = trial.value, trial.case.expected, trial.case.args[-1]
         if not isinstance(cell, tuple | list) or len(cell) != 2 or not isinstance(grid, list):
             yield False
@@ -142,7 +154,7 @@ def rows_for_columns(evidence: Evidence) -> Diagnosis | None:
         return None
     advice = (
         "It is right on every square board that was tried, and wrong only on boards that are not "
-        "square. Look for a place that uses the number of rows where it means columns, or the reverse."
+        "square. Look for a place that takes the width for the height, or the reverse."
     )
     return trial.blame(Mistake.ROWS_FOR_COLUMNS, advice, place=trial.outcome.place)
 

@@ -1,7 +1,7 @@
 """Remember live containers, and put their contents back."""
 
 from collections import deque
-from typing import Any
+from typing import Any, cast
 
 CONTAINERS = (list, dict, set, deque)
 MOST_CONTAINERS = 20_000
@@ -16,11 +16,14 @@ class Snapshot:
 
     def __init__(self, *values: object) -> None:
         self._held: dict[int, tuple[Any, list[Any]]] = {}
+        self._arrays: list[tuple[Any, Any]] = []
         waiting = list(values)
         while waiting and len(self._held) < MOST_CONTAINERS:
             value = waiting.pop()
             if isinstance(value, tuple):
                 waiting += value
+            elif type(value).__name__ == "ndarray":
+                self._arrays.append((value, cast(Any, value).copy()))
             elif isinstance(value, CONTAINERS) and id(value) not in self._held:
                 self._held[id(value)] = value, _contents(value)
                 waiting += self._held[id(value)][1]
@@ -37,6 +40,8 @@ class Snapshot:
         return bool(self._changed())
 
     def restore(self) -> None:
+        for array, held in self._arrays:
+            array[...] = held
         for container, held in self._changed():
             container.clear()
             if isinstance(container, dict):

@@ -1,12 +1,13 @@
 """Choices that are not undone, half undone or undone too well."""
 
+import ast
 from itertools import combinations
 from typing import Any
 
 from backtrail.checking.mistakes import Diagnosis, Mistake
 from backtrail.diagnosis.evidence import Evidence, Trial, place_of
 from backtrail.diagnosis.leaks import Search, Span
-from backtrail.diagnosis.reading import brief, differences, edits, listed
+from backtrail.diagnosis.reading import brief, differences, edits, listed, statement
 from backtrail.diagnosis.rewinding import Rewinder
 from backtrail.puzzles.guessing import ISOLATED
 
@@ -86,12 +87,20 @@ def _describe(trial: Trial, search: Search, names: list[str]) -> Diagnosis | Non
     say = f"The search moves on, but {state}."
     choice = (span.making(name) or span.undoing(name))[0]
     place = place_of(choice.call, choice.line)
-    if _is_shared_with_a_copy(span, name) or _loses_candidates(span, name):
+    if _original_of(span, name) or _loses_candidates(span, name):
         return _leak(trial, span, name)
     if span.undoing(name):
         advice = f"The undo does not put back all that the choice changed: {state}."
         return trial.blame(Mistake.PARTIAL_UNDO, advice, span.undoing(name)[-1], say)
-    if any(other.undoing(name) and not other.leaks(name) for other in search.spans):
+    undoers = [other for other in search.spans if other.undoing(name)]
+    if undoers and span.start.kind == "line" and all(o.start.kind == "call" for o in undoers):
+        advice = (
+            f"This line changes `{name}` in every turn of the loop, but the undo on line "
+            f"{undoers[0].undoing(name)[0].line} runs only once, after it. So the next choice "
+            "starts with the last one still in place."
+        )
+        return trial.blame(Mistake.NO_UNDO, advice, span.end, say, place)
+    if undoers:
         advice = (
             f"This line changes `{name}`, and on one route (ending at line {span.end.line}) the "
             "search moves on without the undo. Every way out has to leave it as it was."
@@ -144,14 +153,20 @@ def _erasure(trial: Trial, span: Span, name: str) -> Diagnosis | None:
     return trial.blame(Mistake.UNDO_ERASES, advice, event, say)
 
 
-def _is_shared_with_a_copy(span: Span, name: str) -> bool:
-    """Does writing in this turn's own copy change the original as well?"""
-    fresh = set(span.end.variables) - set(span.start.variables)
-    return any(
-        other in fresh and event.variables[other] == event.variables[name]
-        for event in span.making(name)
-        for other in edits(event)
-    )
+def _original_of(span: Span, name: str) -> str:
+    """If one line changes both a variable and this turn's copy of it, the name of the variable."""
+    turn = [e for e in span.start.call.events if span.start.index < e.index <= span.end.index]
+    fresh = {
+        ast.unparse(target)
+        for node in map(statement, turn)
+        if isinstance(node, ast.Assign)
+        for target in node.targets
+    }
+    for event in span.making(name):
+        twins = [n for n in edits(event) if event.variables[n] == event.variables[name]]
+        if fresh & set(twins):
+            return next((twin for twin in twins if twin not in fresh), "")
+    return ""
 
 
 def _loses_candidates(span: Span, name: str) -> bool:
@@ -164,7 +179,8 @@ def _loses_candidates(span: Span, name: str) -> bool:
 
 def _leak(trial: Trial, span: Span, name: str) -> Diagnosis:
     choice = next(iter(span.making(name)), span.end)
-    if _is_shared_with_a_copy(span, name):
+    if original := _original_of(span, name):
+        name = original
         why = f"This line changes `{name}` as well as its copy: the two share what is inside them."
     else:
         why = f"What one branch does to `{name}` is still there when the next branch starts."

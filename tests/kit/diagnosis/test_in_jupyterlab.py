@@ -1,0 +1,55 @@
+import nbformat
+from nbformat.v4 import new_code_cell, new_notebook
+
+from browser import jupyter_server, open_notebook
+
+NO_UNDO = """def assign_lockers(allowed):
+    found, given = [], []
+    def assign(person):
+        if person == len(allowed):
+            return found.append(given[:])
+        for locker in allowed[person]:
+            if locker not in given:
+                given.append(locker)
+                assign(person + 1)
+    assign(0)
+    return found
+"""
+ANSWERS = [
+    "def assign_lockers(allowed):\n    raise NotImplementedError()\n",
+    NO_UNDO,
+    "def assign_lockers(allowed):\n    i = 0\n    while i <= len(allowed):\n        j = i + 1\n",
+    "def assign_lockers(allowed):\n    exit()\n",
+]
+RUN_EACH = """async () => {
+    const notebook = jupyterapp.shell.currentWidget.content
+    for (let index = 0; index < notebook.widgets.length; index++) {
+        notebook.activeCellIndex = index
+        await jupyterapp.commands.execute("notebook:run-cell")
+    }
+}"""
+
+
+def test_failed_checks_in_a_notebook(page, tmp_path):
+    cells = [f"{answer}check(assign_lockers)" for answer in ANSWERS]
+    cells = ["from backtrail import check\nalive = 6 * 7", *cells, "print('still', alive)"]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = new_notebook(cells=[new_code_cell(cell) for cell in cells], metadata=kernel)
+    nbformat.write(notebook, tmp_path / "a.ipynb")
+    page.set_viewport_size({"width": 1300, "height": 3200})
+    with jupyter_server(tmp_path) as server:
+        open_notebook(page, server, "a.ipynb")
+        page.evaluate(RUN_EACH)
+        _, blank, wrong, endless, leaving, last = page.locator(".jp-Cell-outputArea").all()
+        last.get_by_text("still 42").wait_for()
+
+        assert "not started" in blank.inner_text() and "Here is" not in blank.inner_text()
+        wrong.get_by_text("The search moves on, but").first.wait_for()
+        assert "A choice is never undone" in wrong.inner_text()
+        assert "line 8, in assign: given.append(locker)" in wrong.inner_text()
+        assert "A loop never ends" in endless.inner_text()
+        assert "It tried to end the whole program" in leaving.inner_text()
+        for output in (blank, wrong, endless, leaving):
+            assert "run its cell and then this one again" in output.inner_text()
+            assert "Traceback" not in output.inner_text() and ".py" not in output.inner_text()
+        page.screenshot(path="/tmp/dg/lab.png")
