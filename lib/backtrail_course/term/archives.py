@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain, count
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -107,6 +108,10 @@ class Unpacked:
     files: dict[str, bytes] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     room: int = MOST_STUDENT_BYTES
+    seen: int = 0  # files, the zips among them
+    is_folder: dict[PurePosixPath, bool] = field(  # by path in lower case, as macOS compares them
+        default_factory=lambda: dict.fromkeys(map(PurePosixPath, RECEIPTS), False)
+    )
 
     def take(self, entries: list[Entry], depth: int = 0) -> None:
         """All of the entries or, raising Unreadable, none."""
@@ -116,13 +121,13 @@ class Unpacked:
         size = sum(entry.size for entry in entries)
         if size > self.room:
             raise Unreadable(f"the hand-in passes {MOST_STUDENT_BYTES >> 20} MB unpacked")
-        if len(self.files) + len(entries) > MOST_FILES:
+        if self.seen + len(entries) > MOST_FILES:
             raise Unreadable(f"the hand-in passes {MOST_FILES} files")
         if any(
             len(entry.name.encode(errors="replace")) > MOST_PATH_CHARACTERS for entry in entries
         ):
             raise Unreadable(f"a path in it passes {MOST_PATH_CHARACTERS} bytes")
-        self.room -= size
+        self.room, self.seen = self.room - size, self.seen + len(entries)
         for entry, content in [(entry, entry.read()) for entry in entries]:
             path = PurePosixPath(*map(safe_name, entry.parts))
             if path.suffix.lower() != ".zip" or not self._unzip(path, content, depth):
@@ -144,12 +149,12 @@ class Unpacked:
         """A clash of names goes into a folder, so that the grader sees both files."""
         if self.files.get(str(path)) == content:
             return
-        taken = [f"{name.casefold()}/" for name in [*self.files, *RECEIPTS]]
-        name, copy = str(path), 1
-        while _clashes(f"{name.casefold()}/", taken):
-            copy += 1
-            name = f"copy-{copy}/{path}"
-        self.files[name] = content
+        for name in chain([str(path)], (f"copy-{copy}/{path}" for copy in count(2))):
+            key = PurePosixPath(name.casefold())
+            if key not in self.is_folder and all(self.is_folder.get(p, True) for p in key.parents):
+                self.is_folder |= {key: False, **dict.fromkeys(key.parents, True)}
+                self.files[name] = content
+                return
 
     def drop_checkpoints(self) -> None:
         """Jupyter's spare copy is litter beside the notebook itself, and work without it."""
@@ -158,7 +163,3 @@ class Unpacked:
             original = PurePosixPath(name).name.replace("-checkpoint.", ".")
             if "-checkpoint." in PurePosixPath(name).name and original in names:
                 del self.files[name]
-
-
-def _clashes(path: str, taken: list[str]) -> bool:
-    return any(path.startswith(other) or other.startswith(path) for other in taken)

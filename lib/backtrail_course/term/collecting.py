@@ -12,9 +12,22 @@ from backtrail_course.grading.plan import digest
 from backtrail_course.term.archives import Entry, Unpacked, open_download
 from backtrail_course.term.clocks import moment_of, read_clock
 from backtrail_course.term.downloads import HandIn, sort_download
-from backtrail_course.term.people import distinguishable, enrol, new_ids, read_students, recognise
+from backtrail_course.term.people import (
+    distinguishable,
+    enrol,
+    may_be,
+    new_ids,
+    read_students,
+    recognise,
+)
 from backtrail_course.term.policy import POLICY_FILE, read_policy
-from backtrail_course.term.receipts import Receipt, read_receipts, write_receipts
+from backtrail_course.term.receipts import (
+    STAMP_FILE,
+    Receipt,
+    read_receipts,
+    read_stamp,
+    write_receipts,
+)
 from backtrail_course.term.rosters import CANVAS, MOODLE, Person, Roster, letters
 from backtrail_course.term.shelves import reassign, shelve
 
@@ -72,6 +85,8 @@ def _people(
     """Everybody concerned, and by LMS number the hand-ins that are surely theirs."""
     people = {person.number: person for person in roster.people} if roster else {}
     blind = {*PARTICIPANT, letters(roster.participant if roster else "")}
+    if not roster and len(hand_ins) > 2 and len({each.name for each in hand_ins}) == 1:
+        blind.add(letters(hand_ins[0].name))
     placed = {}
     for hand_in in hand_ins:
         number, name = hand_in.number, "" if letters(hand_in.name) in blind else hand_in.name
@@ -128,7 +143,7 @@ class _Desk:
             student, hand_in = ids[person.number], placed.get(person.number)
             upload = hand_in.attachment if hand_in else 0
             old = before.get(person.number) or (upload and anonymous.get(upload))
-            if old and old not in present:
+            if old and old not in present and old in students and may_be(students[old], person):
                 self._reveal(old, student, person.number)
             elif person.number in newcomers and letters(sure.name) in absent:
                 other = absent[letters(sure.name)]
@@ -167,26 +182,30 @@ class _Desk:
         work = _digest(files)
         folder = self.course.folder("submitted", self.chapter, student)
         is_same = folder.is_dir() and receipt.digests[-1:] == [work]
-        stamp = self._stamp(clock)
+        moment = moment_of(clock, self.zone)
+        stamp = f"{moment:%Y-%m-%d %H:%M:%S.%f} UTC" if moment else ""
+        stamp_file = {STAMP_FILE: stamp.encode()} if stamp else {}
         if folder.is_dir() and not is_same and self._is_older(student, hand_in, clock, work):
-            self._keep_as_earlier(student, files, stamp)
+            self._keep_as_earlier(student, files, stamp_file)
             self.note(student, "a later hand-in stays; --force would grade this download's")
             self.result.outcomes[student] = "older than the one held"
             return
         if is_same:
             outcome = "unchanged"
             # A time put right by hand stands for as long as the worksheet's does not change.
-            is_stamped = (folder / "timestamp.txt").exists()
-            if stamp and (self.force or clock != receipt.clock or not is_stamped):
-                (folder / "timestamp.txt").write_bytes(stamp["timestamp.txt"])
+            held = read_stamp(folder)
+            may_change = self.force or clock != receipt.clock or held in ("", receipt.stamp)
+            if stamp and stamp != held and may_change:
+                (folder / STAMP_FILE).write_bytes(stamp.encode())
                 outcome = "with a new time"
         else:
             outcome = "resubmitted" if folder.is_dir() else "new"
             if folder.is_dir() and clock and clock == receipt.clock:
                 self.note(student, "the work has changed but not its time: is the worksheet old?")
-            shelve(self.course, self.chapter, student, files | stamp, current=True)
+            shelve(self.course, self.chapter, student, files | stamp_file, current=True)
         receipt.digests = [*(each for each in receipt.digests if each != work), work]
-        receipt.clock = clock or (receipt.clock if is_same else "")
+        if clock or not is_same:
+            receipt.clock, receipt.stamp = clock, stamp
         receipt.label, receipt.late = hand_in.label, hand_in.late
         receipt.attachment = hand_in.attachment
         self.result.outcomes[student] = outcome
@@ -232,11 +251,6 @@ class _Desk:
         if person.status.casefold().startswith(("draft", "entwurf", "brouillon", "borrador")):
             self.note(student, "collected, though Moodle has it as a draft")
         return clock.isoformat() if clock else ""
-
-    def _stamp(self, clock: str) -> dict[str, bytes]:
-        """nbgrader's timestamp.txt, if the moment is known."""
-        moment = moment_of(clock, self.zone)
-        return {"timestamp.txt": f"{moment:%Y-%m-%d %H:%M:%S.%f} UTC".encode()} if moment else {}
 
 
 def _digest(files: dict[str, bytes]) -> str:

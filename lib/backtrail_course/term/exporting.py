@@ -10,7 +10,7 @@ from backtrail_course.errors import UserError
 from backtrail_course.grading.plan import Plan
 from backtrail_course.term.lateness import Result
 from backtrail_course.term.marks import exercises_of
-from backtrail_course.term.people import read_students, recognise
+from backtrail_course.term.people import may_be, read_students, recognise
 from backtrail_course.term.receipts import read_receipts
 from backtrail_course.term.rosters import CANVAS, MOODLE, Roster, letters
 from backtrail_course.term.sheets import Sheet, as_text, decimal_mark, figure, number
@@ -110,8 +110,13 @@ def _students(course: Course, chapter: str, roster: Roster) -> dict[str, str]:
             if numbers & numbered(other).keys():
                 raise UserError(f"{roster.sheet.name} is the worksheet of {other}, not {chapter}")
     # The number that work was collected under outranks what a later sheet reveals of its owner.
-    known = recognise(roster.people, read_students(course), own)
-    collected = {number: own[number] for number in numbers & own.keys()}
+    students = read_students(course)
+    known = recognise(roster.people, students, own)
+    collected = {
+        person.number: student.id
+        for person in roster.people
+        if (student := students.get(own.get(person.number, ""))) and may_be(student, person)
+    }
     taken = set(collected.values())
     return {number: key for number, key in known.items() if key not in taken} | collected
 

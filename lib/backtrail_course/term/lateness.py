@@ -14,7 +14,7 @@ from backtrail_course.term.clocks import moment_of
 from backtrail_course.term.marks import Mark, Status, read_marks
 from backtrail_course.term.people import read_students
 from backtrail_course.term.policy import POLICY_FILE, read_policy
-from backtrail_course.term.receipts import read_receipts
+from backtrail_course.term.receipts import read_receipts, read_stamp
 from backtrail_course.term.rosters import CANVAS
 from backtrail_course.term.sheets import figure
 
@@ -152,8 +152,11 @@ class Ledger:
         deadline = self.extensions.get((chapter, student))
         moment = self.handed_in.get((chapter, student))
         if due and not moment:
-            moment = self._timestamp(chapter, student)
-            moment = moment or self._on_worksheet(receipt.clock if receipt else "")
+            stamp = read_stamp(folder)
+            if receipt and stamp in ("", receipt.stamp):  # so that a corrected zone counts at once
+                moment = self._on_worksheet(receipt.clock)
+            else:
+                moment = _parsed(stamp)
         if due and not deadline:
             deadline = max(due, self._on_worksheet(receipt.extension if receipt else "") or due)
         if deadline and moment:
@@ -174,11 +177,10 @@ class Ledger:
             raise UserError(f"{POLICY_FILE}: set time_zone to the zone of your Moodle profile")
         return moment
 
-    def _timestamp(self, chapter: str, student: str) -> datetime | None:
-        path = self.course.folder("submitted", chapter, student) / "timestamp.txt"
-        text = path.read_text("utf-8-sig", errors="replace").strip() if path.is_file() else ""
-        try:
-            moment: datetime | None = utils.parse_utc(text or None)
-        except (ValueError, OverflowError):
-            return None  # grading reports it
-        return moment and moment.replace(tzinfo=UTC)
+
+def _parsed(stamp: str) -> datetime | None:
+    try:
+        moment: datetime | None = utils.parse_utc(stamp or None)
+    except (ValueError, OverflowError):
+        return None  # grading reports it
+    return moment and moment.replace(tzinfo=UTC)

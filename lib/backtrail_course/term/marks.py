@@ -99,9 +99,11 @@ def read_marks(course: Course, plan: Plan) -> dict[str, Mark]:
     for key in sorted(everybody):
         mark = marks[key] = entered.get(key) or Mark(Student(key))
         mark.student = students.get(key, mark.student)
+        # The gradebook keeps the marks of a notebook that has left source/.
+        mark.scores = {cell: score for cell, score in mark.scores.items() if cell in points}
         record = mark.record = read_record(course, chapter, key)
         again = f"run backtrail grade {chapter}"
-        waiting = [cell[1] for cell, n in mark.scores.items() if n.awaiting and points.get(cell)]
+        waiting = [cell[1] for cell, n in mark.scores.items() if n.awaiting and points[cell]]
         if key not in handed_in and (record or key not in entered):
             mark.status, mark.reason = Status.MISSING, "nothing was handed in"
         elif record and record.work != work_digest(course.folder("submitted", chapter, key)):

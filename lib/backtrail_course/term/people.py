@@ -120,6 +120,12 @@ def _is_still(student: Student, person: Person) -> bool:
     return True
 
 
+def may_be(student: Student, person: Person) -> bool:
+    """Nothing that is known of both says otherwise."""
+    known = dict(_keys(student))
+    return all(known.get(kind, key) == key for kind, key in _keys(person))
+
+
 def _login(person: Person) -> str:
     return (person.login or person.email).partition("@")[0].casefold()
 

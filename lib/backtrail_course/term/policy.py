@@ -14,6 +14,7 @@ from backtrail_course.errors import UserError
 POLICY_FILE = "lateness.toml"
 EARNED_BY_DEFAULT = {"05-rooks-queens": {80.0: 1.0, 50.0: 0.5}}
 SETTINGS = ("time_zone", "penalty_per_day", "late_days", "due", "extensions", "handed_in", "earn")
+_DIGITS = r"\s*\d+(\.\d+)?\s*"
 _WHEN = re.compile(
     r"(?P<day>\d{4}-\d\d-\d\d)(?:[ T]+(?P<time>\d\d?:\d\d(?::\d\d(?:\.\d+)?)?))?\s*(?P<zone>\S*)"
 )
@@ -56,7 +57,7 @@ def read_policy(course: Course) -> Policy:
             moments = getattr(policy, name).setdefault(chapter, {})
             for student, value in entries:
                 with _reading(f"{name}.{chapter}.{student}"):
-                    if name == "extensions" and isinstance(value, int | float):
+                    if name == "extensions" and re.fullmatch(_DIGITS, str(value)):
                         moments[student] = policy.due[chapter] + timedelta(_amount(value, 1000))
                     else:
                         moments[student] = _moment(value, policy.zone)
@@ -99,15 +100,15 @@ def _flattened(table: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def _amount(value: Any, most: float) -> float:
+    if isinstance(value, str) and re.fullmatch(_DIGITS, value):
+        value = float(value)
     if type(value) not in (int, float) or not 0 <= value <= most:
         raise ValueError(f"{value!r} should be a number from 0 to {most}")
     return float(value)
 
 
 def _percentage(value: Any) -> float:
-    if isinstance(value, str) and (found := re.fullmatch(r"\s*(\d+(\.\d+)?)\s*%?\s*", value)):
-        value = float(found[1])
-    return _amount(value, 100)
+    return _amount(value.strip().removesuffix("%") if isinstance(value, str) else value, 100)
 
 
 def _days(value: Any) -> float:

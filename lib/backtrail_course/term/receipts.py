@@ -7,6 +7,8 @@ from pathlib import Path
 from backtrail_course.course import PRIVATE, Course
 from backtrail_course.grading.records import write_whole
 
+STAMP_FILE = "timestamp.txt"
+
 
 @dataclass
 class Receipt:
@@ -16,9 +18,15 @@ class Receipt:
     label: str = ""  # how the name of a feedback file for Moodle must start
     clock: str = ""  # the worksheet's time of hand-in: ISO 8601, without a zone
     extension: str = ""  # the worksheet's too, in the same form
+    stamp: str = ""  # what was written to timestamp.txt: anything else there is a correction
     late: bool = False  # Canvas's mark
     attachment: int = 0
     digests: list[str] = field(default_factory=list)  # of every hand-in seen, the current one last
+
+
+def read_stamp(folder: Path) -> str:
+    path = folder / STAMP_FILE
+    return path.read_text("utf-8-sig", errors="replace").strip() if path.is_file() else ""
 
 
 def _path(course: Course, chapter: str) -> Path:

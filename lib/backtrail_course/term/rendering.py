@@ -6,7 +6,7 @@ from typing import Any
 
 import nbformat
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from nbformat import NotebookNode
 from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
@@ -33,14 +33,25 @@ def _templates() -> Environment:
     loader = PackageLoader("backtrail_course.term", "pages")
     options: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True}
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, **options)
-    environment.filters.update(figure=figure, counted=counted, python=_coloured, rows=report_rows)
+    environment.filters.update(figure=figure, counted=counted, rows=report_rows)
+    environment.filters.update(coloured_lines=_coloured_lines, ticked=_ticked, breakable=_breakable)
     return environment
 
 
-def _coloured(code: str) -> str:
+def _coloured_lines(code: str) -> list[str]:
     if len(code) > MOST_COLOURED_CHARACTERS:
-        return code
-    return Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True)))
+        return code.split("\n")
+    html = highlight(code, PythonLexer(stripnl=False), HtmlFormatter(nowrap=True))
+    return list(map(Markup, html.rstrip("\n").split("\n")))
+
+
+def _ticked(text: str) -> Markup:
+    """Advice puts names from the code in backticks."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def _breakable(name: str) -> Markup:
+    return Markup("_<wbr>").join(name.split("_"))
 
 
 def report_rows(report: str) -> list[Row]:

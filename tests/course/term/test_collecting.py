@@ -233,3 +233,16 @@ def test_a_download_that_the_browser_unpacked_is_the_same_download(term):
     shutil.rmtree(term.root / "submitted")
     term.run("collect", FIRST, "unpacked")
     assert term.files() == {f"zoe-early-jr/{FIRST}/sub/a.py": b"work"}
+
+
+def test_a_corrected_zone_counts_at_once_and_a_corrected_time_outranks_the_worksheet(term):
+    due = f'[due]\n{FIRST} = "2026-10-05 22:30 UTC"'
+    term.write("lateness.toml", f'time_zone = "America/Chicago"\n{due}')
+    term.collect({f"{FOLDER}/a.py": "work"}, term.worksheet(EARLY))
+    term.enter("early")
+    term.write("lateness.toml", f'time_zone = "America/New_York"\n{due}')
+    assert term.table()["early"]["remarks"] == "5 hours late"
+    assert "1 with a new time" in term.collect({f"{FOLDER}/a.py": "work"}, term.worksheet(EARLY))
+    assert term.files()[f"early/{FIRST}/timestamp.txt"].startswith(b"2026-10-06 03:30")
+    term.enter("early", when="2026-10-05 22:45")
+    assert term.table()["early"]["remarks"] == "15 minutes late"

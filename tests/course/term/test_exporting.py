@@ -98,3 +98,13 @@ def test_work_from_the_exchange_is_matched_by_login(term):
     term.enter("full")
     fill(term, term.write("gradebook.csv", GRADEBOOK))
     assert term.rows("out.csv", "ID", ";")["31"]["Week 1: Enumeration (12)"] == "50,00"
+
+
+def test_an_address_outranks_a_number_that_was_somebody_elses(term):
+    a, b = [("Same Name", f"{login}@example.org", "-") for login in "ab"]
+    files = {f"Same Name_{n}_assignsubmission_file/a.py": "" for n in (1, 2)}
+    term.collect(files, term.worksheet((1, *a), (2, *b)))
+    term.enter("a"), term.enter("b", 0.5)
+    fill(term, term.worksheet((1, *b), (2, *a)))
+    rows = term.rows("out.csv", "Email address")
+    assert (rows[a[1]]["Grade"], rows[b[1]]["Grade"]) == ("100.00", "50.00")

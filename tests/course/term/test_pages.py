@@ -1,6 +1,7 @@
 import zipfile
 
 import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from backtrail.checking.contracts import Fault
 from backtrail.checking.report import Report
@@ -56,6 +57,7 @@ def test_feedback_and_report_in_a_browser(term, page):
     assert "A saved answer was never copied" in page.inner_text(".summary")
     assert page.inner_text("header .muted") == f"Sample {MARKUP}"
     assert PRINTS.strip() in text and "Use <b>return</b>." in text
+    assert "<code>" not in text and "`" not in text
     solution = source_of(lesson(FIRST).exercise("handshakes")).strip().splitlines()[-2].strip()
     assert solution not in text and "check_hidden" not in text
     with zipfile.ZipFile(term.root / "feedback" / f"{FIRST}.zip") as archive:
@@ -83,3 +85,35 @@ def test_a_stored_report_comes_back_as_its_rows():
     report = Report("f", "check", False, fault=Fault("crash", "It  stopped."), call="f(1)")
     report.printed = "  indented\n\n  Mistake  forged"
     assert report_rows(as_text(report))[1:] == rows(report)
+
+
+def test_an_instructors_own_assignment_of_two_notebooks(term):
+    def notebook(code, essay):
+        test = "assert f(1)\n### BEGIN HIDDEN TESTS\nassert f(31337) == 7\n### END HIDDEN TESTS"
+        cells = [new_code_cell(code), new_code_cell(test), new_markdown_cell(essay)]
+        for cell, name, points in zip(cells, ["f", "f-test", "essay"], [0, 3, 2], strict=True):
+            kind = {"solution": name != "f-test", "locked": name == "f-test", "task": False}
+            kind |= {"grade": bool(points), **({"points": points} if points else {})}
+            cell.metadata.nbgrader = {"grade_id": name, "schema_version": 3, **kind}
+        kernel = {"name": "python3", "language": "python", "display_name": "Python 3"}
+        return nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": kernel}))
+
+    (term.root / "source/own").mkdir()
+    for name, result in {"a": 7, "b": 1}.items():
+        term.write(f"source/own/{name}.ipynb", notebook("f = lambda secret: 7", "Model essay"))
+        work = notebook(f"f = lambda n: {result}", "My *essay*" if name == "a" else "")
+        term.scratch.hand_in_file("s", f"{name}.ipynb", work, "own")
+    term.scratch.grade("own")
+    assert term.table("own")["s"]["status"] == "awaiting manual marking"
+    with term.scratch.course.gradebook() as gradebook:
+        grade = gradebook.find_grade("essay", "a", "own", "s")
+        grade.manual_score, grade.needs_manual_grade = 1, False
+        gradebook.db.commit()
+    row = term.table("own")["s"]
+    assert [row[key] for key in ("mark", "out of", "a: f", "a: essay", "b: f")] == [
+        *("4", "10", "3", "1", "0")
+    ]
+    term.run("feedback", "own"), term.run("report", "own")
+    page = term.files("feedback")["s/own/b.html"].decode()
+    assert "My <em>essay</em>" in page and "AssertionError" in page
+    assert not any(secret in page for secret in ("31337", "secret", "Model essay"))
