@@ -20,11 +20,10 @@ from backtrail.diagnosis import (
     stopping,
     undoing,
 )
-from backtrail.diagnosis.evidence import Evidence
+from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 
 # The first to speak wins, so a cause comes before the symptoms that it would explain.
 DETECTORS = [
-    effort.no_pruning,
     ending.endless_loop,
     slips.unmet_requirement,
     slips.unbound_name,
@@ -62,6 +61,13 @@ DETECTORS = [
     passes.unfinished,
     slips.unused_argument,
 ]
+# Every experiment on a call that runs away is slow, so only these are tried.
+FOR_RUNAWAYS = [
+    ending.endless_loop,
+    loops.changed_in_loop,
+    undoing.faulty_undo,
+    ending.no_base_case,
+]
 
 
 def diagnose(fn: Function, task: Task, report: Report) -> Diagnosis | None:
@@ -75,10 +81,29 @@ def investigate(fn: Function, task: Task, report: Report) -> Diagnosis | None:
     """`diagnose`, but with its own errors showing."""
     if not report.case or not report.fault or report.status != "failed":
         return None
-    evidence = Evidence(fn, task, report.part, report.case, report.fault)
+    evidence = Evidence(fn, task, report.case, report.fault)
     with leftovers.preserved(leftovers.stores_of(fn)):
-        if found := leftovers.leftover_state(evidence):
-            return found
-        if not evidence.is_repeatable:
-            return None
-        return next(filter(None, (detect(evidence) for detect in DETECTORS)), None)
+        return _of_large_input(evidence) if report.part == "pruning" else _of(evidence)
+
+
+def _of(evidence: Evidence) -> Diagnosis | None:
+    if found := leftovers.leftover_state(evidence):
+        return found
+    if evidence.fault.kind in RUNAWAYS:
+        detectors = FOR_RUNAWAYS
+    elif evidence.fault.kind in evidence.first.kinds:
+        detectors = DETECTORS
+    else:
+        return None  # chance or the order of calls has a hand in it, so a trace proves nothing
+    return next(filter(None, (detect(evidence) for detect in detectors)), None)
+
+
+def _of_large_input(evidence: Evidence) -> Diagnosis | None:
+    """It is too large to study. Whatever is wrong, or wasted, has to show on the small ones."""
+    trials = evidence.tried(evidence.earlier)
+    for trial in trials:
+        if trial.faults:
+            small = Evidence(evidence.fn, evidence.task, trial.case, trial.faults[0])
+            small.first.is_reported = False
+            return _of(small)
+    return effort.no_pruning(evidence, trials)

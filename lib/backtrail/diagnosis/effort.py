@@ -25,13 +25,10 @@ class _Busy(Probe):
         self.line = self.outermost.f_lineno or self.line
 
 
-def no_pruning(evidence: Evidence) -> Diagnosis | None:
-    """The large input is too large to trace, so the waste is looked for on the small ones."""
+def no_pruning(evidence: Evidence, trials: list[Trial]) -> Diagnosis | None:
+    """Look for the waste in `trials`, the small cases, which have all passed."""
     fault = evidence.fault
-    if evidence.part != "pruning" or not (fault.kind in RUNAWAYS or "MemoryError" in fault.say):
-        return None
-    trials = evidence.tried(evidence.earlier)
-    if not trials or any(trial.faults for trial in trials):
+    if not trials or not (fault.kind in RUNAWAYS or "MemoryError" in fault.say):
         return None
     exhibits = trials[len(trials) // 4 :: len(trials) // EXHIBITS + 1]
     for find in (_builds_on_conflict, _finishes_hopeless_branches):
@@ -47,7 +44,7 @@ def no_pruning(evidence: Evidence) -> Diagnosis | None:
     )
     root = run.calls[0]
     place = place_of(root, min(loops_around(root.function, busy.line), default=busy.line))
-    return evidence.first.blame(Mistake.NO_PRUNING, advice, place=place)
+    return Diagnosis(Mistake.NO_PRUNING, advice, place)
 
 
 def _builds_on_conflict(trial: Trial) -> Diagnosis | None:

@@ -16,7 +16,7 @@ ENDLESS_TURNS = 300  # far more than any loop needs on the smallest failing inpu
 def no_base_case(evidence: Evidence) -> Diagnosis | None:
     trial = evidence.first
     ran_away = trial.outcome.error == "RecursionError" or evidence.fault.kind in RUNAWAYS
-    if ran_away and evidence.part == "check" and trial.run.ending == "too deep":
+    if ran_away and trial.run.ending == "too deep":
         return _runaway(trial)
     crashed = trial.outcome.error in ("IndexError", "KeyError", "TypeError", "ValueError")
     if not (crashed or evidence.fault.kind == "missing") or not evidence.finds_nothing:
@@ -99,7 +99,7 @@ def _measure(name: str, value: object) -> str:
 
 
 def endless_loop(evidence: Evidence) -> Diagnosis | None:
-    if evidence.part != "check" or evidence.fault.kind not in (*RUNAWAYS, "crash"):
+    if evidence.fault.kind not in (*RUNAWAYS, "crash"):
         return None
     trial = evidence.first
     if evidence.fault.kind == "crash" and trial.outcome.error != "MemoryError":

@@ -20,7 +20,7 @@ from backtrail.tracing.values import show
 from backtrail.views import boards
 
 TRACED = Limits(
-    events=6000, copied_items=300_000, calls=8000, lines=30_000, depth=120, silent_seconds=1
+    events=6000, copied_items=300_000, calls=8000, lines=12_000, depth=120, silent_seconds=1
 )
 NEAREST, SPREAD = 60, 60  # cases tried: those next after the failure, and some of the rest
 EXHIBITS = 4
@@ -173,8 +173,8 @@ def place_of(call: Call, line: int) -> Place | None:
 class Evidence:
     """Each piece is gathered when it is first asked for."""
 
-    def __init__(self, fn: Function, task: Task, part: str, case: Case, fault: Fault) -> None:
-        self.fn, self.task, self.part, self.case, self.fault = fn, task, part, case, fault
+    def __init__(self, fn: Function, task: Task, case: Case, fault: Fault) -> None:
+        self.fn, self.task, self.case, self.fault = fn, task, case, fault
         self.finds_all = isinstance(task.contract, FindAll)
         cases = task.visible_cases("check")
         at = next((i for i, each in enumerate(cases) if each.args == case.args), len(cases))
@@ -195,15 +195,6 @@ class Evidence:
         trial = trials[0] if trials else Trial(self.fn, self.task, self.case, Outcome("too slow"))
         trial.is_reported = True
         return trial
-
-    @property
-    def is_repeatable(self) -> bool:
-        """If not, chance or the order of calls has a hand in it, and a trace proves nothing."""
-        return (
-            self.fault.kind in RUNAWAYS
-            or self.part != "check"
-            or self.fault.kind in self.first.kinds
-        )
 
     @cached_property
     def ladder(self) -> list[Trial]:

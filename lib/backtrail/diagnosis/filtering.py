@@ -1,7 +1,5 @@
 """Searches that run properly, but let through too much or too little."""
 
-import re
-
 from backtrail.checking.calling import Place
 from backtrail.checking.contracts import Table
 from backtrail.checking.mistakes import Diagnosis, Mistake
@@ -149,10 +147,12 @@ def over_pruning(evidence: Evidence) -> Diagnosis | None:
 
 def _is_out_of_sight(event: Event) -> bool:
     """Does a search keep state in objects that the trace cannot look into?"""
-    values = event.variables.values() if event.call.is_node else ()
-    inside = (item for v in values for item in (v if isinstance(v, list) else [v]))
-    hidden = (item.text for item in inside if isinstance(item, Opaque))
-    return any(not re.search("iter|generator|function|dict_|partial", text) for text in hidden)
+    for value in event.variables.values() if event.call.is_node else ():
+        if isinstance(value, Opaque) and "array" in value.text:
+            return True
+        if isinstance(value, list) and any(isinstance(item, Opaque) for item in value):
+            return True
+    return False
 
 
 def _origin_of_refusal(trial: Trial) -> Event | None:

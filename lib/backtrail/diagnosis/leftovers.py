@@ -172,8 +172,8 @@ def _stale_cache(evidence: Evidence) -> Diagnosis | None:
 
 def _blame(evidence: Evidence, stores: list[Store], store: Store, seen: str) -> Diagnosis:
     advice = (
-        f"`{store.name}` {store.why}, so it still holds what earlier calls put in it. {seen}. "
-        "To see the mistake yourself, call your function more than once."
+        f"`{store.name}` {store.why}, so it still holds what earlier calls put in it, and the "
+        f"mistake shows only from a second call on. {seen}."
     )
     return evidence.first.blame(
         Mistake.LEFTOVER_STATE, advice, place=_writer(evidence, stores, store)

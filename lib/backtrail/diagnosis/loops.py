@@ -45,7 +45,7 @@ def changed_in_loop(evidence: Evidence) -> Diagnosis | None:
     """A turn of a `for` loop changes the size of the loop's own collection, to ill effect."""
     trial = evidence.first
     objected = trial.outcome.error == "RuntimeError" and "during iteration" in trial.outcome.message
-    endless = evidence.part == "check" and trial.run.ending == "too many lines"
+    endless = trial.run.ending == "too many lines"
     for loop, turn in _turns(trial.run):
         held = [_value_of(loop.iter, event.variables) for event in turn]
         if not all(isinstance(each, list | dict | set) for each in held):

@@ -52,4 +52,3 @@ def test_failed_checks_in_a_notebook(page, tmp_path):
         for output in (blank, wrong, endless, leaving):
             assert "run its cell and then this one again" in output.inner_text()
             assert "Traceback" not in output.inner_text() and ".py" not in output.inner_text()
-        page.screenshot(path="/tmp/dg/lab.png")

@@ -136,3 +136,10 @@ def test_outside_a_notebook_check_prints_the_diagnosis_and_no_replay(capsys):
     printed = capsys.readouterr().out
     assert Mistake.NO_UNDO in printed and "line 9, in go: paint[v] = c" in printed
     assert "Here is" not in printed
+
+
+def test_a_mistake_on_the_large_input_is_shown_on_a_small_one():
+    fn, task, small = checked("dict-generator")
+    found = check_task(fn, task, "pruning").diagnosis
+    assert (found.mistake, found.place) == (Mistake.NO_UNDO, small.diagnosis.place)
+    assert small.call in found.advice
