@@ -1,5 +1,6 @@
 """The `backtrail` command. Each command imports Jupyter and nbgrader only once it runs."""
 
+import io
 import sys
 
 import typer
@@ -35,6 +36,8 @@ app.command()(sudoku)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name must not crash a legacy terminal
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except (UserError, OSError) as error:

@@ -55,7 +55,8 @@ class Explorer:
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        chosen = ", ".join(f"{name} = {control.label}" for name, control in self.controls.items())
+        labels = {name: self.options[name][each.value][0] for name, each in self.controls.items()}
+        chosen = ", ".join(f"{name} = {label}" for name, label in labels.items())
         caption = f"Shown for {chosen}. In JupyterLab you can change this."
         fallback = {"text/html": f"<p><em>{html.escape(caption)}</em></p>", "text/plain": caption}
         display(self.row._repr_mimebundle_() | fallback, raw=True)

@@ -9,6 +9,7 @@ from nbgrader import api, preprocessors
 from traitlets import Unicode
 
 from backtrail_course.course import PRIVATE, Course
+from backtrail_course.errors import UserError
 from backtrail_course.grading.plan import Plan
 from backtrail_course.grading.records import write_whole
 
@@ -78,6 +79,10 @@ def bring_up_to_date(course: Course, gradebook: api.Gradebook, plan: Plan) -> No
         for notebook in assignment.notebooks
     }
     gradebook.db.commit()
+    for name in stored.keys() - {master.name for master in plan.masters}:
+        if assignment.submissions:  # its marks would go on counting towards the total
+            raise UserError(f"{name}.ipynb has marks but is gone from source/: put it back")
+        gradebook.remove_notebook(name, plan.assignment)
     for master in plan.masters:
         marks = (cell.metadata.get("nbgrader", {}) for cell in master.with_tests.cells)
         wanted = {each["grade_id"]: each["checksum"] for each in marks if "checksum" in each}

@@ -1,6 +1,5 @@
 """`backtrail collect`, `export`, `feedback` and `report`."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -139,5 +138,4 @@ def _list(heading: str, lines: Iterable[str]) -> None:
     from backtrail_course.grading.summary import printable
 
     if listed := [f"  {printable(line)}" for line in lines]:
-        text, encoding = "\n".join([f"{heading} ({len(listed)}):", *listed]), sys.stdout.encoding
-        print(text.encode(encoding, "backslashreplace").decode(encoding))
+        print(f"{heading} ({len(listed)}):", *listed, sep="\n")

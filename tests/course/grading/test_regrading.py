@@ -11,6 +11,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from backtrail_course.building.master import grade_id
+from backtrail_course.errors import UserError
 from courses import FIRST, run
 
 NAME = f"{FIRST}.ipynb"
@@ -118,6 +119,15 @@ def test_a_broken_master_destroys_neither_release_nor_marks(scratch):
     [line] = run(scratch.root, "backtrail", "grade", FIRST).stderr.splitlines()
     assert "no valid master" in line
     assert sum(scratch.scores("correct").values()) == 24
+
+
+def test_a_master_renamed_after_grading_is_refused_rather_than_counted_twice(scratch):
+    scratch.hand_in("correct", scratch.notebook())
+    scratch.grade()
+    master = scratch.root / "source" / FIRST / NAME
+    master.rename(master.with_name("week-one.ipynb"))
+    with pytest.raises(UserError, match=f"{NAME} has marks"):
+        scratch.grade()
 
 
 def test_an_instructors_own_assignment_has_nbgraders_meaning(scratch):
