@@ -121,8 +121,12 @@ def solution_undone(evidence: Evidence) -> Diagnosis | None:
     for trial in () if evidence.finds_all else evidence.exhibits:
         if not trial.wanted or trial.outcome.ending != "returned":
             continue
+        if trial.value and trial.kinds == {"missing"}:
+            continue  # it does return a solution, only not the best
         ends = (e for e in trial.run.events if e.kind == "return" and e.call.is_leaf)
         solved, name = next(((e, name) for e in ends if (name := trial.answer_in(e))), (None, ""))
+        if solved and type(solved.value) in (int, float):
+            continue  # a cost: this search is meant to go on
         if solved and (undo := _first_undo(trial, solved, name)):
             why = "An undo belongs only after a branch that failed."
             if not solved.value:
