@@ -1,5 +1,6 @@
 """A report in words, for a terminal and for a notebook."""
 
+import re
 from html import escape
 from typing import NamedTuple
 
@@ -70,11 +71,16 @@ def as_text(report: Report) -> str:
     return "\n".join(lines)
 
 
+def ticked(text: str) -> str:
+    """HTML for a sentence in which names from the code stand in backticks."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+
+
 def as_html(report: Report) -> str:
     sign, colour = _SIGNS[report.status]
     body = ""
     for label, text, is_code in rows(report):
-        content = f'<code style="{_CODE_STYLE}">{escape(text)}</code>' if is_code else escape(text)
+        content = f'<code style="{_CODE_STYLE}">{escape(text)}</code>' if is_code else ticked(text)
         title = f'<b style="flex:0 0 6em">{escape(label)}</b>' if label else ""
         body += (
             f'<div style="display:flex;flex-wrap:wrap;margin-top:.3em">{title}'

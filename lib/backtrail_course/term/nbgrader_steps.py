@@ -4,9 +4,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from nbconvert.preprocessors.base import Preprocessor
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
-from nbgrader.preprocessors import NbGraderPreprocessor
 
 from backtrail_course.course import Course
 from backtrail_course.errors import UserError
@@ -70,7 +70,7 @@ def _cell(value: object) -> str:
     return "" if value is None else as_text(str(value))
 
 
-class LatePenalty(NbGraderPreprocessor):  # type: ignore[misc]
+class LatePenalty(Preprocessor):
     """Follows GetGrades. Notebooks share their assignment's penalty as they do its score."""
 
     @cached_property

@@ -6,13 +6,13 @@ from typing import Any
 
 import nbformat
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from nbformat import NotebookNode
 from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from backtrail.views.report import Row
+from backtrail.views.report import Row, ticked
 from backtrail_course.course import Course
 from backtrail_course.grading.plan import Plan
 from backtrail_course.grading.records import CellMark
@@ -46,8 +46,7 @@ def _coloured_lines(code: str) -> list[str]:
 
 
 def _ticked(text: str) -> Markup:
-    """Advice puts names from the code in backticks."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+    return Markup(ticked(text))
 
 
 def _breakable(name: str) -> Markup:
