@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
-from nbgrader.preprocessors import SaveCells
+from nbgrader.preprocessors import GetGrades, SaveCells
 
 from backtrail_course.course import PRIVATE, Course, put_scripts_on_path
 from backtrail_course.errors import UserError
@@ -36,8 +36,8 @@ def configure(c: Any, config_file: str) -> None:
     ]
     c.ExportApp.plugin_class = "backtrail_course.term.nbgrader_steps.Export"
     c.GenerateFeedback.preprocessors = [
-        *GenerateFeedback.preprocessors.default(),
-        "backtrail_course.term.nbgrader_steps.LatePenalty",
+        "backtrail_course.term.nbgrader_steps.GetLateGrades" if step is GetGrades else step
+        for step in GenerateFeedback.preprocessors.default()
     ]
     c.Backtrail.configured = True
     Autograde.start = _for_our_courses(_autograde, _nbgraders_autograde)

@@ -4,9 +4,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from nbconvert.preprocessors.base import Preprocessor
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
+from nbgrader.preprocessors import GetGrades
 
 from backtrail_course.course import Course
 from backtrail_course.errors import UserError
@@ -70,14 +70,15 @@ def _cell(value: object) -> str:
     return "" if value is None else as_text(str(value))
 
 
-class LatePenalty(Preprocessor):
-    """Follows GetGrades. Notebooks share their assignment's penalty as they do its score."""
+class GetLateGrades(GetGrades):  # type: ignore[misc]
+    """Adds the late penalty. Notebooks share their assignment's penalty as they do its score."""
 
     @cached_property
     def ledger(self) -> Ledger:
         return Ledger(Course(self.parent.parent.coursedir))  # the exporter's converter
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        nb, resources = super().preprocess(nb, resources)
         shown = resources["nbgrader"]
         chapter, student = shown["assignment"], shown["student"]
         if chapter not in self.ledger.chapters:
