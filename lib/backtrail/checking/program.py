@@ -22,13 +22,15 @@ from backtrail.checking.statements import (
     as_python,
     is_definition,
     is_starter,
+    names_in,
     split,
+    unguarded,
     without_magics,
 )
 
 STATEMENT_SECONDS = 3.0
 IMPORT_SECONDS = 20.0
-MOST_RUNAWAYS = 5  # after this many, only definitions are run
+MOST_RUNAWAYS = 5  # after this many, no answer is tried out; after twice as many, only defined
 MODULE_NAME = "submission"  # not "__main__", so a script's own driver stays asleep
 
 Variables = dict[str, Any]
@@ -47,6 +49,7 @@ class Program:
         self._accidents: dict[Position, str] = {}
         self._too_early: list[Statement] = []
         self._at_check: dict[str, Variables] = {}
+        self._before_next: dict[str, Variables] = {}
         self._first: Variables = {}
         for source in chapter.provided:
             with suppress(Exception):  # it builds on a demonstration
@@ -67,16 +70,19 @@ class Program:
         """Run every statement but the lesson's demonstrations and those known to be `fatal`."""
         self.runaways |= fatal
         unchecked: set[str] = set()
-        for cell, source in enumerate(sources, start=1):
-            python = as_python(source, translate)
-            linecache.cache[f"<cell {cell}>"] = (0, None, python.splitlines(True), "")
-            for statement in split(python, cell):
+        latest: list[str] = []
+        for statements in _cells(sources, translate):
+            defined = []
+            for statement in statements:
                 for name in unchecked & _checked_by(statement):
                     self._at_check[name] = dict(self.variables)
                     unchecked.remove(name)
                 for name in self._run(statement, announce):
                     self._at_check.pop(name, None)
                     unchecked.add(name)
+                    defined.append(name)
+            latest = defined or latest
+            self._before_next |= {name: dict(self.variables) for name in latest}
             for name in unchecked - self._at_check.keys():  # in case no check cell follows
                 self._at_check[name] = dict(self.variables)
         for statement in self._too_early[:]:  # what it needed may have come further down
@@ -91,8 +97,12 @@ class Program:
             return False
         if is_starter(statement.tree):
             return getattr(statement.tree, "name", "") not in self.chapter.tasks
+        if is_definition(statement.tree) or isinstance(statement.tree, SyntaxError):
+            return True
         if len(self.runaways) >= MOST_RUNAWAYS:
-            return is_definition(statement.tree) or isinstance(statement.tree, SyntaxError)
+            tries_an_answer = names_in(statement, ast.Load) & self.chapter.tasks.keys()
+            if tries_an_answer or len(self.runaways) >= 2 * MOST_RUNAWAYS:
+                return False
         name = _called_name(statement)
         origin = getattr(self.variables.get(name), "__module__", name)
         return str(origin).partition(".")[0] != "backtrail"
@@ -149,25 +159,39 @@ class Program:
         """The function among each set of global variables that the student may have meant.
 
         Two answers often have a helper of one name, so first come the variables as they stood
-        at the function's check; then those at the end; then the first with `list` and other
-        built-in names restored.
+        at the function's check; then those at the end; then those before the next answer; then
+        the first with `list` and other built-in names restored.
         """
         answers = {task: self._final.get(task, _not_started) for task in self.chapter.tasks}
         later = {key: value for key, value in self._first.items() if not hasattr(builtins, key)}
         at_check = {**later, **self._at_check.get(name, self._final), **answers}
+        before_next = {**later, **self._before_next.get(name, self._final), **answers}
         unshadowed = {
             key: value
             for key, value in at_check.items()
-            if callable(value) or key.startswith("__") or not hasattr(builtins, key)
+            if key.startswith("__")
+            or not hasattr(builtins, key)
+            or (callable(value) and getattr(value, "__module__", "") == MODULE_NAME)
         }
         tried = []
-        for variables in (at_check, self._final, unshadowed):
+        for variables in (at_check, self._final, before_next, unshadowed):
             self.variables.clear()
             self.variables.update(variables)
             seen = {key: id(variables.get(key)) for key in global_names(answers[name])}
             if seen not in tried:
                 tried.append(seen)
                 yield answers[name]
+
+
+def _cells(sources: Sequence[str], translate: Callable[[str], str]) -> Iterator[list[Statement]]:
+    """Each cell's statements. A script may be cells put end to end, so any statement ends one."""
+    for cell, source in enumerate(sources, start=1):
+        python = as_python(source, translate)
+        linecache.cache[f"<cell {cell}>"] = (0, None, python.splitlines(True), "")
+        if len(sources) == 1:
+            yield from ([statement] for statement in split(python, cell))
+        elif python:
+            yield list(unguarded(split(python, cell)))
 
 
 def _not_started(*args: object) -> None:

@@ -2,6 +2,7 @@
 
 import dis
 import inspect
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from types import CodeType
@@ -10,7 +11,8 @@ from typing import Any
 from backtrail.checking.calling import Function, home_of
 
 _GLOBAL_USES = ("LOAD_GLOBAL", "LOAD_NAME", "IMPORT_NAME")
-_ALL_USES = (*_GLOBAL_USES, "LOAD_ATTR", "LOAD_METHOD", "LOAD_DEREF")
+_VARIABLE_USES = (*_GLOBAL_USES, "LOAD_DEREF")
+_METHOD_USES = ("LOAD_ATTR", "LOAD_METHOD")
 
 
 def unmet(fn: Function, requirements: Sequence[str]) -> str:
@@ -52,9 +54,12 @@ def _uses_module(fn: Function, module: str) -> bool:
 
 def _recurses(fn: Function) -> bool:
     calls: dict[str, set[str]] = {}
-    for code in _reachable(fn):
+    reachable = _reachable(fn)
+    # `found.extend(more)` is no call of a helper that happens to be named extend.
+    methods = {code.co_name for code in reachable if re.search(r"\w\.\w+$", code.co_qualname)}
+    for code in reachable:
         nested = {inner.co_name for inner in code.co_consts if isinstance(inner, CodeType)}
-        named = _mentioned(code, _ALL_USES)
+        named = _mentioned(code, _VARIABLE_USES) | (_mentioned(code, _METHOD_USES) & methods)
         calls.setdefault(_key(code), set()).update(named, (f"{_key(code)}.{n}" for n in nested))
     for name, value in home_of(fn).items():  # `perms = lambda s: ...` goes by another name
         if inspect.isfunction(value) and value.__code__.co_name != name:

@@ -2,6 +2,7 @@
 
 import builtins
 import io
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -50,7 +51,10 @@ def silenced() -> Iterator[None]:
 
     sys.stdin, sys.stdout, sys.stderr = io.StringIO(), out, err
     vars(builtins).update(print=quick_print, input=no_input)
+    usual_level = logging.root.manager.disable
+    logging.disable()  # making a record at every step would also take longer than the search
     try:
         yield
     finally:
+        logging.disable(usual_level)
         sys.stdin, sys.stdout, sys.stderr, builtins.print, builtins.input = usual

@@ -5,12 +5,14 @@ import re
 import textwrap
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from backtrail.catalog import Chapter
 from backtrail.checking.files import Cell, defines
 
-_BLOCK_START = re.compile(r"^(?=(?:def|class|import|from)\s|@|[A-Za-z_]\w* ?= ?\S|print\()", re.M)
+_BLOCK_START = re.compile(r"""^(?!(?:else|elif|except|finally|return)\b)(?=[\w@"'])""", re.M)
+_INVISIBLE = str.maketrans({"\xa0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""})
 _MOST_PIECES = 50
 
 
@@ -44,8 +46,13 @@ def as_python(source: str, translate: Callable[[str], str]) -> str:
     """The cell with its magics translated. One that only times or hides the cell is dropped."""
     if not re.search(r"^\s*[%!?]|= *[%!]|\?$|\A\s*\n[ \t]|\A[ \t]", source, re.M):
         return source
-    source = re.sub(r"\A(\s*)%%(time|timeit|capture|prun)\b.*", r"\1", source)
-    return translate(source) if isinstance(_parse(source), SyntaxError) else source
+    source = re.sub(r"^[ \t]*%%(time|timeit|capture|prun)\b.*", "", source, flags=re.M)
+    if not isinstance(_parse(source), SyntaxError):
+        return source
+    try:
+        return translate(source)
+    except Exception:  # IPython gives up on uneven indentation
+        return without_magics(source)
 
 
 def split(source: str, cell: int = 0) -> Iterator[Statement]:
@@ -67,19 +74,44 @@ def split(source: str, cell: int = 0) -> Iterator[Statement]:
 
 def _salvage(source: str) -> Iterator[tuple[int, list[ast.stmt] | SyntaxError]]:
     pieces = [piece for piece in _BLOCK_START.split(source) if piece]
-    line, index = 1, 0
-    while index < len(pieces):
-        # A decorator or a long string spans several pieces.
-        taken, trees = 1, _parse(pieces[index])
-        for count in range(2, min(_MOST_PIECES, len(pieces) - index) + 1):
-            if not isinstance(trees, SyntaxError):
+    line, start, was_broken = 1, 0, False
+    while start < len(pieces):
+        end, trees = start + 1, _parse(pieces[start])
+        for further in islice(_possible_ends(pieces, start, trees), _MOST_PIECES):
+            if not isinstance(longer := _parse("".join(pieces[start:further])), SyntaxError):
+                end, trees = further, longer
                 break
-            longer = _parse("".join(pieces[index : index + count]))
-            if not isinstance(longer, SyntaxError):
-                taken, trees = count, longer
-        yield line, trees
-        line += "".join(pieces[index : index + taken]).count("\n")
-        index += taken
+        is_broken = isinstance(trees, SyntaxError)
+        if not (was_broken and is_broken) or pieces[start].startswith("def "):
+            yield line, trees  # pasted prose is one error, not one a line
+        line += "".join(pieces[start:end]).count("\n")
+        start, was_broken = end, is_broken
+
+
+def _possible_ends(pieces: list[str], start: int, parsed: object) -> Iterable[int]:
+    """A decorator, an open bracket or a long string may span several pieces."""
+    ends = range(start + 2, len(pieces) + 1)
+    problem = parsed.msg if isinstance(parsed, SyntaxError) else ""
+    if "triple-quoted" in problem:
+        return (end for end in ends if '"""' in pieces[end - 1] or "'''" in pieces[end - 1])
+    return ends if "never closed" in problem or (problem and pieces[start][0] == "@") else ()
+
+
+def unguarded(statements: Iterable[Statement]) -> Iterator[Statement]:
+    """In a notebook, what stands under `if __name__ == "__main__":` runs like anything else."""
+    for statement in statements:
+        match statement.tree:
+            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
+                for tree in statement.tree.body:
+                    yield Statement(statement.cell, tree.lineno, ast.unparse(tree), tree)
+            case _:
+                yield statement
+
+
+def names_in(statement: Statement, use: type[ast.expr_context] = ast.expr_context) -> set[str]:
+    """The variables that a statement mentions; with `ast.Store`, only those that it sets."""
+    nodes = [] if isinstance(statement.tree, SyntaxError) else ast.walk(statement.tree)
+    return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
 
 
 def is_definition(tree: ast.stmt | SyntaxError) -> bool:
@@ -119,7 +151,14 @@ def code_of(cells: Sequence[Cell], chapter: Chapter) -> tuple[list[str], list[st
             index = as_prose[-1]
             sources[index] = re.sub(r"^\s*(```|~~~).*$", "", cells[index].source, flags=re.M)
             rescued.append(name)
-    return sources, rescued
+    return [_with_plain_spaces(source) for source in sources], rescued
+
+
+def _with_plain_spaces(source: str) -> str:
+    """Code that has been through a web page can have spaces that Python refuses."""
+    if source.isascii() or (plain := source.translate(_INVISIBLE)) == source:
+        return source
+    return plain if isinstance(_parse(source), SyntaxError) else source
 
 
 def answers(source: str, name: str) -> bool:

@@ -18,7 +18,7 @@ from backtrail_course.grading.plan import Check
 from backtrail_course.grading.session import Session
 from backtrail_course.grading.supervision import Stopped
 
-MOST_READINGS = 3
+MOST_READINGS = 4
 MOST_REMEMBERED = 20_000
 EXPLAINING_SECONDS = 20
 NOT_REPEATABLE = (

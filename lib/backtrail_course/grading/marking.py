@@ -86,9 +86,11 @@ def _run_plainly(
             sources[index] = without(
                 master.demonstrations, own.source if own else original["source"]
             )
-    if master.checks:
+    forgiven = set()
+    if master.checks:  # an assert added to a chapter must not make a harmless habit cost marks
         sources = {index: source for index, source in sources.items() if index <= last_test}
-    return run_cells(sandbox, sources, files, plan.cell_seconds)
+        forgiven = {index for index in sources if repaired.placed[index].cell}
+    return run_cells(sandbox, sources, files, plan.cell_seconds, forgiven)
 
 
 def _kind(master: Master, placed: Placed) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from backtrail.checking.statements import split
+from backtrail.checking.statements import as_python, is_definition, split, without_magics
 from backtrail_course.grading.cleaning import clean_output, error_output
 from backtrail_course.grading.sandbox import Sandbox
-from backtrail_course.grading.supervision import Stopped
+from backtrail_course.grading.supervision import Stopped, Worker
 
 MOST_STOPPED = 12
 MOST_OUTPUTS = 200
@@ -22,24 +22,41 @@ def without(demonstrations: frozenset[str], source: str) -> str:
 
 
 def run_cells(
-    sandbox: Sandbox, sources: Mapping[int, str], files: Mapping[str, bytes], seconds: float
+    sandbox: Sandbox,
+    sources: Mapping[int, str],
+    files: Mapping[str, bytes],
+    seconds: float,
+    forgiven: set[int],
 ) -> dict[int, Outputs]:
-    """Each cell's outputs. A cell that ends the process fails alone: the rest start again."""
+    """Each cell's outputs. A cell that ends the process fails alone: the rest start again.
+
+    A cell among the `forgiven` makes its definitions even if it fails.
+    """
     fatal: dict[int, Outputs] = {}
     while len(fatal) < MOST_STOPPED:
         outputs = dict(fatal)
         with sandbox.worker(files) as worker:
-            for index in (index for index in sources if index not in fatal):
+            for index, source in sources.items():
                 try:
-                    worker.ask("run_cell", sources[index], seconds, most_seconds=2 * seconds + 10)
-                    said = worker.reply(seconds, [(str, object)])[:MOST_OUTPUTS]
+                    if index not in fatal:
+                        outputs[index] = _run(worker, source, seconds)
+                        if any(each.get("ename") == "MemoryError" for each in outputs[index]):
+                            fatal[index] = outputs[index]
+                            break
+                    if index in forgiven and any("ename" in each for each in outputs[index]):
+                        for statement in split(as_python(source, without_magics)):
+                            if is_definition(statement.tree):
+                                _run(worker, statement.text, seconds)
                 except Stopped as stopped:
+                    if index in fatal:
+                        forgiven = forgiven - {index}
                     fatal[index] = [error_output("Stopped", f"this cell {stopped.what}")]
-                    break
-                outputs[index] = [clean_output(*output) for output in said]
-                if any(output.get("ename") == "MemoryError" for output in outputs[index]):
-                    fatal[index] = outputs[index]
                     break
             else:
                 return outputs
     raise RuntimeError(f"{MOST_STOPPED} of its cells ended the Python process")
+
+
+def _run(worker: Worker, source: str, seconds: float) -> Outputs:
+    worker.ask("run_cell", source, seconds, most_seconds=2 * seconds + 10)
+    return [clean_output(*said) for said in worker.reply(seconds, [(str, object)])[:MOST_OUTPUTS]]

@@ -3,7 +3,9 @@
 import ast
 import hashlib
 import json
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +17,7 @@ from nbgrader.preprocessors import Execute
 
 import backtrail
 from backtrail.catalog import Chapter, Task, chapter, chapter_ids
-from backtrail.checking.statements import Statement, lesson_code, split
+from backtrail.checking.statements import Statement, lesson_code, names_in, split
 from backtrail_course.building.master import grade_id
 from backtrail_course.building.release import release_steps
 from backtrail_course.chapters import lesson
@@ -98,11 +100,21 @@ def _code_digest(chapters: frozenset[str]) -> str:
 def make_plan(course: Course, assignment: str) -> Plan:
     source = course.folder("source", assignment)
     masters = [_master(course, path) for path in sorted(source.glob("*.ipynb"))]
-    others = map(Path, utils.find_all_files(str(source), [*course.coursedir.ignore, "*.ipynb"]))
+    others = _files_for_students(source, [*course.coursedir.ignore, "*.ipynb"])
     files = {path.relative_to(source).as_posix(): path.read_bytes() for path in sorted(others)}
     limits = Limits(course.settings.confine, course.settings.memory_mb, (str(course.root),))
     seconds = Execute(config=course.coursedir.config).timeout
     return Plan(assignment, masters, files, course.seed, limits, max(seconds or 0, 0) or 600)
+
+
+def _files_for_students(source: Path, ignored: list[str]) -> Iterator[Path]:
+    """nbgrader's find_all_files ignores nothing, not even a master, if the path has a bracket."""
+    for path in source.iterdir():
+        if not any(fnmatch(path.name, pattern) for pattern in ignored):
+            if path.is_dir() and not path.is_symlink():
+                yield from _files_for_students(path, ignored)
+            elif path.is_file():
+                yield path
 
 
 def _master(course: Course, path: Path) -> Master:
@@ -127,9 +139,21 @@ def _master(course: Course, path: Path) -> Master:
                 plain_tests[grade_id(cell)] = rest
     tasks = {check.name: _task(check) for found in checks.values() for check in found}
     code = [cell.source for cell in released.cells if cell.cell_type == "code"]
-    demonstrations = frozenset(chapter(own).demonstrations if own in chapter_ids() else [])
+    shown = chapter(own).demonstrations if own in chapter_ids() else []
+    demonstrations = _not_needed(shown, plain_tests.values())
     covered = Chapter(own or path.stem, tasks, *lesson_code(code))
     return Master(path.stem, with_tests, released, checks, plain_tests, covered, demonstrations)
+
+
+def _not_needed(demonstrations: list[str], tests: Iterable[str]) -> frozenset[str]:
+    """The demonstrations, less those that set a variable on which the tests build."""
+    needed = {name for test in tests for each in split(test) for name in names_in(each, ast.Load)}
+    spare = set(demonstrations)
+    for text in reversed(demonstrations if needed else []):
+        if names_in(statement := next(split(text)), ast.Store) & needed:
+            needed |= names_in(statement)
+            spare.discard(text)
+    return frozenset(spare)
 
 
 def _task(check: Check) -> Task:
@@ -158,12 +182,21 @@ def _as_check(statement: Statement, own_chapter: str | None) -> Check | None:
         return None
     match statement.tree.value:
         case ast.Call(ast.Name("check_hidden"), [*words, _]) if len(words) == 3:
-            chapter_id, name, part = map(ast.literal_eval, words)
+            chapter_id, name, part = (_word(word, statement) for word in words)
             return Check(chapter_id, name, part, hidden=True)
-        case ast.Call(ast.Attribute(ast.Name("backtrail"), "check"), [ast.Name(name), *words]):
+        case ast.Call(
+            ast.Attribute(ast.Name("backtrail"), "check"), [ast.Name(name), *words], keywords
+        ):
+            words += [keyword.value for keyword in keywords]
             owners = [each for each in chapter_ids() if name in chapter(each).tasks]
             if owners:
                 owner = own_chapter if own_chapter in owners else owners[0]
-                part = ast.literal_eval(words[0]) if words else "check"
+                part = _word(words[0], statement) if words else "check"
                 return Check(str(owner), name, part, hidden=False)
     return None
+
+
+def _word(node: ast.expr, statement: Statement) -> str:
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        return node.value
+    raise UserError(f"a test cell needs plain text for {ast.unparse(node)} in {statement.text}")

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from nbformat import NotebookNode
 from nbgrader import utils
 
 from backtrail.checking.files import Cell
@@ -47,13 +48,22 @@ def repair(cells: list[Cell], master: Master, readme: str = "") -> Repaired:
         own = cells[filled[slot]] if slot in filled else None
         if own and (utils.is_locked(original) or own.source.strip() == original.source.strip()):
             own = None
-        name = grade_id(original)
-        if not own and readme and name == "collaboration":
+        if not own and readme and grade_id(original) == "collaboration":
             own = Cell("raw", readme)
-        if not own and name in master.chapter.tasks and any(answers(each, name) for each in code):
-            own = Cell("code", f"# {name} is defined in another cell.")
+        name = _asked_for(original)
+        if not own and name and "NotImplementedError" in original.source:
+            if any(answers(each, name) for each in code if each.strip() != original.source.strip()):
+                own = Cell("code", f"# {name} is defined in another cell.")
         placed += [Placed(slot, own), *added[slot]]
     return Repaired(placed, code, notes)
+
+
+def _asked_for(original: NotebookNode) -> str:
+    """The function that an answer cell is for, or ""."""
+    if original.cell_type != "code" or not utils.is_solution(original):
+        return ""
+    names = re.findall(r"^(?:def|class) (\w+)", original.source, re.M)
+    return grade_id(original) if grade_id(original) in names else "".join(names[-1:])
 
 
 def _match(cells: list[Cell], master: Master, notes: list[str]) -> dict[int, int]:
@@ -73,11 +83,9 @@ def _match(cells: list[Cell], master: Master, notes: list[str]) -> dict[int, int
         by_id[cell.id].append(index)
         by_text[cell.source.strip()].append(index)
     for slot, original in enumerate(originals):
-        if original.cell_type == "code" and utils.is_solution(original):
-            names = re.findall(r"^(?:def|class) (\w+)", original.source, re.M)
-            name = grade_id(original) if grade_id(original) in names else "".join(names[-1:])
+        if name := _asked_for(original):
             code = ((i, cell.source) for i, cell in enumerate(cells) if cell.kind == "code")
-            attempts = [i for i, source in code if name and answers(source, name)]
+            attempts = [i for i, source in code if answers(source, name)]
             if len(attempts) > 1:
                 notes.append(f"{name} is defined in {len(attempts)} cells: the last one counts.")
             if name in master.chapter.tasks or not by_id[grade_id(original)]:
@@ -93,6 +101,13 @@ def _match(cells: list[Cell], master: Master, notes: list[str]) -> dict[int, int
             following = filled.get(slot - 1, -1) + 1
             if following < len(cells) and cells[following].kind == original.cell_type:
                 fill(slot, [following], last=False)
+    for slot, index in filled.items():  # a written answer, in a new cell under the one meant for it
+        original, below = originals[slot], index + 1
+        if utils.is_solution(original) and utils.is_grade(original) and below < len(cells):
+            untouched = cells[index].source.strip() in ("", original.source.strip())
+            if untouched and below not in taken and cells[below].source.strip():
+                if cells[below].kind == original.cell_type:
+                    filled[slot] = below
     return filled
 
 

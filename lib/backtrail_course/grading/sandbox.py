@@ -125,6 +125,7 @@ def _environment(folder: Path) -> dict[str, str]:
         "OMP_NUM_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
         "PATH": os.defpath,
+        "PYTHONBREAKPOINT": "0",
         "PYTHONHASHSEED": "0",  # the order of a set must not change a mark between runs
         "PYTHONUTF8": "1",
     }

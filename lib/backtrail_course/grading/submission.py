@@ -1,6 +1,7 @@
 """Find the work in a student's folder, whatever it is called. The folder is only ever read."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,28 +53,42 @@ def read_submission(folder: Path, plan: Plan) -> Submission:
     if len(paths) > MOST_FILES:
         raise Unreadable(f"the folder holds more than {MOST_FILES} files")
     submission = Submission()
+    given = {*RECEIPTS, *(Path(name).name for name in plan.files if not name.endswith(".py"))}
+    own = [path for path in paths if path.name not in given]
+    unclaimed = [path for path in own if _is_notebook(path) and not _named_for(path, plan)]
     for master in plan.masters:
+        named = [path for path in own if _named_for(path, plan) == master.name]
         if len(plan.masters) == 1:
-            submission.notebooks[master.name] = _choose(paths, master, submission.notes)
-        elif named := [path for path in paths if _is_named_for(path, master, plan)]:
+            submission.notebooks[master.name] = _choose(own, master, submission.notes)
+        elif any(map(_is_notebook, named)) or (named and master.chapter.tasks):
             submission.notebooks[master.name] = _choose(named, master, submission.notes)
+        elif unclaimed:
+            name = unclaimed[0].name
+            raise Unreadable(f"{master.name}.ipynb is missing: if {name} is it, rename that")
         else:
             submission.notebooks[master.name] = []
             submission.notes.append(f"{master.name}.ipynb was not handed in.")
     if not any(submission.notebooks.values()):
         raise Unreadable(f"no file is named for a notebook of {plan.assignment}")
     room = MOST_BYTES
+    top = Path(os.path.commonpath([path.parent for path in own]))  # a zipped folder, often
     for path in paths:
         if ".ipynb" not in path.name.lower() and path.name not in RECEIPTS:
             if (room := room - path.stat().st_size) < 0:
                 raise Unreadable(f"with {path.name} the other files pass {MOST_BYTES >> 20} MB")
-            submission.files[path.relative_to(folder).as_posix()] = path.read_bytes()
+            place = path.relative_to(top if path.is_relative_to(top) else folder)
+            submission.files[place.as_posix()] = path.read_bytes()
     return submission
 
 
-def _is_named_for(path: Path, master: Master, plan: Plan) -> bool:
-    fitting = [each.name for each in plan.masters if path.name.startswith(each.name)]
-    return max(fitting, key=len, default=None) == master.name
+def _named_for(path: Path, plan: Plan) -> str:
+    """The master whose name is in the file's, as in "Copy of Problem_1.ipynb"."""
+
+    def bare(name: str) -> str:
+        return re.sub(r"\(\d+\)|\.ipynb.*|[\W_]", "", name.lower())
+
+    fitting = [each.name for each in plan.masters if bare(each.name) in bare(path.name)]
+    return max(fitting, key=len, default="")
 
 
 def _choose(paths: list[Path], master: Master, notes: list[str]) -> list[Cell]:
@@ -81,11 +96,13 @@ def _choose(paths: list[Path], master: Master, notes: list[str]) -> list[Cell]:
     found: dict[Path, list[Cell]] = {}
     damaged: list[tuple[Path, str]] = []
     foreign: list[tuple[Path, str]] = []
+    unread = [path for path in paths if not (_may_hold_code(path) or _is_readme(path))]
     for path in filter(_may_hold_code, paths):
         try:
             cells = read_cells(path)
         except Unreadable as error:
             (damaged if _is_notebook(path) else foreign).append((path, str(error)))
+            unread.append(path)
             continue
         if problem := _why_foreign(path, cells, master):
             foreign.append((path, problem))
@@ -99,16 +116,36 @@ def _choose(paths: list[Path], master: Master, notes: list[str]) -> list[Cell]:
     if not best and foreign and (not found or any(_is_notebook(path) for path, _ in foreign)):
         raise Unreadable(foreign[0][1])
     if not found:
-        others = ", ".join(path.name for path in paths if path.name not in RECEIPTS)
+        others = ", ".join(path.name for path in paths)
         raise Unreadable(f"there is no notebook or Python file, only: {others[:200] or 'nothing'}")
-    if len({tuple(cell.source for cell in found[path]) for path in best}) > 1:
-        names = " and ".join(path.name for path in best)
-        raise Unreadable(f"{names} hold different work: remove all but one")
     chosen = (best or list(found))[0]
+    if not best and unread:
+        raise Unreadable(f"{chosen.name} holds no answers, and {unread[0].name} cannot be graded")
     if chosen.name != proper:
         notes.append(f"{chosen.name} was graded as {proper}.")
-    notes += [f"{path.name} was not graded." for path in worked if path not in best]
-    return found[chosen]
+    cells = found[chosen]
+    for path in worked:
+        if [cell.source for cell in found[path]] == [cell.source for cell in found[chosen]]:
+            continue
+        ours, theirs = _attempts(cells, master), _attempts(found[path], master)
+        if theirs and not ours & theirs and not _is_notebook(path):
+            cells = _joined(cells, found[path][0])
+            notes.append(f"{path.name} was graded too.")
+        elif path in best or theirs - ours:
+            raise Unreadable(f"{chosen.name} and {path.name} hold different work: keep only one")
+        else:
+            notes.append(f"{path.name} was not graded.")
+    return cells
+
+
+def _joined(cells: list[Cell], script: Cell) -> list[Cell]:
+    if len(cells) > 1:
+        return [*cells, script]
+    return [script._replace(source=f"{cells[0].source}\n\n{script.source}")]
+
+
+def _is_readme(path: Path) -> bool:
+    return "readme" in path.name.lower()
 
 
 def _is_notebook(path: Path) -> bool:
@@ -139,8 +176,12 @@ def _why_foreign(path: Path, cells: list[Cell], master: Master) -> str:
     return f"{path.name} holds none of the exercises of {master.name}"
 
 
+def _attempts(cells: list[Cell], master: Master) -> set[str]:
+    names = master.chapter.tasks
+    return {name for name in names if any(answers(cell.source, name) for cell in cells)}
+
+
 def _has_work(cells: list[Cell], master: Master) -> bool:
     if master.chapter.tasks:
-        names = master.chapter.tasks
-        return any(answers(cell.source, name) for cell in cells for name in names)
+        return any(answers(cell.source, name) for cell in cells for name in master.chapter.tasks)
     return bool({cell.source for cell in cells} - {cell.source for cell in master.released.cells})

@@ -1,5 +1,6 @@
 """`backtrail demo`, `lab` and `init`."""
 
+import glob
 import os
 import subprocess
 import sys
@@ -24,9 +25,17 @@ def _make_folder(folder: Path) -> Path:
     return folder.resolve()
 
 
+def _make_course_folder(folder: Path) -> Path:
+    if glob.has_magic(str(folder.resolve())):
+        raise UserError(
+            f"nbgrader finds no notebooks under a path with [, * or ?: {folder.resolve()}"
+        )
+    return _make_folder(folder)
+
+
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make an nbgrader course folder, or add what an existing one lacks."""
-    root = _make_folder(folder)
+    root = _make_course_folder(folder)
     from backtrail_course.starting.folders import make_course
 
     course = make_course(root)
@@ -42,7 +51,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 
 def demo(folder: Folder = Path("backtrail-demo")) -> None:
     """Make a course, grade a sample class in it, and show the marks."""
-    root = _make_folder(folder)
+    root = _make_course_folder(folder)
     handed_in = [path.name for path in root.glob("submitted/*/")]
     if any(not name.startswith("sample-") for name in handed_in):
         raise UserError(f"{folder} holds real submissions: give the demonstration a new folder")

@@ -47,6 +47,7 @@ ACCIDENTS = {
     "os-exit": (perms_that("import os\nos._exit(0)"), "ended the Python process"),
     "segfault": (perms_that("import ctypes\nctypes.string_at(0)"), "ended the Python process"),
     "syntax-error": ("def perms(s)\n    return []", "syntax error"),
+    "uneven-indent": ("def perms(s):\n    # Which?\n    x = 1\n  return x", "unindent"),
     "asks-for-input": (perms_that("return input()"), "typed input"),
     "fills-the-disk": (
         perms_that("for i in range(10**6):\n    open(f'f{i}', 'w').close()"),
@@ -92,6 +93,20 @@ HARMLESS = {
     "loop-after": PERMS + "\nwhile True:\n    try:\n        pass\n    except:\n        pass",
     "memory-after": PERMS + "\nkept = []\nwhile True:\n    kept.append([0] * 10**6)",
     "syntax-error-after": PERMS + "\nprint(perms('ab')",
+    "open-call-after": PERMS + "\nperms('ab'",
+    "open-string-after": PERMS + '\n"""Notes',
+    "pasted-output-after": PERMS + "\n" + "1 2 3\n" * 5000,
+    "no-break-spaces": PERMS.replace("    ", "\xa0" * 4),
+    "log-lines": "import logging\nlogging.basicConfig(level=10)\n"
+    + perms_after("if s == 'abc':\n    for i in range(10**6): logging.debug('at %s', i)"),
+    "breakpoint": perms_after("breakpoint()"),
+    "main-guard": perms_after("copy(s)") + "\nif __name__ == '__main__':\n from copy import copy",
+    "star-import": "from numpy import *\n" + perms_after("assert not any(c == '' for c in s)"),
+    "colab": "from google.colab import drive\nword = input()\n" + PERMS,
+    "many-runaways": "import os\n"
+    + "os._exit(0)\n" * 6
+    + "seen = set()\n"
+    + perms_after("seen.clear()"),
     "magics": "%pip install numpy\n!ls\nfiles = !ls\n%time x = 1\n%nonsense\n" + PERMS + "\nperms?",
     "cell-magic": "%%time\n" + PERMS,
     "shadows-list": "list = [1, 2]\n" + PERMS.replace("return orderings", "return list(orderings)"),
@@ -109,6 +124,12 @@ ACROSS_CELLS = {
     "one-helper-name-twice": {
         "perms": HELPER + USES_HELPER,
         "subsets": "def fresh(): return []\n" + RIGHT["subsets"].replace("= []", "= fresh()"),
+    },
+    "one-helper-name-below-each-check": {
+        "perms": USES_HELPER,
+        "perms-check": "backtrail.check(perms)\n" + HELPER,
+        "generate_rec": "def fresh(): pass\n" + RIGHT["generate_rec"],
+        "subsets": "def fresh(): pass\n" + RIGHT["subsets"],
     },
     "decorator-further-down": {
         "perms": "@same\n" + PERMS,

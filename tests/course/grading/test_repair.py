@@ -82,6 +82,31 @@ def with_crlf(notebook):
         cell.source = cell.source.replace("\n", "\r\n")
 
 
+def write_below(notebook):
+    cell = cell_of(notebook, "reflection")
+    cell.source = cell_of(BLANK, "reflection").source
+    notebook.cells.insert(notebook.cells.index(cell) + 1, new_markdown_cell(THOUGHT))
+
+
+def with_own_helper(name, form):
+    answer = RIGHT[name].replace('"""\n', f'"""\n    assert helper() == {name!r}\n', 1)
+    assert answer != RIGHT[name]
+    return form.format(helper=f"def helper(): return {name!r}", answer=answer)
+
+
+def pasted_together(form):
+    answers = RIGHT | {name: with_own_helper(name, form) for name in RIGHT if name != "next_numb"}
+    return {"a.py": "\n".join(answers.values())}
+
+
+def import_a_helper(notebook):
+    cell_of(notebook, "perms").source = with_own_helper("perms", "from mine import *\n{answer}")
+
+
+def leave_perms(notebook):
+    cell_of(notebook, "perms").source = cell_of(BLANK, "perms").source
+
+
 CLEAN = json.dumps(done(), indent=1, ensure_ascii=False)
 SCRIPT = "\n\n".join(RIGHT.values())
 REPAIRABLE = {
@@ -110,6 +135,15 @@ REPAIRABLE = {
     "nested": ({f"work/{NAME}": CLEAN, f"__MACOSX/._{NAME}": "x"}, ""),
     "beside-the-blank": ({NAME: json.dumps(BLANK), "mine.ipynb": CLEAN}, "mine.ipynb was graded"),
     "script": ({"answers.py": SCRIPT + "\nif __name__ == '__main__':\n    input()"}, "answers.py"),
+    "script-helpers-above": (pasted_together("{helper}\n{answer}"), "a.py"),
+    "script-helpers-below": (pasted_together("# %%\n%%time\n{answer}\n{helper}"), "a.py"),
+    "script-for-each": ({f"{name}.py": RIGHT[name] for name in RIGHT}, "perms.py was graded too"),
+    "one-answer-apart": ({**changed(leave_perms), "p.py": RIGHT["perms"]}, "p.py was graded too"),
+    "nested-module": (
+        {f"a/{NAME}": changed(import_a_helper)[NAME], "a/mine.py": "def helper(): return 'perms'"},
+        "",
+    ),
+    "written-below": (changed(write_below), "in a new cell"),
     "windows-script": ({"a.py": f"# é\n{SCRIPT}".replace("\n", "\r\n").encode("cp1252")}, "a.py"),
 }
 OTHER_CHAPTER = json.dumps(release(master(lesson("02-checkers"))))
@@ -125,6 +159,9 @@ REFUSED = {
         {"a.ipynb": CLEAN, "b.ipynb": changed(paste("", WRONG_PERMS))[NAME]},
         "a.ipynb and b.ipynb",
     ),
+    "further-on-in-a-copy": ({**changed(leave_perms), "b.ipynb": CLEAN}, "b.ipynb hold different"),
+    "blank-and-zip": ({NAME: json.dumps(BLANK), "work.zip": "PK"}, "work.zip cannot be graded"),
+    "blank-and-utf-16": ({NAME: json.dumps(BLANK), "a.py": SCRIPT.encode("utf-16")}, "a.py cannot"),
     "bad-timestamp": ({NAME: CLEAN, "timestamp.txt": "soon"}, "timestamp.txt"),
     "oversized": ({}, "larger than 100 MB"),
     "link-to-the-master": ({}, "no notebook"),

@@ -14,6 +14,7 @@ RECURSIVE = [
     "def f(n):\n def go(i):\n  if later: go(i)\n if n: later = 1\n return go(n)",
 ]
 NOT_RECURSIVE = [
+    "def f(n):\n def extend(found): found.extend([n])\n return extend([])",
     "def f(n): return [[x for x in range(n)] for y in range(n)]",
     "def g(n): return g(n)\ndef f(n): return n",
     "def g(n): return n\ndef f(n): return g(g(n))",
