@@ -90,6 +90,8 @@ def test_the_figures_in_the_prose():
     assert [by_counting_each_kind(s) for s in ["}{", "(()", "([)]"]] == [False, False, True]
     assert [can_extend(s, 6) for s in ["(()", "())", "(((", "(((("]] == [True, False, True, False]
     assert (sum(trace(balanced, 3).profile), demos.nodes_without_pruning(3)) == (22, 127)
+    inner_nodes = sum(trace(balanced, 3).profile[:-1])
+    assert 1 + 2 * inner_nodes == 35  # asking on entry: the root, and both children of each
     assert [s[0] for s in strings("()", 4)].count(")") == 8
     unpruned, pruned = demos.FROZEN["brackets"]()["series"].values()
     savings = [whole / part for whole, part in zip(unpruned, pruned, strict=True)]

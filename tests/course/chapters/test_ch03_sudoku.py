@@ -170,6 +170,7 @@ def test_the_figures_in_the_prose():
     placements = [count_nodes(solve_sudoku, board) - 1 for board in (classic, classic[::-1])]
     assert placements == [4208, 609]
     assert count_nodes(solve_sudoku, written(classic, {(0, 2): 1})) - 1 == 332
+    assert not solve_sudoku(written(classic, {(0, 2): 1}))
     assert solve_sudoku(classic) and classic == SOLVED
 
     exercise = LESSON.exercise("solve_sudoku")

@@ -202,6 +202,8 @@ def test_the_worked_cases_in_the_prose():
     assert solve("tile_dominoes", 4, 4, {(0, 0), (3, 3)}) == []
     assert [len(solve("visit_all", line, start)) for start in (0, 1)] == [1, 0]
     assert len(solve("assemble_tiles", [(0, 0, 0, 0)] * 4)) == 24
+    [(tiles,)] = LESSON.exercise("assemble_tiles").examples
+    assert solve("assemble_tiles", tiles) == [[1, 3, 0, 2]]
     assert [len(solve("solve_letters", *words)) for words in ("AAB", "ABA")] == [4, 9]
     assert perm(10, 5) == 30_240
     lines = product((0, 1), repeat=4)

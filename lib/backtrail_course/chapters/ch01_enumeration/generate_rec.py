@@ -60,7 +60,8 @@ EXERCISE = Exercise(
     hints=[
         "Start from `count_strings`. It already visits every string: it only fails to keep them.",
         "Make an empty list in `generate_rec`, above `extend`. The base case appends `prefix` to "
-        'it and returns. After `extend("")` has finished, return the list.',
+        'it and returns. After `extend("")` has finished, return the list. (An inner function '
+        "may `append` to an outer list, but `=` or `+=` would make a variable of its own.)",
     ],
     right=[Variant("shorter", by_shorter_strings), Variant("overwrites", by_overwriting)],
     wrong=[

@@ -41,6 +41,7 @@ def by_arithmetic(arr: list[int], m: int) -> bool:
 def inputs(rng: Random) -> Iterator[Case]:
     yield Case(([], 2), why="With no wheels there is no next reading.")
     yield Case(([0, 0], 1), why="In base 1 the largest digit is 0.")
+    yield Case(([1, 1], 3), why="The wheels are alike, but not at their maximum.")
     for m in (2, 3, rng.randint(4, 9), 10):
         for wheels in (1, 2, 3, rng.randint(4, 8)):
             yield Case(([m - 1] * wheels, m), why="Every wheel is at its maximum.")

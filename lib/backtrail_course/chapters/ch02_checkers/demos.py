@@ -58,6 +58,8 @@ def wildcard(pattern: str, text: str) -> Recording:
 
     rec = Recorder(f"Does {pattern} match {text}?", variables=left(pattern, text))
 
+    symbols = len(pattern)
+
     def match(pattern: str, text: str) -> bool:
         if not pattern:
             if text:
@@ -71,8 +73,8 @@ def wildcard(pattern: str, text: str) -> Recording:
         for taken in range(len(text) + 1) if symbol == "*" else [1]:
             run = repr(text[:taken]) if taken else "nothing"
             rec.place(
-                len(rest),
-                text[:taken],
+                f"characters taken by the {symbol} at position {symbols - len(pattern)}",
+                taken,
                 say=f"Let {symbol} take {run}."
                 if symbol in "?*"
                 else f"{symbol} matches {symbol}.",

@@ -77,7 +77,9 @@ _EDGES = [
     Case(("?", "."), why="? takes any character, a dot included."),
     Case(("*", ""), why="A * may take nothing."),
     Case(("**", ""), why="Each * may take nothing."),
+    Case(("****", ""), why="Each * may take nothing, however many there are."),
     Case(("*", "a"), why="A * may take all the rest of the text."),
+    Case(("*", "ab"), why="A * may take more than one character."),
     Case(("*", "a.b"), why="A * may take any characters, dots included."),
     Case(("a*", "a"), why="A * may take nothing, even at the end."),
     Case(("a**", "a"), why="Each * may take nothing, even at the end."),
@@ -132,6 +134,8 @@ EXERCISE = Exercise(
         "`k`, the rest of the pattern has to match `text[k:]`.",
         "In that loop, return `True` as soon as one branch succeeds. Return `False` only after "
         "the loop, when every branch has failed.",
+        'If the check says that you returned `""`, look for `text and ...`. With an empty text '
+        'that gives the text itself, not `False`. Write `text != "" and ...` instead.',
     ],
     right=[
         Variant("positions", by_positions),
@@ -171,6 +175,12 @@ EXERCISE = Exercise(
             "star-needs-one", by_sets, {"range(start,": "range(start + 1,"}, Mistake.OVER_PRUNING
         ),
         Wrong("dot-is-wild", by_regex, {"re.escape(symbol)": "symbol"}, Mistake.RULE_UNCHECKED),
+        Wrong(
+            "at-most-two-empty-stars",
+            by_sets,
+            {"len(text) in reached": 'len(text) in reached if text else pattern in "**"'},
+            Mistake.OVER_PRUNING,
+        ),
     ],
     equivalent_mutants={
         "return False => pass": "After the loop, the next test fails too: no text holds a *.",

@@ -80,6 +80,9 @@ def inputs(rng: Random) -> Iterator[Case]:
             yield lone_digit(sharing(other, [unit]), other)
         # The digit stands in every other row, column and box, and still fits.
         yield _explained(full[in_box[0]][in_box[1]], in_box, blanked(full, [in_box]))
+    # A cell in each row and each column has to find its own box.
+    for cell in enumerate(rng.sample(range(9), 9)):
+        yield lone_digit(cell, sharing(cell, ["box"]))
     for units in (["row", "box"], ["column", "box"], []):
         other = rng.choice(CELLS)
         yield lone_digit(sharing(other, units), other)
@@ -122,6 +125,12 @@ EXERCISE = Exercise(
             can_place,
             {"return True": "board[row][col] = i\n    return True"},
             Mistake.CHANGED_INPUT,
+        ),
+        Wrong(
+            "row-two-in-the-middle-band",
+            by_sets,
+            {"row - row % 3": "(0 if row < 2 else 3 if row < 6 else 6)"},
+            Mistake.RULE_UNCHECKED,
         ),
     ],
 )

@@ -37,7 +37,8 @@ def inputs(rng: Random) -> Iterator[Case]:
     yield Case((full,), why="No cell is empty.")
     yield Case(([[1] * 9] * 9,), why="No cell is empty, though the board breaks the rules.")
     for cell in [(0, 0), (0, 8), (8, 0), (8, 8), *enumerate(rng.sample(range(9), 9))]:
-        yield Case((blanked(full, [cell]),), why="The row comes first, and both count from 0.")
+        why = f"The only empty cell is in row {cell[0]}, column {cell[1]}, counting from 0."
+        yield Case((blanked(full, [cell]),), why=why)
     why = "Reading order goes along the top row from the left, then along the next row."
     for cells in [[(0, 5), (1, 0)], [(2, 8), (3, 0)], [(4, 2), (4, 7)], [(3, 6), (7, 6)], CELLS]:
         yield Case((blanked(full, cells),), why=why)

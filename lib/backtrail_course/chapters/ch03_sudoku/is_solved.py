@@ -59,6 +59,8 @@ def by_slicing(board: list[list[int]]) -> bool:
 _BAD_OFF_THE_DIAGONAL = (
     "243617859891725364657384192564931287912468735389572641478193526735246918126859473"
 )
+# Right in every row and box. Each column adds up to 45, with three digits three times over.
+_BAD_COLUMNS_OF_45 = "123564978564978123978123564" * 3
 _FILLED = "no cell is empty"
 
 
@@ -78,7 +80,11 @@ def inputs(rng: Random) -> Iterator[Case]:
         yield Case((misprint,), why=f"A digit repeats in row {row}.")
     no_nines = relabelled(full, [*range(1, 9), 0])
     yield Case((no_nines,), rule=_FILLED, why="Nothing repeats, but every 9 is missing.")
-    yield Case(([[5] * 9] * 9,), why="Each row adds up to 45, but does not hold 1 to 9.")
+    board = board_of(_BAD_COLUMNS_OF_45)
+    yield _broken(board, "column", "every column, although each adds up to 45")
+    yield _broken(transposed(board), "row", "every row, although each adds up to 45")
+    for digits, lost in [([2, *range(2, 10)], 1), ([*range(1, 9), 8], 9)]:
+        yield Case((relabelled(full, digits),), why=f"No cell is empty, but no row holds a {lost}.")
     # Swapping two cells of one column and one box spoils their two rows and nothing else.
     for a, b in [(top + i, top + j) for top in (0, 3, 6) for i, j in [(0, 1), (0, 2), (1, 2)]]:
         col = rng.randrange(9)
@@ -102,7 +108,7 @@ def _bad_boxes(rng: Random) -> Iterator[Case]:
     sums_to_45 = [
         [3 * ((r + c + c // 3) % 3) + (r + c + r // 3) % 3 + 1 for c in range(9)] for r in range(9)
     ]
-    yield _broken(sums_to_45, "box", "every box")
+    yield _broken(sums_to_45, "box", "every box, although each adds up to 45")
 
 
 EXERCISE = Exercise(
@@ -142,6 +148,18 @@ EXERCISE = Exercise(
                 "return": "for unit in units: unit.sort()\n    return",
             },
             Mistake.CHANGED_INPUT,
+        ),
+        Wrong(
+            "adds-up-the-columns",
+            by_slicing,
+            {"*columns, *boxes])": "*boxes]) and all(sum(c) == 45 for c in columns)"},
+            Mistake.RULE_UNCHECKED,
+        ),
+        Wrong(
+            "never-looks-for-nine",
+            by_slicing,
+            {"== set(range(1, 10))": ">= set(range(1, 9)) and 0 not in unit"},
+            Mistake.OFF_BY_ONE,
         ),
     ],
     equivalent_mutants={

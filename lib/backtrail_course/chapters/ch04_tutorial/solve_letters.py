@@ -96,6 +96,7 @@ SUMS = [
     "AB AB CA",
     "AA B BCC",  # a carry that runs through two columns
     "A BB ACC",
+    "AAA B BCCC",  # and one that reaches the thousands
     "AB C BA",
 ]
 
@@ -142,6 +143,12 @@ EXERCISE = Exercise(
             "drops-last-carry", column_by_column, {"carry == 0 and ": ""}, Mistake.RULE_UNCHECKED
         ),
         Wrong("digits-as-text", by_filtering, {"map(int, digits)": "digits"}, Mistake.WRONG_SHAPE),
+        Wrong(
+            "stops-at-hundreds",
+            solve_letters,
+            {"enumerate(reversed(word))": "zip(range(3), reversed(word))"},
+            Mistake.OVER_PRUNING,
+        ),
     ],
     equivalent_mutants={
         "assign(index + 1, difference + digit * worth[letter]) => "

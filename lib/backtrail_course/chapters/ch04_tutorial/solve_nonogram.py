@@ -123,6 +123,7 @@ IMPOSSIBLE: list[tuple[Grid, Grid]] = [
     ([[2]], [[1], [], [1]]),  # the right number of 1s in every line, but the wrong runs
     ([[1, 1]], [[1], [1], []]),
     ([[1, 2]], [[1], [1], [], [1]]),
+    ([[1, 1]], [[1], [], [1], [], [1]]),  # a run more than the clue has
     ([[2], []], [[2], []]),
 ]
 
@@ -171,6 +172,12 @@ EXERCISE = Exercise(
             by_filtering,
             {"repeat=len(col_clues)": "repeat=len(row_clues)"},
             Mistake.ROWS_FOR_COLUMNS,
+        ),
+        Wrong(
+            "two-runs-at-most",
+            by_filtering,
+            {"runs(line) == clue": "runs(line)[:2] == clue[:2]"},
+            Mistake.RULE_UNCHECKED,
         ),
     ],
     equivalent_mutants={

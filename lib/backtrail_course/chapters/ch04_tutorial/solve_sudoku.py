@@ -119,6 +119,11 @@ def inputs(rng: Random) -> Iterator[Args]:
     for text in [*TRAPS, TWO_BAD_LINES]:
         for grid in from_every_side(rng, grid_of(text)):
             yield (grid,)
+    for digit in (1, 2, 3, 4):  # only this digit conflicts
+        grid = shuffled(rng, grid_of(SOLVED[0]))
+        row = rng.choice(grid)
+        row[row.index(digit) - 1] = digit
+        yield (grid,)
     for text, blanks in [*product(CONFLICTS, (1, 3)), *product(SOLVED, (1, 2, 4, 6, 8, 10, 12))]:
         grid = shuffled(rng, grid_of(text))
         for cell in rng.sample(range(16), blanks):
@@ -178,6 +183,12 @@ EXERCISE = Exercise(
             by_whole_rows,
             {"return [list(a), list(b), list(c), list(d)]": "return print([a, b, c, d])"},
             Mistake.PRINTED,
+        ),
+        Wrong(
+            "trusts-the-fours",
+            solve_sudoku,
+            {"grid[row][col] != 0 and": "grid[row][col] in range(1, 4) and"},
+            Mistake.RULE_UNCHECKED,
         ),
     ],
 )
