@@ -1,5 +1,6 @@
 """What the parts of a general solver must return."""
 
+from ast import literal_eval
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -17,10 +18,7 @@ from backtrail.puzzles.csp_calls import (
     spell_constraint,
 )
 
-ALL_TIED = "any of several equally good choices will do"
-"""The `rule` of a case in which every choice ties. Other cases have no tie, so the judge need not
-score choices, which would be the answer."""
-
+_TIED = "equally good: "
 _STOPPED = "nothing: it was stopped"
 
 
@@ -131,6 +129,19 @@ def _are_domains(value: Any) -> bool:
     )
 
 
+def tied(groups: list[list[Any]]) -> str:
+    """The `rule` of a case in which the choices within each group are equally good.
+
+    The case has to say so, because a judge that scored the choices would hold the answer.
+    """
+    return _TIED + repr(groups)
+
+
+def _as_good_as(choice: Variable, case: Case) -> list[Variable]:
+    groups = literal_eval(case.rule.removeprefix(_TIED) or "[]")
+    return next((group for group in groups if choice in group), [choice])
+
+
 class _BestVariable(TakesConstraints):
     def faults(self, case: Case, value: Any, after: Args) -> Iterator[Fault]:
         domains, _, assignment = case.args
@@ -139,8 +150,9 @@ class _BestVariable(TakesConstraints):
         elif value in assignment:
             rule = "only an unassigned variable is chosen"
             yield Fault("rule", f"{value!r} has a value already.", rule)
-        elif value != case.expected and case.rule != ALL_TIED:
-            yield Fault("value", f"It should return {case.expected!r}. {case.why}".strip())
+        elif value not in (best := _as_good_as(case.expected, case)):
+            say = f"It should return {' or '.join(map(repr, best))}."
+            yield Fault("value", f"{say} {case.why}".strip())
 
 
 class _BestValues(TakesConstraints):
@@ -151,8 +163,12 @@ class _BestValues(TakesConstraints):
         elif sorted(value) != sorted(wanted):
             say = f"It should list each value of the domain once, as {show(wanted)} does."
             yield Fault("missing" if set(wanted) - set(value) else "value", say)
-        elif list(value) != wanted and case.rule != ALL_TIED:
-            yield Fault("order", f"It should return {show(wanted)}. {case.why}".strip())
+        elif any(a not in _as_good_as(b, case) for a, b in zip(value, wanted, strict=True)):
+            has_ties = any(_as_good_as(each, case) != [each] for each in wanted)
+            say = (
+                f"It should return {show(wanted)}{', with ties in any order' if has_ties else ''}."
+            )
+            yield Fault("order", f"{say} {case.why}".strip())
 
 
 CONSISTENT = _Consistent(constraints_at=0, plain=2)

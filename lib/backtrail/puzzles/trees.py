@@ -48,7 +48,7 @@ class _Estimate(Contract):
                     f"children was called over {allowed:,} times. A probe goes straight down "
                     "one path, and ends at a node with no children"
                 )
-            return list(lookup(node))
+            return lookup(node)
 
         rng = Random(seed)
         untouched = rng.getstate()
@@ -71,7 +71,10 @@ class _Estimate(Contract):
     def faults(self, case: Case, value: Any, after: Args) -> Iterator[Fault]:
         size, outcomes = case.expected
         probes = case.args[2]
-        if not isinstance(value, int | float) or not math.isfinite(value):
+        if isinstance(after[0], dict) and _links(after[0]) < _links(case.args[0]):
+            say = "It takes nodes out of the lists that children gives. Later probes need them."
+            yield Fault("changed input", say)
+        elif not isinstance(value, int | float) or not math.isfinite(value):
             yield Fault("shape", "It should return one number, the average over the probes.")
         elif len(outcomes) == 1:
             if not math.isclose(value, size):
@@ -83,14 +86,18 @@ class _Estimate(Contract):
             yield Fault("value", say + more)
         elif abs(value - size) > (slack := _slack(outcomes, probes)):
             say = (
-                f"The tree has {size} nodes, and the average of {probes:,} probes comes within "
-                f"{math.ceil(slack)} of that. Each probe chooses afresh, and every child is "
-                "equally likely."
+                f"The tree has {size} nodes, and the average of {probes:,} probes should come "
+                f"within {math.ceil(slack)} of that. Does each probe choose afresh, with every "
+                "child equally likely, and count once in the average?"
             )
             yield Fault("value", say)
         elif after[4]:
             say = "It never uses rng. Take every random choice from it, so a run can be repeated."
             yield Fault("requirement", say)
+
+
+def _links(tree: Listed) -> int:
+    return sum(map(len, tree.values()))
 
 
 def _count(tree: Listed, node: Any) -> int:

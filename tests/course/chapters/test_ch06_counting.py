@@ -8,12 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backtrail.checking.trial import try_cases
+from backtrail_course.answers import load, source_of
 from backtrail_course.cases import hidden_cases
 from backtrail_course.chapters import lesson
 from backtrail_course.chapters.ch06_counting import demos, estimate_tree_size, three_ways
 from backtrail_course.chapters.ch06_counting.fits import fits
 from backtrail_course.chapters.ch06_counting.level_profile import by_testing_all, level_profile
 from backtrail_course.chapters.ch06_counting.solve_monotone_grid import solve_monotone_grid
+from backtrail_course.exercise import Variant
 
 TEXT = lesson("06-counting").text
 ESTIMATE = estimate_tree_size.EXERCISE
@@ -169,3 +171,21 @@ def test_the_figures_on_estimating():
     tree = {"A": "BC", "B": "DEF", "C": "", "D": "", "E": "", "F": ""}
     assert {ESTIMATE.solver(tree.get, "A", 1, Random(seed)) for seed in range(20)} == {3, 9}
     assert round(0.999**10, 2) == 0.99
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("level_profile", "!= row - r", "!= row - r + n * (row - r > 6)"),
+        ("level_profile", "[0] * (n + 1)", "[0] * min(n + 1, 8)"),
+        ("solve_monotone_grid", "return found", "return found[:1000]"),
+        ("solve_monotone_grid", "filled == len(empty)", "filled == min(5, len(empty))"),
+        ("estimate_tree_size", "children(root)", "{root: children(root)}[root]"),
+    ],
+)
+def test_an_answer_that_is_wrong_only_on_unusual_inputs_is_caught(name, old, new):
+    exercise = lesson("06-counting").exercise(name)
+    answer = load(exercise, source_of(exercise, Variant("edited", exercise.solver, {old: new})))
+    report = try_cases(answer, exercise.task, "check", hidden_cases(exercise, "check", "one"))
+    assert report.status == "failed"
+    assert report.tallies[""].passed > report.tallies[""].total / 2

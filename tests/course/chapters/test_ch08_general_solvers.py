@@ -15,7 +15,7 @@ from backtrail.checking.trial import try_cases
 from backtrail.puzzles import csp
 from backtrail.puzzles.csp_calls import live
 from backtrail.puzzles.models import accepts
-from backtrail_course.answers import source_of
+from backtrail_course.answers import load, source_of
 from backtrail_course.cases import hidden_cases, visible_cases
 from backtrail_course.chapters import lesson
 from backtrail_course.chapters.ch08_general_solvers import demos
@@ -36,6 +36,7 @@ from backtrail_course.chapters.ch08_general_solvers.solve_csp import (
     solve_csp,
 )
 from backtrail_course.chapters.ch08_general_solvers.tiling_options import tiling_options
+from backtrail_course.exercise import Variant
 
 LESSON = lesson("08-general-solvers")
 DIMACS = Path(__file__).parents[4] / "shared" / "data" / "dimacs"
@@ -304,3 +305,57 @@ def test_what_the_prose_says_of_the_gallery(notebook):
     assert ordering["+ least constraining"]["Sudoku"] == ordering["+ degree"]["Sudoku"] == 51
     assert min(bill["nodes"], key=bill["nodes"].get) == "AC-3"
     assert min(bill["tests run"], key=bill["tests run"].get) != "AC-3"
+
+
+def verdicts_on_edited(name, old, new):
+    exercise = LESSON.exercise(name)
+    answer = load(exercise, source_of(exercise, Variant("edited", exercise.solver, {old: new})))
+    suites = [visible_cases(exercise, "check"), hidden_cases(exercise, "check", "one")]
+    return {try_cases(answer, exercise.task, "check", cases).status for cases in suites}
+
+
+@pytest.mark.parametrize("order", ["[::-1]", "[1::2] + {0}[::2]"])
+@pytest.mark.parametrize(
+    ("name", "call", "choices"),
+    [
+        ("fewest_values", "min(", "unassigned"),
+        ("least_constraining", "sorted(", "domains[variable]"),
+    ],
+)
+def test_ties_may_be_broken_in_any_way(name, call, choices, order):
+    old = call + choices
+    assert verdicts_on_edited(name, old, old + order.format(choices)) == {"passed"}
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        (
+            "fewest_values",
+            "min(unassigned",
+            "min(sorted(unassigned, key=lambda v: len(domains[v]))[:3]",
+        ),
+        ("fewest_values", "), -degree(variable))", ") * 5 - degree(variable))"),
+        ("fewest_values", "-degree(variable)", "-degree(variable) * (len(domains[variable]) > 1)"),
+        (
+            "least_constraining",
+            "key=room",
+            "key=room if len({*map(room, domains[variable])}) == len(domains[variable]) else bool",
+        ),
+        ("solve_csp", "narrow(left, constraints", "narrow(domains, constraints"),
+        ("solve_csp", "narrow(left, constraints", "narrow(left, []"),
+        ("solve_csp", "choose(left, constraints", "choose(left, []"),
+        ("solve_csp", "order(variable, left, constraints", "order(variable, left, []"),
+        ("solve_csp", "constraints, assignment):", "constraints, {}):"),
+        ("is_consistent", "in constraints:", "in dict(constraints).items():"),
+    ],
+)
+def test_a_subtle_slip_is_caught(name, old, new):
+    assert verdicts_on_edited(name, old, new) == {"failed"}
+
+
+def test_helpers_may_be_called_with_the_names_in_the_lesson():
+    state = {"domains": {"A": [0]}, "constraints": [], "assignment": {}}
+    assert csp.last_unassigned(**state) == csp.lowest_total(**state) == "A"
+    assert csp.largest_first(variable="A", **state) == csp.rotated(variable="A", **state) == [0]
+    assert csp.vetoing([])(**state) == csp.trim_once(**state) == {"A": [0]}

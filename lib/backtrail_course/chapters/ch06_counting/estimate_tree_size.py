@@ -46,7 +46,7 @@ def by_shuffling(children: Children, root: Any, probes: int, rng: Random) -> flo
             options = children(node)
             widths.append(widths[-1] * len(options))
             rng.shuffle(options)
-            node = options.pop()
+            node = options[-1]
         estimates.append(sum(widths))
     return round(sum(estimates) / probes)
 
@@ -85,6 +85,7 @@ def inputs(rng: Random) -> Iterator[Args]:
         yield case(widths, (), rng.randint(2, 7))
     yield case([2, 3, 4], (1,), 2)  # a root that is not the top of the tree
     yield case([rng.randint(3, 9) for _ in range(30)], (), 3)  # too large to walk
+    yield case([2, 2], [], 2)  # a node need not be fit for a set or a dictionary
     yield case([1] * 120, (), 2)
     for probes in (1, 1, 2, 3):
         yield case(lopsided(2, rng.randrange(2), rng.randint(6, 9)), 0, probes)
@@ -124,6 +125,9 @@ EXERCISE = Exercise(
             "never-the-last-child",
             by_recursion,
             {"randrange(len(below))": "randrange(max(1, len(below) - 1))"},
+        ),
+        Wrong(
+            "pops-the-child", by_shuffling, {"options[-1]": "options.pop()"}, Mistake.CHANGED_INPUT
         ),
         Wrong("one-probe", by_recursion, {"range(probes)": "range(1)"}, Mistake.UNUSED_ARGUMENT),
         Wrong(

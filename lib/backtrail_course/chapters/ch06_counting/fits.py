@@ -73,10 +73,9 @@ def inputs(rng: Random) -> Iterator[Case]:
     yield Case(([[None]], 0, 0, 0), why="There is nothing to compare it with.")
     for side in ("to its left", "to its right", "above it", "below it"):
         other = rng.randint(2, 120)
-        for value in (other - 1, other, other + 1):
-            yield against_one_number(side, 1, other, value)
-        for distance in (2, 3):
-            yield against_one_number(side, distance, other, other)
+        for distance in (1, 2, 3):
+            for value in (other - 1, other, other + 1):
+                yield against_one_number(side, distance, other, value)
         yield against_one_number(side, 1, 0, 0)
     for rows, cols in [(2, 2), (2, 3), (3, 2), (3, 3), (2, 4), (4, 2), (4, 4), (3, 4), (4, 3)]:
         grid = full_grid(rng, rows, cols, step=3)
@@ -130,6 +129,12 @@ EXERCISE = Exercise(
             by_four_loops,
             {"right is not None": "right"},
             Mistake.RULE_UNCHECKED,
+        ),
+        Wrong(
+            "wants-room-between",
+            by_four_loops,
+            {"left <= value": "left - value < col - c"},
+            Mistake.OVER_PRUNING,
         ),
         Wrong("assumes-square", by_four_loops, {"len(grid))": "len(grid[0]))"}),
         Wrong(

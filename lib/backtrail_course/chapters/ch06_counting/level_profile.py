@@ -1,6 +1,6 @@
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import combinations, permutations
 from random import Random
 
 from backtrail.checking.contracts import Case
@@ -55,13 +55,13 @@ def by_undoing(n: int) -> list[int]:
 def by_testing_all(n: int) -> list[int]:
     def peaceful(queens: tuple[int, ...]) -> bool:
         pairs = combinations(enumerate(queens), 2)
-        return all(abs(c - d) not in (0, s - r) for (r, c), (s, d) in pairs)
+        return all(abs(c - d) != s - r for (r, c), (s, d) in pairs)
 
-    return [sum(map(peaceful, product(range(n), repeat=depth))) for depth in range(n + 1)]
+    return [sum(map(peaceful, permutations(range(n), depth))) for depth in range(n + 1)]
 
 
 def inputs(rng: Random) -> Iterator[Case]:
-    for n in range(1, 7):
+    for n in range(1, 9):
         yield Case((n,), why="Depth 0 is the empty board, and only safe placements are nodes.")
 
 

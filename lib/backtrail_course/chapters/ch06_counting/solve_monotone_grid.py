@@ -137,6 +137,10 @@ def inputs(rng: Random) -> Iterator[Args | Case]:
     grids += [[n, _, _]], [[_], [_], [n]], [[n, _, _, _]], [[_], [_], [_], [n]]
     grids += [[_, _], [2, _]], [[_, _], [n, _]], [[_, 1], [n, _]], [[_, _], [n, n - 1]]
     grids += [[_, _, _], [4, _, _]], [[_, _], [_, _], [4, _]], [[big, _]], [[100], [_], [big]]
+    # The lesson's big grid takes the first way minutes. These have what it has, one at a time:
+    # over a thousand completions, the largest numbers, and six empty cells in three rows.
+    grids += [[rng.randint(46, 48), _, _]], [[120, _]], [[100, 3, 2], [_, 4, _], [120, 5, 4]]
+    grids += [[2, _, _], [_, _, _], [4, 3, _]], [[3, _, _], [_, _, 1], [5, 4, _]]
     for grid in grids:
         yield (grid,)
     for rows, cols in [(2, 2), (2, 3), (3, 2), (3, 3), (3, 3), (2, 4), (4, 2), (3, 4), (4, 4)]:
@@ -175,6 +179,12 @@ EXERCISE = Exercise(
             "forgets-visited", by_any_cell_next, {"visited.add(str(state))": ""}, Mistake.DUPLICATES
         ),
         Wrong("starts-at-one", by_undoing, {"range(grid": "range(1, grid"}, Mistake.OVER_PRUNING),
+        Wrong(
+            "stops-short-of-the-largest",
+            solve_monotone_grid,
+            {"range(largest)": "range(min(largest, 119))"},
+            Mistake.OVER_PRUNING,
+        ),
         Wrong(
             "trusts-the-clues", by_undoing, {"not in_order(grid)": "False"}, Mistake.RULE_UNCHECKED
         ),

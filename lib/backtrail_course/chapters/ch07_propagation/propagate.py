@@ -99,6 +99,9 @@ def inputs(rng: Random) -> Iterator[Args | Case]:
         yield scripted(disguised(positions.NO_NAKED, rng), passes)
     for text in (positions.TWO_WAYS, positions.HOPELESS, positions.NO_HIDDEN, positions.MEDIUM):
         yield scripted(disguised(text, rng), BOTH)
+    yield scripted(grid_of(positions.NAKED_AGAIN), BOTH)  # a disguise would change the sweep
+    *position, _, script = scripted(disguised(positions.NO_NAKED, rng), BOTH)
+    yield *position, [*NAKED, *BOTH], script  # there may be more than two passes
     yield scripted(with_blanks(rng, 25), SLOW)
     yield scripted(with_blanks(rng, 12), {"naked_singles": by_one_at_a_time})
     for text in (positions.HOPELESS, positions.STUCK[0]):
@@ -141,6 +144,12 @@ EXERCISE = Exercise(
                 '"contradiction", 0': '"contradiction", done',
             },
             Mistake.UNFINISHED,
+        ),
+        Wrong(
+            "only-the-last-pass-sets-the-flag",
+            propagate,
+            {"            if one_pass(": "            changed = False\n            if one_pass("},
+            Mistake.OVERWRITTEN,
         ),
         Wrong(
             "ignores-missing-digits",

@@ -100,6 +100,15 @@ def inputs(rng: Random) -> Iterator[Args | Case]:
         wide, narrow = between("adds_up", scope), between("less", "CD")
         for constraints in (wide + narrow, narrow + wide):
             yield Case((each_of("ABC", 1, 2, 3, 4) | {"D": [3]}, constraints, {}), why=again)
+    # Only the last variable of the wide scope has anything to lose, once the first has shrunk.
+    wide, narrow = between("adds_up", "ABC"), between("is_even", "A")
+    for constraints in (wide + narrow, narrow + wide):
+        yield Case(({"A": [1, 2], "B": [1], "C": [2, 3]}, constraints, {}), why=again)
+    # Each constraint on the pair undermines a value that the other has passed already.
+    for a, b in [([0, 2], [1, 4]), ([0, 3], [1, 2]), ([0, 3], [2, 4]), ([1, 2], [0, 3])]:
+        pair = between("less", "AB") + between("next_to", "AB")
+        for constraints in (pair, pair[::-1]):
+            yield Case(({"A": a, "B": b}, constraints, {}), why=again)
     for size in (2, 3, 4, 5, 6) * 4:
         yield midway(rng, size)
 
@@ -140,6 +149,18 @@ EXERCISE = Exercise(
             "skips-the-same-pair",
             ac3,
             {"other != variable]": "other not in constraint[0]]"},
+            Mistake.UNFINISHED,
+        ),
+        Wrong(
+            "skips-the-same-scope",
+            ac3,
+            {"if variable in affected[0]": "if variable in affected[0] != constraint[0]"},
+            Mistake.UNFINISHED,
+        ),
+        Wrong(
+            "requeues-two-of-three",
+            ac3,
+            {"for other in affected[0]": "for other in affected[0][:2]"},
             Mistake.UNFINISHED,
         ),
         Wrong("ignores-assignment", ac3, {"left[variable] = [value]": "pass"}),

@@ -89,7 +89,7 @@ def inputs(rng: Random) -> Iterator[Args]:
     yield {}, [], _total({})
     yield {"A": []}, [], _total({"A": {}})
     yield {"A": [1]}, between("is_even", "A"), _total({"A": {1: 0}})
-    for prices in ((0, 1, 2), (2, 1, 0), (1, 0, 1), (5000, 4000, 4500)):
+    for prices in ((0, 1, 2), (2, 1, 0), (1, 0, 1), (5000, 4000, 4500), (10**12, 10**11, 10**12)):
         yield each_of("A", 0, 1, 2), [], _total({"A": dict(enumerate(prices))})
     two = each_of("AB", 0, 1), between("different", "AB")
     yield *two, _total({"A": {0: 1, 1: 2}, "B": {0: 1, 1: 5}})

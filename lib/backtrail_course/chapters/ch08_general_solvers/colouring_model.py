@@ -64,12 +64,22 @@ def inputs(rng: Random) -> Iterator[Args | Case]:
                     rule="neighbours have different colours",
                     why=f"Vertices {u} and {v} are neighbours, and both have colour {colours[u]}.",
                 )
+    for hub, rim in ((0, 7), (7, 0)):  # the one clash is the last of seven neighbours
+        others = [*range(1, 7), rim]
+        yield Case(
+            (
+                [others if v == hub else [hub] for v in range(8)],
+                2,
+                {v: int(0 < v < 7) for v in range(8)},
+            ),
+            rule="neighbours have different colours",
+            why="Vertices 0 and 7 are neighbours, and both have colour 0.",
+        )
     for k in (1, 2, 5):
         for colour in (-1, 0, k - 1, k):
             rule = "" if colour in range(k) else "colours run from 0 to k - 1"
-            yield Case(
-                ([[]], k, {0: colour}), rule=rule, why=f"The last colour is {k - 1}, the first 0."
-            )
+            why = f"With k = {k}, colours start at 0 and stop short of {k}."
+            yield Case(([[]], k, {0: colour}), rule=rule, why=why)
 
 
 EXERCISE = Exercise(

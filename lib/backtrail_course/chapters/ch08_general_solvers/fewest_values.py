@@ -1,11 +1,12 @@
 from collections import Counter
 from collections.abc import Iterator
+from itertools import permutations
 from random import Random
 
 from backtrail.checking.contracts import Case
 from backtrail.checking.mistakes import Mistake
 from backtrail.puzzles.csp_calls import Written
-from backtrail.puzzles.csp_parts import ALL_TIED
+from backtrail.puzzles.csp_parts import tied
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .problems import between, each_of, midway
@@ -36,13 +37,13 @@ def by_two_rounds(
     domains: Domains, constraints: list[Constraint], assignment: Assignment
 ) -> Variable:
     sizes = {name: len(domains[name]) for name in domains if name not in assignment}
-    tied = [name for name in sizes if sizes[name] == min(sizes.values())]
+    smallest = [name for name in sizes if sizes[name] == min(sizes.values())]
     degrees: Counter[Variable] = Counter()
     for scope, _ in constraints:
         waiting = [name for name in scope if name not in assignment]
         if len(waiting) > 1:
             degrees.update(waiting)
-    return max(reversed(tied), key=lambda name: degrees[name])
+    return max(reversed(smallest), key=lambda name: degrees[name])
 
 
 def by_sorting(domains: Domains, constraints: list[Constraint], assignment: Assignment) -> Variable:
@@ -53,27 +54,37 @@ def by_sorting(domains: Domains, constraints: list[Constraint], assignment: Assi
     return names[0]
 
 
-def _explained(domains: Domains, constraints: list[Written], assignment: Assignment) -> list[Case]:
-    """The case, unless just some of the variables tie for first place."""
+def _explained(domains: Domains, constraints: list[Written], assignment: Assignment) -> Case:
     scopes = [set(scope) - set(assignment) for scope, _ in constraints]
     scores = {
         name: (len(domains[name]), -sum(name in scope and len(scope) > 1 for scope in scopes))
         for name in domains
         if name not in assignment
     }
-    best = list(scores.values()).count(min(scores.values()))
+    best = [name for name in scores if scores[name] == min(scores.values())]
     facts = [f"{name!r} has {size} left, and degree {-d}" for name, (size, d) in scores.items()]
-    case = Case((domains, constraints, assignment), why="; ".join(facts) + ".")
-    return [case] if best == 1 else [case._replace(rule=ALL_TIED)] if best == len(scores) else []
+    return Case((domains, constraints, assignment), rule=tied([best]), why="; ".join(facts) + ".")
+
+
+def _ranked(*standings: tuple[int, int]) -> Case:
+    """Variables 0, 1, ... with these sizes and degrees. They get their degrees from Y and Z."""
+    domains: Domains = {name: list(range(size)) for name, (size, _) in enumerate(standings)}
+    links = [(other, test) for test in ("different", "less", "next_to") for other in "YZ"]
+    constraints: list[Written] = [
+        ((name, other), test)
+        for name, (_, degree) in enumerate(standings)
+        for other, test in links[:degree]
+    ]
+    return _explained(domains | each_of("YZ", 0, 1, 2, 3), constraints, {})
 
 
 def inputs(rng: Random) -> Iterator[Case]:
-    yield from _explained({"A": [1], "B": [1, 2]}, [], {"A": 1})
-    yield from _explained({0: [0], 1: [1, 2]}, [], {1: 1})
-    yield from _explained({"A": [1], 0: [1]}, [], {})
-    yield from _explained({"A": [1, 2], "B": [1], "C": [1, 2]}, between("less", "AC"), {})
-    yield from _explained({"A": [1], "B": [1, 2], "C": [1, 2]}, between("less", "BC"), {})
-    yield from _explained(each_of("ABC", 1, 2), between("different", "AB", "BC", "AC"), {})
+    yield _explained({"A": [1], "B": [1, 2]}, [], {"A": 1})
+    yield _explained({0: [0], 1: [1, 2]}, [], {1: 1})
+    yield _explained({"A": [1], 0: [1]}, [], {})
+    yield _explained({"A": [1, 2], "B": [1], "C": [1, 2]}, between("less", "AC"), {})
+    yield _explained({"A": [1], "B": [1, 2], "C": [1, 2]}, between("less", "BC"), {})
+    yield _explained(each_of("ABC", 1, 2), between("different", "AB", "BC", "AC"), {})
     # A and B tie on size, and B wins on degree, unless the degree is miscounted.
     decoys = [
         between("different", "BC"),
@@ -93,9 +104,19 @@ def inputs(rng: Random) -> Iterator[Case]:
             used = {variable for scope, _ in renamed for variable in scope}
             rest = "".join(name for name in "CDEF" if name in used)
             assignment: Assignment = {name: 0 for name in "EF" if name in used}
-            yield from _explained(each_of("AB", 0, 2) | each_of(rest, 0, 1, 2), renamed, assignment)
-    for size in (2, 3, 4, 5, 6) * 6:
-        yield from _explained(*midway(rng, size))
+            yield _explained(each_of("AB", 0, 2) | each_of(rest, 0, 1, 2), renamed, assignment)
+    for standings in [
+        [(2, 0), (2, 1), (2, 2)],  # three tie on size
+        [(2, 0), (2, 1), (2, 1)],  # two of them tie on degree as well
+        [(2, 0), (2, 1), (3, 2)],  # the highest degree is not among those that tie
+        [(2, 0), (2, 0), (2, 0), (2, 1)],
+        [(1, 0), (1, 1)],  # a single value is no reason to stop looking
+        [(2, 0), (3, 6)],  # no degree makes up for one more value
+    ]:
+        for order in sorted(set(permutations(standings))):
+            yield _ranked(*order)
+    for size in (2, 3, 4, 5, 6) * 3:
+        yield _explained(*midway(rng, size))
 
 
 EXERCISE = Exercise(

@@ -47,6 +47,9 @@ def inputs(rng: Random) -> Iterator[Case]:
     yield Case((between("different", "AB"), {"A": 0, "B": 0}), why="0 is a value like any other.")
     yield Case(([((0, 1), "different")], {0: 2, 1: 2}), why="Variables 0 and 1 are both 2.")
     yield Case((between("less", "AC", "AB"), {"A": 2, "B": 1}), why="A is not less than B.")
+    for tests in (("less", "different"), ("different", "less")):
+        both = [(("A", "B"), test) for test in tests]
+        yield Case((both, {"A": 2, "B": 1}), why="Two constraints may have the same scope.")
     for size in (2, 3, 4, 6):
         for name, width in WIDTHS.items():
             _, constraints, solution = problem(rng, max(size, width))

@@ -1,10 +1,11 @@
 from collections.abc import Iterator
+from itertools import permutations
 from random import Random
 
 from backtrail.checking.contracts import Case
 from backtrail.checking.mistakes import Mistake
 from backtrail.puzzles.csp_calls import Written, live
-from backtrail.puzzles.csp_parts import ALL_TIED
+from backtrail.puzzles.csp_parts import tied
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .forward_check import forward_check
@@ -63,7 +64,7 @@ def by_counting(
 def _explained(
     variable: Variable, domains: Domains, written: list[Written], assignment: Assignment
 ) -> list[Case]:
-    """The case, unless just some of the values tie, or one breaks a constraint outright."""
+    """The case, unless one of the values breaks a constraint outright."""
     constraints, facts = live(written), {}
     for value in domains[variable]:
         longer = assignment | {variable: value}
@@ -73,9 +74,8 @@ def _explained(
         room = sum(len(left[name]) for name in left if name not in longer) if left else None
         facts[value] = "causes a wipe-out" if room is None else f"leaves {room}"
     why = "; ".join(f"{variable} = {value} {fact}" for value, fact in facts.items()) + "."
-    case = Case((variable, domains, written, assignment), why=why)
-    kinds = len(set(facts.values()))
-    return [case] if kinds == len(facts) else [case._replace(rule=ALL_TIED)] if kinds == 1 else []
+    groups = [[v for v in facts if facts[v] == fact] for fact in dict.fromkeys(facts.values())]
+    return [Case((variable, domains, written, assignment), rule=tied(groups), why=why)]
 
 
 def inputs(rng: Random) -> Iterator[Case]:
@@ -96,12 +96,25 @@ def inputs(rng: Random) -> Iterator[Case]:
         domains = {"A": values, "B": [0, 2], "C": [0], "D": [1, 2], "E": [0, 2]}
         constraints = between("different", "AB", "AD", "AE", "CB", "CE")
         yield from _explained("A", domains, constraints, {"C": 0})
-    for size in (2, 3, 4, 5) * 7:
+        # The totals favour 0. The smallest domain left, or the product of the sizes, favours 1.
+        domains = {"A": values, "B": [0, 2]} | each_of("CD", 1, 2, 3, 4)
+        yield from _explained("A", domains, between("different", "AB", "AC", "AD"), {})
+    others: Domains
+    for others in [
+        {"B": [0, 3], "C": [1, 3]},  # two tie for last place
+        {"B": [0, 3], "C": [3]},  # two tie for first place
+        {"B": [0], "C": [1]},  # two cause a wipe-out
+        {"B": [0, 1, 3], "C": [0, 3]},  # all three differ
+    ]:
+        for order in permutations(range(3)):
+            domains = {"A": list(order), **others}
+            yield from _explained("A", domains, between("different", "AB", "AC"), {})
+    for size in (2, 3, 4, 5) * 4:
         for _ in range(20):
             domains, constraints, assignment = midway(rng, size)
             variable = rng.choice([name for name in domains if name not in assignment])
             cases = _explained(variable, domains, constraints, assignment)
-            if cases and not cases[0].rule:
+            if cases:
                 yield from cases
                 break
 
@@ -124,6 +137,15 @@ EXERCISE = Exercise(
         Wrong("wipe-out-first", by_losses, {"1e9": "0"}, Mistake.WRONG_ORDER),
         Wrong(
             "wipe-out-unnoticed", by_counting, {" if all(counts) else -1": ""}, Mistake.WRONG_ORDER
+        ),
+        Wrong(
+            "multiplies-the-sizes",
+            by_counting,
+            {
+                "sum(counts)": "prod(counts)",
+                "scores = {}": "from math import prod\n    scores = {}",
+            },
+            Mistake.WRONG_ORDER,
         ),
         Wrong("forgets-assignment", by_losses, {"dict(assignment)": "{}"}, Mistake.WRONG_ORDER),
         Wrong(

@@ -78,23 +78,29 @@ def _placements(n: int) -> dict[tuple[Attack, ...], list[tuple[int, ...]]]:
     return found
 
 
+def _attacked(cols: tuple[int, ...], upper: int, lower: int) -> Case:
+    line = "a column" if cols[upper] == cols[lower] else "a diagonal"
+    return Case(
+        (len(cols), dict(enumerate(cols))),
+        rule=f"no two queens share {line}",
+        why=f"The queens of rows {upper} and {lower} share {line}.",
+    )
+
+
 def inputs(rng: Random) -> Iterator[Args | Case]:
     edge = "columns run from 0 to n - 1"
     for n, cols in [(1, [1]), (1, [-1]), (2, [0, 2]), (3, [1, 3, 0]), (3, [1, -1, 2])]:
         yield Case((n, dict(enumerate(cols))), rule=edge, why="A queen is off the board.")
     yield 8, dict(enumerate([0, 4, 7, 5, 2, 6, 1, 3]))
+    for first, last in [(0, 0), (0, 7), (7, 0)]:  # the longest attacks of all
+        yield _attacked((first, 2, 4, 6, 1, 3, 5, last), 0, 7)
     for n in range(1, 8):
         solutions = _placements(n).get((), [])
         for solution in rng.sample(solutions, min(len(solutions), 6)):
             yield n, dict(enumerate(solution))
         attacks = [attack for key in _placements(n) for attack in key]
-        for upper, lower, slope in attacks if n <= 5 else rng.sample(attacks, 12):
-            line = "a diagonal" if slope else "a column"
-            yield Case(
-                (n, dict(enumerate(rng.choice(_placements(n)[(upper, lower, slope),])))),
-                rule=f"no two queens share {line}",
-                why=f"The queens of rows {upper} and {lower} share {line}.",
-            )
+        for attack in attacks if n <= 5 else rng.sample(attacks, 12):
+            yield _attacked(rng.choice(_placements(n)[attack,]), *attack[:2])
 
 
 EXERCISE = Exercise(
@@ -124,6 +130,12 @@ EXERCISE = Exercise(
             "next-row-only",
             by_every_order,
             {"if i != j": "if j == i + 1"},
+            Mistake.RULE_UNCHECKED,
+        ),
+        Wrong(
+            "short-sighted",
+            by_every_order,
+            {"if i != j": "if 0 < j - i < 7"},
             Mistake.RULE_UNCHECKED,
         ),
         Wrong("attacks-itself", by_every_order, {"if i != j": ""}, Mistake.OVER_PRUNING),

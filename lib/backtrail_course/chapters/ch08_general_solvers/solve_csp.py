@@ -143,6 +143,22 @@ def inputs(rng: Random) -> Iterator[Args | Case]:
         ),
         why="Given the narrowed domains, this choose picks C before B.",
     )
+    yield Case(
+        (each_of("AB", 0, 1), between("different", "BA"), {"choose": "last_unassigned"}),
+        why="Given the constraints, this choose picks A first.",
+    )
+    yield Case(
+        (each_of("AB", 0, 1, 2), between("different", "AB"), {"order": "rotated"}),
+        why="This order depends on the constraints and on the assignment.",
+    )
+    yield Case(
+        (each_of("AB", 0, 1, 2), [], {"order": "rotated"}),
+        why="This order starts at 1 for the second variable.",
+    )
+    yield Case(
+        (each_of("ABC", 0, 2), between("is_even", "C"), {"narrow": "trim_once"}),
+        why="This narrow takes C's 0 once A is chosen. Its next call must get what it left.",
+    )
     for size in (2, 3, 3, 4, 4, 5, 6):
         domains, constraints, _ = problem(rng, size)
         yield domains, constraints

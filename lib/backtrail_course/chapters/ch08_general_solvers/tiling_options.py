@@ -69,6 +69,7 @@ def inputs(rng: Random) -> Iterator[Args]:
     yield [], {"D": domino}
     yield [(0, 0)], {}
     yield [(0, 0)], {"dot": [(0, 0)]}
+    yield [(4, 5), (5, 4), (5, 5)], {"D": domino}
     yield [(0, 0), (0, 2)], {"D": domino}
     yield [(2, 1), (1, 1)], {"D": domino, "E": domino}
     yield _rectangle(2, 3), {"S": [(0, 1), (0, 2), (1, 0), (1, 1)]}
