@@ -11,6 +11,7 @@ from backtrail.tracing.run import Run
 from backtrail.tracing.tracer import capture
 from backtrail.tracing.wording import call_text, not_started
 from backtrail.views import boards
+from backtrail.views.player import player_for
 from backtrail.views.showing import Remark, Shown, show
 
 
@@ -31,9 +32,7 @@ def watch(fn: Callable[..., Any], /, *args: Any, on: str = "", **kwargs: Any) ->
     run, recording = _record(fn, args, kwargs, on)
     if run.not_started or not run.events:
         return show(Remark(recording.steps[-1].say))
-    from backtrail.views.player import Player
-
-    return show(Player(recording))
+    return show(player_for(recording))
 
 
 def _record(

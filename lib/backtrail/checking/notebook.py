@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from html import escape
 from typing import Any
 
 from backtrail.catalog import Task, Unknown, tasks_for
@@ -12,6 +11,7 @@ from backtrail.checking.report import Report
 from backtrail.checking.trial import try_cases
 from backtrail.diagnosis import diagnose
 from backtrail.diagnosis.replay import replay_of
+from backtrail.views.player.embedding import Embedding
 from backtrail.views.report import as_html, as_text, headline
 
 
@@ -56,11 +56,8 @@ def _show_replay(fn: Function, task: Task, report: Report) -> None:
     if replay := replay_of(fn, task, report):
         from IPython.display import display
 
-        from backtrail.views.player import Player
-
-        html = f'<p style="margin:.4em 0 0">{escape(replay.invitation)}</p>'
-        display({"text/html": html, "text/plain": replay.invitation}, raw=True)
-        display(Player(replay.recording, start=replay.step))
+        # Open, it would push the report off the screen as the notebook moves to the next cell.
+        display(Embedding(replay.recording, replay.step).folded(replay.invitation), raw=True)
 
 
 def _share_passed(report: Report) -> float:

@@ -19,6 +19,7 @@ from backtrail.diagnosis import (
     slips,
     stopping,
     undoing,
+    worklists,
 )
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 
@@ -34,6 +35,7 @@ DETECTORS = [
     saving.not_copied,
     returning.result_ignored,
     slips.shared_parts,
+    worklists.shared_branch,
     stopping.gives_up,
     undoing.faulty_undo,
     leftovers.changed_input,
@@ -45,7 +47,7 @@ DETECTORS = [
     loops.changed_in_loop,
     slips.rows_for_columns,
     ending.out_of_range,
-    undoing.mark_never_removed,
+    worklists.mark_never_removed,
     saving.answers_overwritten,
     stopping.stops_at_first,
     returning.wrong_shape,

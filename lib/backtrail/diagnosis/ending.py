@@ -30,13 +30,47 @@ def no_base_case(evidence: Evidence) -> Diagnosis | None:
         for node in nodes:
             if name := each.answer_in(node.events[0]):
                 return _goes_on(each, node, name, crash)
+    return _runs_out(evidence)
+
+
+def _runs_out(evidence: Evidence) -> Diagnosis | None:
+    """Answers are built on the way back up, and the call with nothing left is like any other."""
+    for trial in evidence.exhibits if evidence.finds_all or evidence.first.crash else ():
+        leaves = [call for call in trial.run.calls if call.is_leaf and call.depth]
+        if not leaves or trial.run.cut or any(map(_makes_a_test, leaves)):
+            continue
+        leaf = leaves[0]
+        assert leaf.parent
+        for name, value in leaf.arguments.items():
+            if value in ("", [], (), set()) and leaf.parent.arguments.get(name):
+                advice = f"`{name}` runs out, and no case deals with that: " + (
+                    "this line asks for one more item. The call has to stop before it."
+                    if trial.crash
+                    else "the deepest call gives no answers, so the calls above it have nothing "
+                    "to build on. With nothing left to choose, there is exactly one way to finish."
+                )
+                say = f"`{name}` is empty, and nothing notices."
+                return trial.blame(Mistake.NO_BASE_CASE, advice, leaf.events[-1], say)
     return None
+
+
+def _makes_a_test(call: Call) -> bool:
+    statements = filter(None, map(statement, call.events[1:]))
+    heads = (node.iter if isinstance(node, ast.For) else node for node in statements)
+    tests = ast.If | ast.IfExp | ast.BoolOp | ast.Match
+    return any(isinstance(part, tests) for head in heads for part in ast.walk(head))
 
 
 def _looks_for_choices(trial: Trial, node: Call) -> bool:
     sites = {call.called_at for call in trial.run.calls if call.depth}
     loops = {line for site in sites for line in loops_around(node.function, site)}
-    return any(event.line in loops for event in node.events)
+    guards = (
+        range(test.lineno, (test.end_lineno or 0) + 1)
+        for test in map(statement, node.events)
+        if isinstance(test, ast.If) and not test.orelse
+    )
+    guarded = not loops and any(site in lines for lines in guards for site in sites)
+    return guarded or any(event.line in loops for event in node.events)
 
 
 def _goes_on(trial: Trial, node: Call, name: str, crash: Event | None) -> Diagnosis | None:

@@ -8,7 +8,6 @@ from backtrail.diagnosis.ranges import WIDER, faulty_range
 from backtrail.diagnosis.reading import (
     brief,
     deeper,
-    event_before,
     last_test,
     leaves_a_loop,
     loops_around,
@@ -99,7 +98,7 @@ def _acceptance(trial: Trial, answer: object) -> Event | None:
             first = node
         node = node.parent.node
     if first and first.parent and first.parent.node:
-        before = event_before(first)
+        before = first.parent.event_before(first.events[0])
         loops = loops_around(before.call.function, first.called_at)
         test = last_test(before)
         if test and loops and test.line in list(loops.values())[-1]:
@@ -119,6 +118,8 @@ def over_pruning(evidence: Evidence) -> Diagnosis | None:
         return None  # it always has an answer, though not the one that is wanted
     if any(map(_is_out_of_sight, trial.run.events[:200])):
         return None  # a choice that is not undone there would look just the same
+    if missing is not None and _is_lost_on_the_way_up(trial, missing):
+        return None
     short = faulty_range(evidence, WIDER)
     if evidence.finds_nothing and not short and evidence.fault.kind != "missing":
         return None
@@ -145,14 +146,26 @@ def over_pruning(evidence: Evidence) -> Diagnosis | None:
     return trial.blame(Mistake.OVER_PRUNING, advice, event, say, place)
 
 
+def _is_lost_on_the_way_up(trial: Trial, missing: object) -> bool:
+    """Does a deeper call return it, though the first does not?"""
+    ends = (call.events[-1] for call in trial.run.calls if call.is_node)
+    depths = {e.call.depth for e in ends if isinstance(e.value, list) and missing in e.value}
+    top = min((call.depth for call in trial.run.calls if call.depth is not None), default=0)
+    return bool(depths) and top not in depths
+
+
 def _is_out_of_sight(event: Event) -> bool:
     """Does a search keep state in objects that the trace cannot look into?"""
-    for value in event.variables.values() if event.call.is_node else ():
-        if isinstance(value, Opaque) and "array" in value.text:
-            return True
-        if isinstance(value, list) and any(isinstance(item, Opaque) for item in value):
-            return True
-    return False
+    values = event.variables.values() if event.call.is_node else ()
+    return any("array" in v.text if isinstance(v, Opaque) else _holds_objects(v) for v in values)
+
+
+def _holds_objects(value: object) -> bool:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple | set):
+        return any(map(_holds_objects, value))
+    return isinstance(value, Opaque)
 
 
 def _origin_of_refusal(trial: Trial) -> Event | None:
@@ -172,6 +185,9 @@ def _exit_after_save(trial: Trial) -> tuple[Event, None] | None:
 
 def _cut(trial: Trial, missing: object) -> tuple[Event, Place | None] | None:
     """Where the branch that leads to a missing answer ends, and the line that ends it."""
+    if trial.run.profile == [1]:
+        if found := _turned_back(next(call for call in trial.run.calls if call.is_node)):
+            return found
     partial = trial.partial
     goal = partial.board.read(missing) if partial and not trial.run.cut else None
     if not partial or not goal:
@@ -183,15 +199,21 @@ def _cut(trial: Trial, missing: object) -> tuple[Event, Place | None] | None:
             on_course.append((len(marks), call))
     if not on_course:
         return None
-    _, node = max(on_course, key=lambda pair: pair[0])
-    for index, skip in find_skips(trial.run, partial).items():
-        event = trial.run.events[index]
-        if event.call.node is node and skip.mark and skip.mark in goal.items():
+    reached, node = max(on_course, key=lambda pair: pair[0])
+    skips = [(trial.run.events[at], skip) for at, skip in find_skips(trial.run, partial).items()]
+    skips = [(event, skip) for event, skip in skips if event.call.node is node]
+    for event, skip in skips:
+        if skip.mark and skip.mark in goal.items():
             return event, place_of(event.call, skip.line)
-    end = node.events[-1]
     for event in node.events:
         if leaves_a_loop(event) and not deeper(node)[1:]:
             return event, None
-    if not ran_a_loop(node) and not deeper(node) and (test := last_test(end)):
-        return test, None
-    return None
+    if len(skips) == 1 and not skips[0][1].mark and not deeper(node) and reached < len(goal):
+        return skips[0][0], place_of(skips[0][0].call, skips[0][1].line)
+    return _turned_back(node)
+
+
+def _turned_back(node: Call) -> tuple[Event, None] | None:
+    """The test at which a call returned without looking at any choice."""
+    test = last_test(node.events[-1])
+    return (test, None) if test and not ran_a_loop(node) and not deeper(node) else None

@@ -99,10 +99,11 @@ def one_turn(evidence: Evidence) -> Diagnosis | None:
 
 def verdict_overwritten(evidence: Evidence) -> Diagnosis | None:
     """On every failure, the flag that is returned changes in a loop and is then changed back."""
-    found = [_flag_reset(trial) for trial in evidence.exhibits]
-    if len(found) < 2 or not all(found) or not found[0]:
+    resets = [_flag_reset(trial) for trial in evidence.exhibits]
+    found = resets[0] if len(resets) > 1 and all(resets) else _round_forgotten(evidence.first)
+    if not found:
         return None
-    event, name = found[0]
+    event, name = found
     advice = (
         f"An earlier turn of the loop had rightly set `{name}` to {event.before[name]}, and this "
         "line sets it back. So only the last turn counts."
@@ -120,6 +121,21 @@ def _flag_reset(trial: Trial) -> tuple[Event, str] | None:
         if len(changes) > 1 and end.variables[name] is end.value:
             if loops_around(end.call.function, changes[-1].line):
                 return changes[-1], name
+    return None
+
+
+def _round_forgotten(trial: Trial) -> tuple[Event, str] | None:
+    """An inner loop lowers the flag that asks a `while` loop for another round, and it ends."""
+    end = trial.last_event
+    events = end.call.events if end else []
+    tests = [event for event in events if isinstance(statement(event), ast.While)]
+    for test in tests[-1:]:
+        for name in names_on(test):
+            changes = [e for e in events if e.index < test.index and name in edits(e)]
+            for last in changes[-1:]:
+                loops = list(loops_around(last.call.function, last.line))
+                if test.line in loops[:-1] and last.before[name] is True:
+                    return last, name
     return None
 
 

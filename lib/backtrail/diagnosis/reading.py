@@ -45,8 +45,10 @@ def leaves_a_loop(event: Event) -> bool:
 def dropped_call(function: Function, line: int) -> str:
     """The function that a line calls, if the line does nothing with the result."""
     match function.statements.get(line):
-        case ast.Expr(ast.Call(ast.Name(name) | ast.Attribute(attr=name))):
-            return name
+        case ast.Expr(ast.BinOp(right=call) | ast.Compare(comparators=[call]) | call):
+            match call:  # `found + search()` and `found == search()` keep nothing either
+                case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
+                    return name
     return ""
 
 
@@ -75,12 +77,6 @@ def last_test(event: Event, since: int = 0) -> Event | None:
 def deeper(call: Call) -> list[Call]:
     """The calls by which a call goes on with the search."""
     return [child for child in call.children if child.events and child.leads_to_node]
-
-
-def event_before(child: Call) -> Event:
-    """What the caller last did before it made a call."""
-    assert child.parent
-    return [e for e in child.parent.events if e.index < child.events[0].index][-1]
 
 
 def own_events(run: Run, call: Call) -> Iterator[Event]:
@@ -116,5 +112,6 @@ def names_on(event: Event) -> list[str]:
     """The variables that a line mentions; of an `if` or a loop, its first line alone."""
     node = statement(event)
     head = getattr(node, "test", getattr(node, "iter", node))
-    parts = [p for p in ast.walk(head) if isinstance(p, ast.Name | ast.Attribute)] if head else []
+    kinds = ast.Name | ast.Attribute | ast.Subscript
+    parts = [part for part in ast.walk(head) if isinstance(part, kinds)] if head else []
     return [name for name in dict.fromkeys(map(ast.unparse, parts)) if name in event.variables]

@@ -54,11 +54,11 @@ def find_replay(fn: Function, task: Task, report: Report) -> Replay | None:
     if len(steps) < FEWEST_STEPS:
         return None
     if not moment or script.paused_at is None:
-        say = "Here is that run, at its last step. Go back to see how it got there."
+        say = "Replay that run, from its last step back"
         return None if moment else Replay(script.recording, len(steps) - 1, say)
     steps[script.paused_at].say = f"{steps[script.paused_at].say} {moment.say}".strip()
     which = "that run" if args == report.case.args else "the run on the other input"
-    say = f"Here is {which}, paused where it goes wrong. Go back to see how it got there."
+    say = f"Replay {which}, paused where it goes wrong"
     return Replay(script.recording, script.paused_at, say)
 
 

@@ -4,6 +4,7 @@ That a variable differs after a branch proves nothing by itself. Results pile up
 overwrites needs no undo.
 """
 
+import re
 from dataclasses import dataclass, field
 from inspect import CO_GENERATOR
 from types import FrameType
@@ -31,15 +32,16 @@ class _Attributes:
 
 
 def _scope_of(frame: FrameType, own: Any, name: str) -> tuple[Any, str]:
-    """The mapping that holds a variable such as `row` or `self.board`, and its key there."""
-    key, *attributes = name.split(".")
+    """The mapping that holds a variable such as `self.board` or `s['path']`, and its key there."""
+    key, *parts = re.findall(r"\w+", name)
     scope, outer = own, frame.f_back
     while key not in scope and outer and outer.f_globals is frame.f_globals:
         scope, outer = outer.f_locals, outer.f_back  # only a helper closes over it
     if key not in scope:
         scope = frame.f_globals
-    for attribute in attributes:
-        scope, key = _Attributes(scope[key] if key in scope else None), attribute
+    for part in parts:
+        owner = scope[key] if key in scope else None
+        scope, key = owner if isinstance(owner, dict) else _Attributes(owner), part
     return scope, key
 
 

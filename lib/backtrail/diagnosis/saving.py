@@ -1,5 +1,6 @@
 """Answers that are found and then spoilt, lost or repeated."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -151,16 +152,20 @@ def _first_undo(trial: Trial, solved: Event, name: str) -> Event | None:
 
 def duplicates(evidence: Evidence) -> Diagnosis | None:
     trial, answer = evidence.first, evidence.fault.answer
-    if evidence.fault.kind != "duplicate" or not evidence.finds_all or "missing" in trial.kinds:
+    if not evidence.finds_all or "missing" in trial.kinds:
         return None
     same = trial.task.contract.same  # type: ignore[attr-defined]
+    if evidence.fault.kind == "rule" and all(map(_adds_only_reorderings, evidence.failures)):
+        same = _contents
+    elif evidence.fault.kind != "duplicate":
+        return None
     twins = {comparable(item): item for item in trial.value if same(item) == same(answer)}
     saves = sorted((e for item in twins.values() for e in trial.saves_of(item)), key=_index)
     if len(saves) < 2:
         advice = (
             "Every answer is found, but some more than once. Give each just one way to be built."
         )
-        return trial.blame(Mistake.DUPLICATES, advice, saves[0] if saves else trial.last_event)
+        return trial.blame(Mistake.DUPLICATES, advice, saves[0] if saves else _repeat(trial))
     first, second = saves[:2]
     if len(twins) > 1:
         why = "The same choices are made again in another order, which is no new answer."
@@ -171,6 +176,24 @@ def duplicates(evidence: Evidence) -> Diagnosis | None:
     advice = f"This line saves {brief(answer)} a second time. {why}"
     say = f"{brief(answer)} has been saved before."
     return trial.blame(Mistake.DUPLICATES, advice, second, say, place_of(second.call, second.line))
+
+
+def _contents(answer: Any) -> Any:
+    return frozenset(Counter(map(comparable, answer)).items())
+
+
+def _adds_only_reorderings(trial: Trial) -> bool:
+    """Where answers differ in what they hold, is every extra item one of them in another order?"""
+    if trial.kinds != {"rule"} or not all(isinstance(item, list | tuple) for item in trial.value):
+        return False
+    right = {_contents(item) for item in trial.value if trial.is_answer(item)}
+    return len(right) == trial.wanted and right == set(map(_contents, trial.value))
+
+
+def _repeat(trial: Trial) -> Event | None:
+    """Where answers are made in bulk: the line that first made the result."""
+    made = (e for e in trial.run.events if trial.value in (e.value, *e.changes.values()))
+    return next(made, trial.last_event)
 
 
 def _index(event: Event) -> int:

@@ -79,7 +79,7 @@ def _describe(trial: Trial, search: Search, names: list[str]) -> Diagnosis | Non
             return found
     if not leaks:
         return None
-    span, name = leaks[0]
+    span, name = next((leak for leak in leaks if not _only_rebinds(*leak)), leaks[0])
     before, after = span.start.variables[name], span.end.variables[name]
     state = f"`{name}` was {brief(before)} before this choice, and is {brief(after)} after it"
     if len(brief(before) + brief(after)) > 90:
@@ -93,6 +93,14 @@ def _describe(trial: Trial, search: Search, names: list[str]) -> Diagnosis | Non
         advice = f"The undo does not put back all that the choice changed: {state}."
         return trial.blame(Mistake.PARTIAL_UNDO, advice, span.undoing(name)[-1], say)
     undoers = [other for other in search.spans if other.undoing(name)]
+    idle = span.start.kind == "line" and not span.children
+    if idle and any(e.line == choice.line for o in undoers for e in o.undoing(name)):
+        advice = (
+            f"This undo runs even for a candidate that was turned down, so it takes an earlier "
+            f"choice out of `{name}`. Undo a choice only where it was made."
+        )
+        say = f"No choice was made in this turn, yet this line changes `{name}`."
+        return trial.blame(Mistake.UNDO_ERASES, advice, choice, say)
     if undoers and span.start.kind == "line" and all(o.start.kind == "call" for o in undoers):
         advice = (
             f"This line changes `{name}` in every turn of the loop, but the undo on line "
@@ -117,6 +125,15 @@ def _describe(trial: Trial, search: Search, names: list[str]) -> Diagnosis | Non
         "So the next choice starts with the last one still in place."
     )
     return trial.blame(Mistake.NO_UNDO, advice, span.end, say, place)
+
+
+def _only_rebinds(span: Span, name: str) -> bool:
+    """Does a call with no branches merely give a local name a new value?"""
+    lines = [statement(event) for event in span.making(name)]
+    targets = [getattr(line, "targets", [None])[0] for line in lines]
+    is_local = name in span.start.call.function.code.co_varnames
+    rebinds = all(isinstance(target, ast.Name) for target in targets)
+    return is_local and rebinds and span.start.kind == "call" and not span.children
 
 
 def _restored(search: Search, leaking: list[str]) -> list[str]:
@@ -203,41 +220,3 @@ def leaking_branch(evidence: Evidence) -> Diagnosis | None:
                     return _leak(trial, span, name)
     advice = "A guess starts from a grid or marks that an earlier, abandoned branch has changed."
     return trial.blame(Mistake.BRANCH_LEAK, advice)
-
-
-def mark_never_removed(evidence: Evidence) -> Diagnosis | None:
-    """Without recursion: a work list rises and falls, while a record of choices only grows."""
-    if not evidence.finds_all or any(trial.kinds != {"missing"} for trial in evidence.failures):
-        return None
-    trial = evidence.first
-    run, missing = trial.run, evidence.fault.answer
-    if run.profile or run.cut or not isinstance(missing, list | tuple | str):
-        return None
-    moves = [
-        (event, name, len(new) - len(event.before[name]))
-        for event in run.events
-        for name in edits(event)
-        if isinstance(new := event.variables[name], list | set)
-        and type(event.before[name]) is type(new)
-    ]
-    shrinking = {name for _, name, growth in moves if growth < 0}
-    for event, name, growth in moves:
-        marks = event.variables[name]
-        if growth == 1 and shrinking and name not in shrinking and isinstance(marks, set):
-            if all(mark in list(missing) for mark in marks):
-                paths = [n for n in sorted(shrinking) if _follows(moves, n, marks)]
-                undone = f"You take choices back from {listed(paths)}, but" if paths else "Here"
-                advice = (
-                    f"{undone} `{name}` only ever grows. So what one branch used stays out of "
-                    "bounds for every later branch."
-                )
-                say = f"`{name}` gains a choice here, and never loses it."
-                mistake = Mistake.PARTIAL_UNDO if paths else Mistake.NO_UNDO
-                return trial.blame(mistake, advice, event, say)
-    return None
-
-
-def _follows(moves: list[Any], name: str, marks: set[Any]) -> bool:
-    """Does this list hold the same choices at some moment?"""
-    values = (event.variables[name] for event, other, _ in moves if other == name)
-    return any(sorted(map(brief, value)) == sorted(map(brief, marks)) for value in values)

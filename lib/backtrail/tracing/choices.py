@@ -109,8 +109,9 @@ class _Spelling:
 
     def __init__(self, turns: list[_Turn], partial: Partial | None) -> None:
         self.words: list[set[Source]] = []
+        self.cols = getattr(partial and partial.board, "cols", 0)
         for turn in turns:
-            known = _sources(turn.start, later=turn.calling or {})
+            known = _sources(turn.start, turn.calling or {}, self.cols)
             words = _written(turn, partial) if partial else None
             if words is None:
                 continue
@@ -124,7 +125,7 @@ class _Spelling:
         """The mark that a fruitless turn stood for, if every way to spell it agrees."""
         start = turn.start.variables
         fresh = {k: v for k, v in turn.last.variables.items() if k not in start or start[k] != v}
-        known = _sources(turn.start, later=fresh)
+        known = _sources(turn.start, fresh, self.cols)
         readings = [{known[way] for way in ways if way in known} for ways in self.words]
         if not readings or any(len(reading) != 1 for reading in readings):
             return None
@@ -145,7 +146,7 @@ def _written(turn: _Turn, partial: Partial) -> list[str] | None:
     return [*re.findall(r"\d+|[^\W\d]+|.", new[0][0]), new[0][1]] if len(new) == 1 else []
 
 
-def _sources(start: Event, later: Variables) -> dict[Source, str]:
+def _sources(start: Event, later: Variables, cols: int) -> dict[Source, str]:
     """Every word to hand at the start of a turn, and in variables that the turn sets `later`."""
     node = start.call.node
     known: dict[Source, object] = {("comma",): ",", ("depth",): node.depth if node else 0}
@@ -161,6 +162,8 @@ def _sources(start: Event, later: Variables) -> dict[Source, str]:
     for source, value in list(known.items()):
         if isinstance(value, tuple) and len(value) == 2:
             known[(*source, "row")], known[(*source, "column")] = value
+        elif cols and source[0] == "value" and type(value) is int:  # cells counted in one row
+            known[(*source, "row")], known[(*source, "column")] = divmod(value, cols)
     return {
         source: value if isinstance(value, str) else show(value)
         for source, value in known.items()

@@ -36,6 +36,7 @@ class Function:
         self._outline = _outline("".join(self.file_lines))
         self.loops = self._outline.loops  # the line of each `for`, and the names it binds
         self.bodies = self._outline.bodies  # the lines inside each of those loops
+        self.fields = self._outline.fields  # the keys that are spelt out, as in state["path"]
         self.statement_of = self._outline.statement_of
         self.statements = self._outline.statements  # the outermost one that starts on each line
 
@@ -67,6 +68,7 @@ class _Outline:
         self.loops: dict[int, list[str]] = {}
         self.bodies: dict[int, range] = {}
         self.statements: dict[int, ast.stmt] = {}
+        self.fields: set[str] = set()
         # Python versions disagree on how often they report a line of a long statement or a
         # comprehension. Such lines are listed here, so that each statement is reported once.
         self.statement_of: dict[int, int] = {}
@@ -78,6 +80,9 @@ class _Outline:
                 names = [n.id for n in ast.walk(node.target) if isinstance(n, ast.Name)]
                 self.loops[node.lineno] = names
                 self.bodies[node.lineno] = range(node.lineno + 1, (node.end_lineno or 0) + 1)
+            if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
+                if isinstance(key := node.slice.value, str) and key.isidentifier() and key[1:]:
+                    self.fields.add(key)
             if isinstance(node, ast.stmt):
                 self.statements.setdefault(node.lineno, node)
                 self._add(node)

@@ -1,10 +1,9 @@
 """Tell a run as a recording: one step and one sentence for each thing worth seeing."""
 
-from bisect import bisect_left
-
 from backtrail.tracing.answers import find_saves
 from backtrail.tracing.choices import find_skips
-from backtrail.tracing.partial import find_partial
+from backtrail.tracing.inferring import partial_to_show
+from backtrail.tracing.looking import find_looks
 from backtrail.tracing.recording import Step
 from backtrail.tracing.run import Call, Event, Run
 from backtrail.tracing.script import Script
@@ -25,7 +24,7 @@ def narrate(
 
     The event with the index `pause` is sure of a step, which is the script's `paused_at`.
     """
-    narrator = _Narrator(run, Script(run, title, find_partial(run, board) if board else None))
+    narrator = _Narrator(run, Script(run, title, partial_to_show(run, board) if board else None))
     narrator.tell(pause)
     return narrator.script
 
@@ -38,9 +37,15 @@ class _Narrator:
         self.brief = sum(run.profile) > MAX_DETAILED_NODES
         self.skips = find_skips(run, script.partial) if run.profile and not self.brief else {}
         self.saves = find_saves(run, script.partial)
+        self.looks = _looks(run, script)
         self.entry_marks: dict[int, Marks] = {0: {}}
         self.latest_child: dict[Call | None, Call] = {}
         self.saved_in: set[Call | None] = set()
+        self.sites = {
+            (call.parent.function, call.called_at)
+            for call in run.calls
+            if call.parent and not call.is_helper
+        }
 
     def tell(self, pause: int | None) -> None:
         run, script = self.run, self.script
@@ -53,9 +58,9 @@ class _Narrator:
             self.entry_marks[0] = script.marks
         limit = MAX_STEPS if run.profile else MAX_LOOP_STEPS
         for event in run.events[1:]:
-            if len(script.moments) >= limit:
+            if len(script.recording.steps) >= limit:
                 return self._finish(cut=True)
-            told = len(script.moments)
+            told = len(script.recording.steps)
             if event.index == pause and event.kind == "return" and event.index not in self.saves:
                 self._pause(event, told)  # while the call that returns is still on show
             if event.kind != "raise" and not event.call.is_helper:
@@ -66,6 +71,8 @@ class _Narrator:
 
     def _tell(self, event: Event) -> None:
         if event.index in self.saves:
+            if not self.run.profile and self._board_changed(event):
+                self.script.add_change(event)
             self._save(event)
         if self.run.profile:
             self._tell_search(event)
@@ -73,7 +80,7 @@ class _Narrator:
             self._tell_loop(event)
 
     def _pause(self, event: Event, told: int) -> None:
-        if len(self.script.moments) == told:
+        if len(self.script.recording.steps) == told:
             self.script.add("step", "", event)
         self.script.paused_at = told
 
@@ -89,7 +96,8 @@ class _Narrator:
         elif event.kind == "line":
             text = call.function.text(event.line)[:60]
             say = assignments(script.unseen(event)) or (text and f"Run `{text}`.")
-            script.add("step", say or "Nothing changes.", event)
+            step = script.add("step", say or "Nothing changes.", event)
+            step.at = self.looks.get(event.index, [])
         elif event.kind == "yield" or (event.kind == "return" and call.parent):
             script.add("step", f"{call.function.name} {event.kind}s {show(event.value)}.", event)
 
@@ -105,6 +113,8 @@ class _Narrator:
             return
         elif self._is_relaying(event):
             return  # it is only handing on an answer from a generator that has not finished
+        elif self._is_half_written(event):
+            return
         elif event.index in self.skips:
             script.add_skip(event, self.skips[event.index])
         elif self._board_changed(event):
@@ -116,6 +126,18 @@ class _Narrator:
                 script.add("step", f"{say} That does not fit on the board.", event)
         elif event.line not in call.function.loops and (news := script.unseen(event)):
             script.add("step", assignments(news), event)
+
+    def _is_half_written(self, event: Event) -> bool:
+        """Is this inside a loop that writes or erases one choice, such as a word, cell by cell?"""
+        partial, function = self.script.partial, event.call.function
+        if not partial or not partial.board.choices_span_cells or not self._board_changed(event):
+            return False
+        for following in event.call.events_after(event, 1):
+            for head, body in function.bodies.items():
+                goes_on = following.line in body or (following.line == head and event.line in body)
+                if goes_on and not any((function, line) in self.sites for line in body):
+                    return following.kind == "line"
+        return False
 
     def _is_relaying(self, event: Event) -> bool:
         child = self.latest_child.get(event.call)
@@ -129,7 +151,8 @@ class _Narrator:
         if call.depth:
             before = self.entry_marks[script.node_of(call.parent)]
             new = [text for spot, text in marks.items() if before.get(spot) != text]
-            sure = len(new) == 1 and script.fits_board(event)
+            spans = script.partial and script.partial.board.choices_span_cells
+            sure = len(new) == 1 and script.fits_board(event) and not spans
             label = new[0] if sure else _loop_value(call) or "".join(new)
             script.add_node(call, (label or ("" if script.partial else _new_argument(call)))[:12])
         self.entry_marks[script.node_of(call)] = marks
@@ -154,11 +177,11 @@ class _Narrator:
         else:
             say = "Every choice here has been tried. Go back."
         # The step stands at the caller, just after the call, where a branch's own copy is gone.
-        resumed = self._after_undo(_events_after(call.parent, event.index)) or event
+        resumed = self._after_undo(call.parent.events_after(event, 8)) or event
         if self._board_changed(resumed):
-            script.add_change(resumed, first=say, moment=event)
+            script.add_change(resumed, first=say)
         else:
-            script.add("back", say, resumed, moment=event)
+            script.add("back", say, resumed)
 
     def _after_undo(self, events: list[Event]) -> Event | None:
         """The first of the caller's events or, told briefly, the one that takes its mark back."""
@@ -171,6 +194,8 @@ class _Narrator:
 
     def _save(self, event: Event) -> None:
         text = self.saves[event.index]
+        while event.call.node and self._is_relaying(event):  # show the leaf that it comes from
+            event = self.latest_child[event.call].event_before(event)
         self.saved_in.add(event.call.node)
         self.script.add("save", f"An answer: {text}.", event).saved = text
 
@@ -185,7 +210,6 @@ class _Narrator:
             node = recording.steps[-1].node if shown else 0
             step = Step("end", f"The rest is not shown. {say}" if cut else say, node)
             recording.steps.append(step)
-            script.moments.append(len(run.events))
         if run.ended_at:
             step.line = script.listing.index(*run.ended_at)
         note = f"Only the first {shown:,} steps are shown" if cut else ""
@@ -195,24 +219,20 @@ class _Narrator:
         recording.note = f"{stopped} {note and note + '.'}".strip()
 
 
-def _events_after(call: Call, index: int) -> list[Event]:
-    """The next few events of one call."""
-    at = bisect_left(call.events, index, key=lambda event: event.index)
-    return call.events[at : at + 8]
+def _looks(run: Run, script: Script) -> dict[int, list[str]]:
+    """Where a loop reads an input that is drawn on the board."""
+    spots = (script.recording.scene or {}).get("spots", [])
+    if run.profile or not any("clue" in spot for spot in spots):
+        return {}
+    drawn = {spot["id"] for spot in spots if "style" in spot and not spot.get("places")}
+    looks = find_looks(run, 2 * MAX_LOOP_STEPS)
+    return {index: [spot for spot in some if spot in drawn] for index, some in looks.items()}
 
 
 def _loop_value(node: Call) -> str:
     """The choice that led to a node, failing one new mark: the value of the loop that called it."""
-    call = node
-    while (caller := call.parent) and (call is node or not call.is_node):
-        function = caller.function
-        at = bisect_left(caller.events, call.events[0].index, key=lambda event: event.index)
-        if loops := [line for line, body in function.bodies.items() if call.called_at in body]:
-            for name in function.loops[max(loops)][-1:]:
-                value = caller.events[at - 1].variables.get(name, "")
-                return value if isinstance(value, str) else show(value, 12)
-        call = caller
-    return ""
+    value = next(iter(node.loop_values.values()), "")
+    return value if isinstance(value, str) else show(value, 12)
 
 
 def _new_argument(node: Call) -> str:

@@ -47,13 +47,26 @@ def find_partial(run: Run, board: DrawnBoard) -> Partial | None:
         for call in run.calls
         if call.is_node and call.parent and call.parent.node
     ][:SAMPLE]
-    if edges:
-        scored = [(_growth(p, edges), p) for p in _candidates(board, edges)]
-    else:
-        moments = [event.variables for event in run.events[:SAMPLE]]
-        names = dict.fromkeys(name for variables in moments for name in variables)
-        partials = [Partial(board, name) for name in names]
-        scored = [(_variety(p, moments, run), p) for p in partials]
+    if not edges:
+        return most_varied(run, board, [event.variables for event in run.events[:SAMPLE]])
+    return _best([(_growth(p, edges), p) for p in _candidates(board, edges)])
+
+
+def most_varied(run: Run, board: DrawnBoard, moments: list[Variables]) -> Partial | None:
+    names = dict.fromkeys(name for variables in moments for name in variables)
+    partials = [Partial(board, name) for name in names]
+    return _best([(_variety(p, moments, run), p) for p in partials])
+
+
+def changing_argument(run: Run, board: DrawnBoard) -> Partial | None:
+    """A recursion that is no search may still work on its input in place."""
+    root = run.calls[0]
+    lists = [name for name, value in root.arguments.items() if isinstance(value, list)]
+    moments = [{n: e.variables.get(n) for n in lists} for e in root.events[:SAMPLE]]
+    return most_varied(run, board, moments)
+
+
+def _best(scored: list[tuple[float, Partial]]) -> Partial | None:
     score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
     return best if score > 0 else None
 

@@ -1,5 +1,6 @@
 """What happened in one call of a student's function: the facts, with no wording."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -57,6 +58,31 @@ class Call:
     def arguments(self) -> Variables:
         entry = self.events[0].variables
         return {name: entry[name] for name in self.function.parameters if name in entry}
+
+    @property
+    def loop_values(self) -> Variables:
+        """The variables of the loops from which it was called, the nearest first."""
+        call = self
+        while (caller := call.parent) and (call is self or not call.is_node):
+            function = caller.function
+            loops = [line for line, body in function.bodies.items() if call.called_at in body]
+            if loops:
+                held = caller.event_before(call.events[0]).variables
+                names = [name for line in sorted(loops) for name in function.loops[line]]
+                return {name: held[name] for name in reversed(names) if name in held}
+            call = caller
+        return {}
+
+    def event_before(self, event: "Event") -> "Event":
+        """What this call last did before an event, which may be another call's."""
+        return self.events[self._position(event) - 1]
+
+    def events_after(self, event: "Event", most: int) -> list["Event"]:
+        at = self._position(event) + (event.call is self)
+        return self.events[at : at + most]
+
+    def _position(self, event: "Event") -> int:
+        return bisect_left(self.events, event.index, key=lambda each: each.index)
 
 
 @dataclass(eq=False, slots=True)

@@ -1,7 +1,5 @@
 """Write the steps of a recording, keeping track of what the viewer has been shown so far."""
 
-from bisect import bisect_left
-
 from backtrail.tracing.choices import Skip
 from backtrail.tracing.listing import Listing
 from backtrail.tracing.partial import Partial
@@ -9,7 +7,7 @@ from backtrail.tracing.recording import Kind, Node, Recording, Step
 from backtrail.tracing.run import Call, Event, Run
 from backtrail.tracing.values import show
 from backtrail.tracing.variables import Variables
-from backtrail.tracing.wording import erased, written
+from backtrail.tracing.wording import move
 from backtrail.views.scene import Marks
 
 MAX_CANDIDATES = 40
@@ -27,17 +25,12 @@ class Script:
             code=self.listing.lines,
             nodes=[Node(None, 0)] if run.profile else [],
         )
-        self.moments: list[int] = []  # for each step, the index of its event
         self.paused_at: int | None = None
         self.marks: Marks = {}
         self.variables: Variables = {}
         self._node_ids: dict[Call | None, int] = {}
         # A wrapper may use the same name for something else, unless it is part of the search.
         self._reads_wrappers = not any(call.depth == 0 for call in run.calls)
-
-    def step_at(self, event: Event) -> int:
-        """The first step that shows `event` or what follows it, or else the last step."""
-        return min(bisect_left(self.moments, event.index), len(self.moments) - 1)
 
     def marks_at(self, event: Event) -> Marks:
         """The board at `event`. It stays as it is while the partial answer cannot be read."""
@@ -62,8 +55,8 @@ class Script:
         self._node_ids[call] = len(nodes)
         nodes.append(Node(self.node_of(call.parent), call.depth or 0, label))
 
-    def add(self, kind: Kind, say: str, event: Event, moment: Event | None = None) -> Step:
-        """Add a step that shows the state at `event`, to tell of it or of an earlier `moment`."""
+    def add(self, kind: Kind, say: str, event: Event) -> Step:
+        """Add a step that shows the state at `event`."""
         call, variables, marks = event.call, event.variables, self.marks_at(event)
         step = Step(kind, say, self.node_of(call), self.listing.index(call.function, event.line))
         step.marks = {spot: None for spot in self.marks if spot not in marks}
@@ -75,12 +68,9 @@ class Script:
                 step.variables[name] = show(value)
         self.marks, self.variables = marks, variables
         self.recording.steps.append(step)
-        self.moments.append((moment or event).index)
         return step
 
-    def add_change(
-        self, event: Event, first: str = "", then: str = "", moment: Event | None = None
-    ) -> Step:
+    def add_change(self, event: Event, first: str = "", then: str = "") -> Step:
         """Add a step for what has been written on the board or taken off it."""
         assert self.partial
         board, before, marks = self.partial.board, self.marks, self.marks_at(event)
@@ -88,10 +78,9 @@ class Script:
         gone = {spot: text for spot, text in before.items() if spot not in marks}
         conflict = next(filter(None, (board.conflict(marks, spot) for spot in new)), None)
         broken = f"That breaks a rule: {conflict.reason}." if conflict else ""
-        say = " ".join(
-            filter(None, [first, erased(board, gone), written(board, new), broken, then])
-        )
-        step = self.add("conflict" if conflict else "place" if new else "undo", say, event, moment)
+        moves = move("Take back", board, gone, before), move("Place", board, new, marks)
+        say = " ".join(filter(None, [first, *moves, broken, then]))
+        step = self.add("conflict" if conflict else "place" if new else "undo", say, event)
         step.at = list(new or gone)
         step.against = conflict.spots if conflict else []
         return step

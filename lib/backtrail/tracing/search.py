@@ -1,6 +1,6 @@
 """Decide which calls are the nodes of the search tree.
 
-The search is the outermost recursion. What it calls without being called back is a helper, even
+The search is an outermost recursion. What it calls without being called back is a helper, even
 if that is recursive too. Where several functions call each other, one round is one level of the
 tree, unless more than one of them branches.
 """
@@ -13,10 +13,12 @@ from backtrail.tracing.functions import Function
 class Route:
     """All the calls reached through one chain of functions: millions of calls need few routes."""
 
-    __slots__ = ("calls", "depth", "function", "is_helper", "last_caller", "onward", "repeats")
-
-    def __init__(self, function: Function | None = None) -> None:
+    def __init__(
+        self, function: Function | None = None, first_call: int = 0, from_loop: bool = False
+    ) -> None:
         self.function = function
+        self.first_call = first_call  # its number among all the calls of the run
+        self.from_loop = from_loop  # was that call made inside a loop?
         self.onward: dict[Function, Route] = {}
         self.calls = 0
         self.last_caller = -1
@@ -54,21 +56,25 @@ def mark_nodes(top: Route) -> list[int]:
 
 
 def _search_cycle(routes: list[Route]) -> list[Function]:
-    """The functions of the busiest outermost recursion, the first to be entered first."""
+    """The functions of the recursion that is the search, the first to be entered first."""
     callees: dict[Function, set[Function]] = defaultdict(set)
-    calls: Counter[Function] = Counter()
     for route in routes:
         if route.function:
             callees[route.function].update(r.function for r in _onward(route) if r.function)
-            calls[route.function] += route.calls
-    reach = {function: _reachable(function, callees) for function in calls}
-    recursive = [f for f in calls if f in reach[f]]
-    recursive = recursive or [f for f in calls if f.names_itself]
+    reach = {function: _reachable(function, callees) for function in list(callees)}
+    recursive = [f for f in reach if f in reach[f]] or [f for f in reach if f.names_itself]
     outermost = [
         f for f in recursive if not any(f in reach[g] and g not in reach[f] for g in recursive)
     ]
     cycles = [[g for g in outermost if g is f or g in reach[f]] for f in outermost]
-    return max(cycles, key=lambda cycle: sum(calls[f] for f in cycle), default=[])
+    return max(cycles, key=lambda cycle: _likelihood(routes, cycle), default=[])
+
+
+def _likelihood(routes: list[Route], cycle: list[Function]) -> tuple[bool, bool, int]:
+    """A search makes choices, is started once, and comes after whatever prepares for it."""
+    inside = [route for route in routes if route.function in cycle]
+    chooses = any(r.from_loop for r in inside[1:]) or any(_branches(r, cycle) for r in inside)
+    return chooses, inside[0].calls == 1, min(route.first_call for route in inside)
 
 
 def _onward(route: Route) -> list[Route]:

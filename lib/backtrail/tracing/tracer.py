@@ -23,7 +23,7 @@ from backtrail.tracing.functions import (
 )
 from backtrail.tracing.run import Call, Ending, Event, EventKind, Run
 from backtrail.tracing.search import Route, mark_nodes
-from backtrail.tracing.variables import VariableReader, Variables
+from backtrail.tracing.variables import Cells, VariableReader, Variables
 from backtrail.tracing.wording import why_it_stopped
 
 
@@ -205,6 +205,7 @@ class _Tracer:
             function = Function(code, frame.f_globals)
             self.run.functions.append(function)
             self.reader.follow(code, frame.f_globals)
+            self.reader.fields |= function.fields
         self.codes.append(code)
         self.known[id(code)] = function
         return function
@@ -226,7 +227,10 @@ class _Tracer:
         caller = self.makers.pop(frame, self.stack[-1]) if self.makers else self.stack[-1]
         route = caller.route.onward.get(function)
         if route is None:
-            route = caller.route.onward[function] = Route(function)
+            line = frame.f_back.f_lineno if frame.f_back else 0
+            loops = caller.function.bodies.values() if caller.function else ()
+            from_loop = any(line in body for body in loops)
+            route = caller.route.onward[function] = Route(function, self.calls, from_loop)
             self._note_recursion(function)
         route.calls += 1
         if route.last_caller == caller.number:
@@ -240,7 +244,7 @@ class _Tracer:
         self.stack.append(active)
         if not self.run.cut:
             active.call = Call(function, caller.call, caller.line, route)
-            active.variables = caller.variables
+            active.variables, active.cells = caller.variables, dict(caller.cells)
             self.run.calls.append(active.call)
             active.record("call", frame)
             if caller.call and active.call.events:
@@ -251,8 +255,6 @@ class _Tracer:
 class _Active:
     """A call in progress, and the trace function of its frame."""
 
-    __slots__ = ("call", "function", "line", "number", "raising", "route", "tracer", "variables")
-
     def __init__(self, tracer: _Tracer, route: Route, function: Any, number: int) -> None:
         self.tracer = tracer
         self.route = route
@@ -260,6 +262,7 @@ class _Active:
         self.number = number
         self.call: Call | None = None
         self.variables: Variables = {}
+        self.cells: Cells = {}
         self.line = 0  # the line now running
         self.raising = False
 
@@ -301,7 +304,7 @@ class _Active:
         if run.cut or self.call is None:
             return
         before = {} if kind == "call" else self.variables
-        self.variables = tracer.reader.read(frame, self.variables)
+        self.variables = tracer.reader.read(frame, self.variables, self.cells)
         line = self.line or frame.f_lineno or self.function.code.co_firstlineno
         event = Event(len(run.events), kind, self.call, line, before, self.variables)
         event.printed = take_printed()

@@ -7,7 +7,12 @@ from backtrail.tracing.functions import cell_value, global_names
 from backtrail.tracing.values import ATOMS, Copier, same
 
 Variables = dict[str, Any]
-"""Names, such as `row` or `self.board`, and copies of their values. Never changed once made."""
+"""Names, such as `row`, `self.board` or `state['path']`, and copies of their values.
+
+Never changed once made.
+"""
+Cells = dict[str, object]
+"""What the helpers of a call, or of its callers, close over."""
 
 MAX_ATTRIBUTES = 30
 _DATA = ATOMS | {list, tuple, dict, set, frozenset}
@@ -22,7 +27,7 @@ class VariableReader:
         self.copier = Copier()
         # State that only a helper names is still the state of the search, so these are pooled.
         self._globals: dict[str, dict[str, Any]] = {}
-        self._cells: dict[str, object] = {}
+        self.fields: set[str] = set()  # a dict with only these keys is read like an object
         self._followed: set[object] = set()
 
     def follow(self, code: Any, namespace: dict[str, Any]) -> None:
@@ -37,15 +42,14 @@ class VariableReader:
             elif not callable(value):
                 self._globals[name] = namespace
 
-    def read(self, frame: FrameType, earlier: Variables) -> Variables:
-        """The frame's variables now: `earlier` itself if nothing has changed."""
+    def read(self, frame: FrameType, earlier: Variables, cells: Cells) -> Variables:
+        """The frame's variables now: `earlier` itself if nothing has changed. Adds to `cells`."""
         live = {name: space[name] for name, space in self._globals.items() if name in space}
         own = dict(frame.f_locals)
         for value in own.values():
             if type(value) is FunctionType and value.__globals__ is frame.f_globals:
-                cells = value.__closure__ or ()
-                self._cells.update(zip(value.__code__.co_freevars, cells, strict=True))
-        for name, cell in self._cells.items():
+                cells.update(_shared_cells(value, frame))
+        for name, cell in cells.items():
             if name not in own:
                 live[name] = cell_value(cell)
         now: Variables = {}
@@ -61,6 +65,10 @@ class VariableReader:
             if old is value or same(old, value):
                 now[name] = old
                 continue
+            if levels and self._is_record(value):
+                fields = {f"{name}[{key!r}]": item for key, item in value.items()}
+                self._copy_into(now, fields, earlier, levels - 1)
+                continue
             if type(value) not in _DATA:
                 if isinstance(value, _CODE) or hasattr(type(value), "cache_clear"):
                     continue
@@ -69,6 +77,20 @@ class VariableReader:
                     continue
             copy = self.copier.copy(value, old)
             now[name] = old if same(old, copy) else copy
+
+    def _is_record(self, value: Any) -> bool:
+        if type(value) is not dict or not self.fields:
+            return False
+        named = all(type(key) is str and key in self.fields for key in value)
+        return named and any(type(item) in (list, set, dict) for item in value.values())
+
+
+def _shared_cells(helper: FunctionType, frame: FrameType) -> Cells:
+    """A helper that was made elsewhere may hold the board, but its numbers are its own affair."""
+    maker = helper.__code__.co_qualname.rpartition("<locals>")[0]
+    near = f"{frame.f_code.co_qualname}.".startswith(maker)
+    cells = zip(helper.__code__.co_freevars, helper.__closure__ or (), strict=True)
+    return {name: cell for name, cell in cells if near or type(cell_value(cell)) not in ATOMS}
 
 
 def _attributes(name: str, value: object) -> Variables:

@@ -61,12 +61,9 @@ def assignments(changes: Variables) -> str:
     return f"Now {_listed(parts)}." if parts else ""
 
 
-def written(board: DrawnBoard, marks: Marks) -> str:
-    return f"Place {_listed([board.phrase(*mark) for mark in marks.items()])}." if marks else ""
-
-
-def erased(board: DrawnBoard, marks: Marks) -> str:
-    return f"Take back {_listed([board.phrase(*mark) for mark in marks.items()])}." if marks else ""
+def move(verb: str, board: DrawnBoard, moved: Marks, marks: Marks) -> str:
+    """The sentence for putting down or taking back `moved`, which are among `marks`."""
+    return f"{verb} {_listed(board.phrases(moved, marks))}." if moved else ""
 
 
 def _listed(parts: list[str]) -> str:

@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING
 
 from backtrail.catalog import frozen
 from backtrail.tracing.recording import Recording
+from backtrail.views.player import player_for
+from backtrail.views.player.embedding import Embedding
 
 if TYPE_CHECKING:
     from backtrail.views.player import Player
 
 
-def demo(name: str) -> "Player":
+def demo(name: str) -> "Player | Embedding":
     """The player for a recording, or for several with a way to choose between them."""
-    from backtrail.views.player import Player
-
     data = frozen(name)
     if "steps" in data:
-        return Player(Recording.from_json(data))
-    return Player({label: Recording.from_json(one) for label, one in data.items()})
+        return player_for(Recording.from_json(data))
+    return player_for({label: Recording.from_json(one) for label, one in data.items()})

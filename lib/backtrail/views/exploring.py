@@ -26,26 +26,19 @@ class Explorer:
     """
 
     def __init__(self, draw: Callable[..., Any], choices: Mapping[str, Iterable[Any]]) -> None:
-        import ipywidgets
+        from backtrail.views.player.controls import Control, Controls
 
         self.draw = draw
         self.options = {name: _options(name, values) for name, values in choices.items()}
         parameters = inspect.signature(draw).parameters
-        self.controls = {}
+        controls, picked = [], []
         for name, options in self.options.items():
             default = parameters[name].default if name in parameters else None
-            start = next((i for i, (_, value) in enumerate(options) if value == default), 0)
-            slides = isinstance(choices[name], range)
-            control = (ipywidgets.SelectionSlider if slides else ipywidgets.Dropdown)(
-                options=[(label, i) for i, (label, _) in enumerate(options)],
-                value=start,
-                description=name.replace("_", " "),
-                style={"description_width": "initial"},
-                **({"continuous_update": False} if slides else {}),
-            )
-            control.observe(lambda _: self._redraw(), "value")
-            self.controls[name] = control
-        self.row = ipywidgets.HBox(list(self.controls.values()), layout={"flex_flow": "row wrap"})
+            picked.append(next((i for i, (_, value) in enumerate(options) if value == default), 0))
+            labels, slides = [label for label, _ in options], isinstance(choices[name], range)
+            controls.append(Control(name=name.replace("_", " "), labels=labels, slides=slides))
+        self.controls = Controls(controls, picked)
+        self.controls.observe(lambda _: self._redraw(), "picked")
         self.picture = _static(self._draw())
         self._displays: list[Any] = []
 
@@ -55,11 +48,7 @@ class Explorer:
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        labels = {name: self.options[name][each.value][0] for name, each in self.controls.items()}
-        chosen = ", ".join(f"{name} = {label}" for name, label in labels.items())
-        caption = f"Shown for {chosen}. In JupyterLab you can change this."
-        fallback = {"text/html": f"<p><em>{html.escape(caption)}</em></p>", "text/plain": caption}
-        display(self.row._repr_mimebundle_() | fallback, raw=True)
+        display(self.controls)
         self._displays.append(display(self.picture, raw=True, display_id=True))
 
     def _redraw(self) -> None:
@@ -72,7 +61,8 @@ class Explorer:
             handle.update(self.picture, raw=True)
 
     def _draw(self) -> list[Any]:
-        values = {name: self.options[name][c.value][1] for name, c in self.controls.items()}
+        chosen = zip(self.options.items(), self.controls.picked, strict=True)
+        values = {name: options[at][1] for (name, options), at in chosen}
         with collected() as items, redirect_stdout(io.StringIO()) as printed:
             try:
                 result = self.draw(**values)

@@ -10,6 +10,7 @@ from backtrail.puzzles.pencil import UNITS, Cell, Grid, Marks
 from backtrail.tracing.recorder import Recorder
 from backtrail.tracing.recording import Recording
 from backtrail.views.boards import make
+from backtrail.views.player import player_for
 from backtrail.views.showing import Shown, show
 
 MOST_STEPS = 1500
@@ -20,9 +21,7 @@ def replay(grid: Grid, marks: Marks, log: Sequence[Any]) -> Shown:
 
     Each reason is confirmed on the way, and the replay stops at one that does not hold.
     """
-    from backtrail.views.player import Player
-
-    return show(Player(recording_of(grid, marks, log)))
+    return show(player_for(recording_of(grid, marks, log)))
 
 
 def recording_of(grid: Grid, marks: Marks, log: Sequence[Any], title: str = "Sudoku") -> Recording:

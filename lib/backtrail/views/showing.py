@@ -55,6 +55,10 @@ def collected() -> Iterator[list[Any]]:
         _collector.reset(token)
 
 
+def is_collecting() -> bool:
+    return _collector.get() is not None
+
+
 def _shell() -> Any:
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 

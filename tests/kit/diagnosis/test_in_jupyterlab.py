@@ -43,7 +43,9 @@ def test_failed_checks_in_a_notebook(page, tmp_path):
         _, blank, wrong, endless, leaving, last = page.locator(".jp-Cell-outputArea").all()
         last.get_by_text("still 42").wait_for()
 
-        assert "not started" in blank.inner_text() and "Here is" not in blank.inner_text()
+        assert "not started" in blank.inner_text() and "Replay" not in blank.inner_text()
+        assert wrong.bounding_box()["height"] < 400  # the report stays on a laptop's screen
+        wrong.get_by_text("Replay that run, paused where it goes wrong").click()
         wrong.get_by_text("The search moves on, but").first.wait_for()
         assert "A choice is never undone" in wrong.inner_text()
         assert "line 8, in assign: given.append(locker)" in wrong.inner_text()

@@ -20,7 +20,7 @@ from backtrail_course.chapters import lessons
 
 MARK = "  # <-"
 ANSWERS = {}
-for name in ("other_styles.txt", "awkward.txt"):
+for name in ("other_styles.txt", "awkward.txt", "from_the_syllabus.txt"):
     text = Path(__file__).with_name(name).read_text(encoding="utf-8")
     for block in re.split("^=== ", text, flags=re.M)[1:]:
         heading, _, source = block.partition("\n")
@@ -135,7 +135,7 @@ def test_outside_a_notebook_check_prints_the_diagnosis_and_no_replay(capsys):
         check(fn)
     printed = capsys.readouterr().out
     assert Mistake.NO_UNDO in printed and "line 9, in go: paint[v] = c" in printed
-    assert "Here is" not in printed
+    assert "Replay" not in printed
 
 
 def test_a_mistake_on_the_large_input_is_shown_on_a_small_one():

@@ -21,6 +21,8 @@ def test_watching_plotting_and_exploring_in_a_notebook(page, tmp_path):
     notebook = new_notebook(cells=[new_code_cell(cell) for cell in CELLS], metadata=kernel)
     nbformat.write(notebook, tmp_path / "a.ipynb")
     page.set_viewport_size({"width": 1400, "height": 4000})
+    logged = []
+    page.on("console", lambda message: logged.append(message.text))
     with jupyter_server(tmp_path) as server:
         open_notebook(page, server, "a.ipynb")
         lab_command(page, "notebook:run-all-cells")
@@ -33,6 +35,13 @@ def test_watching_plotting_and_exploring_in_a_notebook(page, tmp_path):
         assert len(alts) == 2 and "54 in all" in alts[0] and "153 in all" in alts[1]
 
         explored.get_by_text("Start closure(5).").wait_for()
-        explored.locator(".widget-dropdown select").select_option(label="6")
+        explored.locator(".bt-choices select").select_option(label="6")
         explored.get_by_text("Start closure(6).").wait_for()
         assert explored.locator(".jp-OutputArea-child").count() == 2
+        assert not [text for text in logged + page.errors if "anywidget" in text]
+
+        lab_command(page, "docmanager:save")
+        page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        open_notebook(page, server, "a.ipynb")
+        explored.get_by_text("Run this cell again to change n.").wait_for()
+        explored.get_by_text("Start closure(6).").wait_for()

@@ -171,11 +171,11 @@ def test_a_crash_ends_at_its_line_with_the_board_as_it_stood():
     assert marks == {"0": "0", "1": "2"}
 
 
-def test_an_event_leads_to_its_step():
+def test_a_pause_at_an_event_falls_on_its_step():
     run = capture(other.colourings, [TRIANGLE, 3])
-    script = narrate(run, "colourings")
     event = next(e for e in run.events if e.kind == "line" and e.changes.get("found"))
-    assert script.recording.steps[script.step_at(event)].saved == "[0, 1, 2]"
+    script = narrate(run, "colourings", pause=event.index)
+    assert script.recording.steps[script.paused_at].saved == "[0, 1, 2]"
 
 
 def test_a_function_with_no_source_is_still_traced():

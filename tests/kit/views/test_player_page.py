@@ -209,3 +209,12 @@ def test_two_players_on_a_page_move_apart(page):
     page.set_content(player.html(QUEENS) * 2)
     page.locator(".bt-player").nth(1).press("ArrowRight")
     assert page.locator(".bt-counter").all_inner_texts() == ["1 / 96", "2 / 96"]
+
+
+def test_on_a_phone_the_board_the_controls_and_the_sentence_share_a_screen(page):
+    page.set_viewport_size({"width": 320, "height": 640})
+    show(page, search("queens"))
+    parts = (".bt-board", ".bt-controls", ".bt-say", ".bt-forest")
+    board, controls, say, tree = (page.locator(part).bounding_box() for part in parts)
+    assert board["y"] < controls["y"] < say["y"] < tree["y"] < 640
+    assert page.locator(".bt-controls").evaluate("bar => bar.scrollWidth <= bar.clientWidth")

@@ -98,7 +98,7 @@ def test_explore_redraws_and_keeps_a_picture_for_pages_with_no_kernel():
     [explorer] = shown_by(explore, lambda n=2: plot_profile(doubling, n), n=range(1, 5))
     assert set(explorer.picture) == {"text/html", "image/png", "text/plain"}
     assert "doubling(2): 7 in all" in explorer.picture["text/html"]
-    explorer.controls["n"].label = "3"
+    explorer.controls.picked = [2]
     assert "15 in all" in explorer.picture["text/html"]
 
 
@@ -110,7 +110,7 @@ def test_explore_passes_labelled_values_and_reports_a_choice_that_fails():
     [explorer] = shown_by(explore, draw, sizes={"small": [2], "none": [0]})
     assert repr(explorer) == "a picture\n<b> 3"
     assert "&lt;b&gt; 3" in explorer.picture["text/html"]
-    explorer.controls["sizes"].label = "none"
+    explorer.controls.picked = [1]
     assert "ZeroDivisionError" in repr(explorer)
 
 

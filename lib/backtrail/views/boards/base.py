@@ -27,6 +27,7 @@ class DrawnBoard(ABC):
     noun = "position"
     size = 0
     values: Sequence[str] = ()
+    choices_span_cells = False  # as a word does
 
     @abstractmethod
     def _draw(self) -> Drawing: ...
@@ -68,6 +69,10 @@ class DrawnBoard(ABC):
     def phrase(self, spot: str, value: str) -> str:
         """A choice in words, to follow "Try" or "Place"."""
         return f"{value} in {self.name(spot)}"
+
+    def phrases(self, moved: Marks, marks: Marks) -> list[str]:
+        """The choices that some of the `marks` amount to."""
+        return [self.phrase(*mark) for mark in moved.items()]
 
     def summary(self, marks: Marks) -> str:
         """A whole answer on one line."""

@@ -143,6 +143,8 @@ class MonotoneGrid(CellBoard):
 
 
 class Crossword(CellBoard):
+    choices_span_cells = True
+
     def __init__(self, board: object, slots: object, words: object) -> None:
         rows = ordered(board, LONGEST_SIDE)
         self.rows, self.cols = len(rows), len(ordered(rows[0], LONGEST_SIDE))
@@ -187,6 +189,14 @@ class Crossword(CellBoard):
             drawing.under.append(text("faint", self.cols * CELL / 2, y, words, 10))
         return drawing
 
+    def phrases(self, moved: Marks, marks: Marks) -> list[str]:
+        held = self.clues | marks
+        for slot in self.slots:
+            if moved.keys() <= set(slot) <= held.keys():
+                way = "across" if cell_of(slot[0])[0] == cell_of(slot[-1])[0] else "down"
+                return [f"{''.join(held[cell] for cell in slot)} {way} from {self.name(slot[0])}"]
+        return super().phrases(moved, marks)
+
     def candidates(self, spot: str) -> list[str]:
         through = [slot for slot in self.slots if spot in slot]
         fitting = [(s, one) for s in through for one in self.words if len(one) == len(s)]
@@ -210,6 +220,7 @@ class Crossword(CellBoard):
 
 class Nonogram(CellBoard):
     values = ("0", "1")
+    choices_span_cells = True
 
     def __init__(self, row_clues: object, col_clues: object) -> None:
         self.runs = {
@@ -243,6 +254,13 @@ class Nonogram(CellBoard):
                 x, y = (-18 - 16 * back, top + 20) if across else (left + 20, -18 - 16 * back)
                 drawing.over.append(text("clue", x, y, run, 14))
         return drawing
+
+    def phrases(self, moved: Marks, marks: Marks) -> list[str]:
+        rows = {cell_of(spot)[0] for spot in moved}
+        lines = {row: [marks.get(cell_id(row, col)) for col in range(self.cols)] for row in rows}
+        if len(moved) == 1 or not all(map(all, lines.values())):
+            return super().phrases(moved, marks)
+        return [f"{' '.join(map(str, lines[row]))} in row {row}" for row in sorted(rows)]
 
     def name(self, spot: str) -> str:
         return f"the clue of {spot}" if spot in self.runs else super().name(spot)

@@ -73,8 +73,9 @@ def by_position(value: object, count: int, allowed: Collection[str]) -> Marks:
         require(len(value) <= count)
         pairs = list(value.items())
     else:
-        items = ordered(value, count)
-        paired = items and all(isinstance(item, tuple) for item in items)
+        items = members(value, count)
+        paired = all(isinstance(item, tuple) for item in items)
+        require(paired or not isinstance(value, set | frozenset))  # a set has no positions
         pairs = items if paired else list(enumerate(items))
     marks = {}
     for position, item in pairs:

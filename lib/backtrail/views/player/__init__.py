@@ -2,12 +2,23 @@
 
 from typing import TYPE_CHECKING
 
-from backtrail.views.player.embedding import html, page
+from backtrail.views.player.embedding import Embedding, html, page
+from backtrail.views.player.packing import Recordings
+from backtrail.views.showing import is_collecting
 
 if TYPE_CHECKING:
     from backtrail.views.player.widget import Player
 
-__all__ = ["Player", "html", "page"]
+__all__ = ["Player", "html", "page", "player_for"]
+
+
+def player_for(recordings: Recordings) -> "Player | Embedding":
+    """A widget, unless `explore` is gathering pictures: a browser objects to one closed at once."""
+    if is_collecting():
+        return Embedding(recordings)
+    from backtrail.views.player.widget import Player
+
+    return Player(recordings)
 
 
 def __getattr__(name: str) -> object:

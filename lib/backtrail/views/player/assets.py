@@ -21,24 +21,24 @@ def deflate(data: object) -> str:
     return base64.b64encode(zlib.compress(text.encode(), 9)).decode()
 
 
-def _joined(*names: str) -> str:
+def joined(*names: str) -> str:
     lines = (line.strip() for name in names for line in source(name).splitlines())
     return "\n".join(line for line in lines if line and not line.startswith("//"))
 
 
 def module() -> str:
     """The widget's ES module."""
-    return _joined(*SCRIPTS, "widget.js")
+    return joined(*SCRIPTS, "sharing.js", "widget.js")
 
 
 @cache
 def inline_script() -> str:
     """Script and style for a page, deflated because every player in a notebook carries a copy."""
-    packed = deflate({"style": style(), "script": _strictly(_joined(*SCRIPTS, "embed.js"))})
-    return _strictly(f"const PACKED = '{packed}';\n{_joined('inflate.js', 'loader.js')}")
+    packed = deflate({"style": style(), "script": strictly(joined(*SCRIPTS, "embed.js"))})
+    return strictly(f"const PACKED = '{packed}';\n{joined('inflate.js', 'loader.js')}")
 
 
-def _strictly(script: str) -> str:
+def strictly(script: str) -> str:
     return f"(() => {{\n'use strict';\n{script}\n}})();"
 
 

@@ -9,25 +9,32 @@ from backtrail.tracing.recording import Recording
 from backtrail.views.player import assets
 from backtrail.views.player.packing import Recordings, named, pack
 
+_SUMMARY_STYLE = (
+    "cursor:pointer;width:fit-content;margin:.4em 0;padding:.4em .9em;font-weight:600;"
+    "border:1px solid #4c7fd9;border-radius:8px;background:#4c7fd922"
+)
+
 
 class Embedding:
     """The forms in which one player can be shown."""
 
-    def __init__(self, recordings: Recordings, start: int, label: str, slider: bool) -> None:
+    def __init__(
+        self, recordings: Recordings, start: int = 0, label: str = "", slider: bool = False
+    ) -> None:
         self.recordings = named(recordings)
-        self.first = next(iter(self.recordings.values()))
+        self.recording = next(iter(self.recordings.values()))
         self.show = pack(self.recordings, start, label, slider)
-        self.pictured = self.show["start"] or _highlight(self.first)
+        self.pictured = self.show["start"] or _highlight(self.recording)
 
     @cached_property
     def poster(self) -> bytes:
         from backtrail.views.player.poster import draw
 
-        return draw(self.first, self.pictured)
+        return draw(self.recording, self.pictured)
 
     @property
     def text(self) -> str:
-        first = self.first
+        first = self.recording
         moment = f"step {self.pictured + 1} of {len(first.steps)}"
         words = f"{first.title}, {moment}: {first.steps[self.pictured].say} {first.note}"
         return words.strip().encode(errors="replace").decode()
@@ -44,6 +51,19 @@ class Embedding:
             " style='max-width:100%;height:auto'></div>"
             f"<script>{assets.inline_script()}</script>"
         )
+
+    def output(self, link: str = "") -> dict[str, str]:
+        """A notebook's output, for each renderer to take the best form that it can show."""
+        picture = base64.b64encode(self.poster).decode()
+        return {"text/html": self.html(link), "image/png": picture, "text/plain": self.text}
+
+    def folded(self, summary: str) -> dict[str, str]:
+        """An output that takes one line until it is clicked."""
+        head = f"<summary style='{_SUMMARY_STYLE}'>{escape(summary)}</summary>"
+        return {"text/html": f"<details>{head}{self.html()}</details>", "text/plain": self.text}
+
+    def _repr_mimebundle_(self, **kwargs: object) -> dict[str, str]:
+        return self.output()
 
 
 def _highlight(recording: Recording) -> int:
@@ -62,7 +82,7 @@ def html(recording: Recordings, start: int = 0, *, label: str = "", slider: bool
 def page(recording: Recordings, start: int = 0, *, label: str = "", slider: bool = False) -> str:
     """A document that holds the player and nothing else. Write it as UTF-8."""
     embedding = Embedding(recording, start, label, slider)
-    title = escape(embedding.first.title).encode(errors="replace").decode()
+    title = escape(embedding.recording.title).encode(errors="replace").decode()
     return (
         "<!doctype html>\n<html lang='en'><head><meta charset='utf-8'>"
         "<meta name='viewport' content='width=device-width, initial-scale=1'>"

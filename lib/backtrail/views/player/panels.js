@@ -57,11 +57,7 @@ class Panels {
     put(
       this.say,
       h("span", { class: "bt-kind" }, KINDS[step.kind] ?? step.kind),
-      h(
-        "span",
-        { class: "bt-sentence" },
-        ["step", "end"].includes(step.kind) ? withCode(step.say) : step.say,
-      ),
+      h("span", { class: "bt-sentence" }, withCode(step.say)),
     );
     this.showChanges(step);
     this.showCandidates(step);

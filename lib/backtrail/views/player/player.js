@@ -24,7 +24,7 @@ class Player {
     Object.assign(this, { show, report, choice: 0, timelines: [] });
     this.title = h("div", { class: "bt-title" });
     this.stage = h("div", { class: "bt-stage" });
-    this.below = h("div");
+    this.below = h("div", { class: "bt-below" });
     this.notice = h("div", { class: "bt-paused", role: "status" });
     this.element = h(
       "div",
@@ -37,9 +37,7 @@ class Player {
         keydown: (event) => this.key(event),
       },
       h("div", { class: "bt-top" }, this.title, this.makeChooser()),
-      h("div", { class: "bt-scene" }, this.stage, this.notice),
-      this.makeControls(),
-      this.below,
+      h("div", { class: "bt-scene" }, this.stage, this.makeControls(), this.below),
     );
     this.observer = new ResizeObserver(([{ contentRect }]) => {
       const width = Math.floor(contentRect.width);
@@ -103,7 +101,8 @@ class Player {
     );
     this.speed = h("select", { "aria-label": "Speed", title: "Speed" }, options);
     const buttons = h("div", { class: "bt-buttons" }, this.buttons);
-    return h("div", { class: "bt-controls" }, buttons, this.slider, this.counter, this.speed);
+    const parts = [buttons, this.slider, this.counter, this.speed, this.notice];
+    return h("div", { class: "bt-controls" }, parts);
   }
 
   async open(choice, step) {
@@ -172,7 +171,7 @@ class Player {
         scene.spots.some((spot) => !spot.style) &&
         entry("still possible", outline("dot", [4, 4, 8, 8], 4)),
       scene.spots.some((spot) => spot.clue) &&
-        entry("fixed clue", this.board.ground({ clue: " " }, box)),
+        entry("given", this.board.ground({ clue: " " }, box)),
     );
   }
 

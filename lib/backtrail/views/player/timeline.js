@@ -34,7 +34,10 @@ class Timeline {
       node.born = Math.min(node.born, index);
       if (step.kind === "save") node.fruitful = node.solved = Math.min(node.solved, index);
       if (step.kind !== "conflict") return;
-      if (step.trying) node.rejects.push({ born: index, up: node, depth: node.depth + 1 });
+      // Code may write a value, test it and erase it again, all in one call.
+      const erased = index > node.born && step.marks && this.steps[index + 1]?.kind === "undo";
+      if (step.trying || (erased && this.steps[index + 1].node === step.node))
+        node.rejects.push({ born: index, up: node, depth: node.depth + 1 });
       else node.failed = Math.min(node.failed, index);
     });
     for (const node of [...nodes].reverse()) {
