@@ -2,6 +2,7 @@
 
 import fnmatch
 import os
+import site
 import sysconfig
 import tomllib
 from contextlib import chdir
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from nbgrader.coursedir import CourseDirectory
 
 FORMAT = 1
+LEAST_MEMORY_MB = 256
 SETTINGS_FILE = "backtrail.toml"
 PRIVATE = Path(".backtrail")
 SEED_FILE = PRIVATE / "seed"
@@ -101,6 +103,10 @@ def _read_settings(root: Path) -> Settings:
         if type(value) is not type(usual):
             wanted = "is no setting" if usual is None else f"should be like {str(usual).lower()}"
             raise UserError(f"{SETTINGS_FILE}: {name} {wanted}")
+    if found.get("memory_mb", LEAST_MEMORY_MB) < LEAST_MEMORY_MB:
+        raise UserError(
+            f"{SETTINGS_FILE}: right answers fail with memory_mb under {LEAST_MEMORY_MB}"
+        )
     return Settings(**found)
 
 
@@ -129,6 +135,8 @@ def open_course(root: Path | None = None) -> Course:
 
 def put_scripts_on_path() -> None:
     """nbgrader runs `alembic` by name, which fails in an environment that is not activated."""
-    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
-    if scripts not in path.split(os.pathsep):
-        os.environ["PATH"] = os.pathsep.join([scripts, path])
+    wanted = [sysconfig.get_path("scripts")]
+    if site.ENABLE_USER_SITE:  # where pip puts scripts if it may not write beside Python
+        wanted.append(sysconfig.get_path("scripts", sysconfig.get_preferred_scheme("user")))
+    path = os.environ.get("PATH", "").split(os.pathsep)
+    os.environ["PATH"] = os.pathsep.join([*(each for each in wanted if each not in path), *path])

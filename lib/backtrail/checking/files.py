@@ -58,7 +58,7 @@ def _tidy(source: str) -> str:
 
 def defines(source: str, name: str) -> bool:
     """Is the name defined at the top level? A helper inside another function does not count."""
-    pattern = rf"(?:^|\A\s+)def\s+{name}\s*\(|^{name}\s*=[^=]"
+    pattern = rf"(?:^|\A\s+)def\s+{name}\s*\(|^{name}\s*=(?!=|\s*{name}\()"
     return name in source and re.search(pattern, source, re.M) is not None
 
 

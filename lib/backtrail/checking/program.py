@@ -143,7 +143,11 @@ class Program:
         # Annotations may name an alias from a cell that the student left behind.
         flags = __future__.annotations.compiler_flag
         module = ast.Module([statement.tree], [])
-        exec(compile(module, f"<cell {statement.cell}>", "exec", flags), self.variables)
+        depth = sys.getrecursionlimit()
+        try:
+            exec(compile(module, f"<cell {statement.cell}>", "exec", flags), self.variables)
+        finally:  # a limit lowered to debug one answer must not fail the others
+            sys.setrecursionlimit(max(depth, sys.getrecursionlimit()))
 
     def _note(self, statement: Statement, what: str) -> None:
         if statement.text not in self.chapter.provided:

@@ -4,6 +4,7 @@ import dis
 import inspect
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from types import CodeType
 from typing import Any
@@ -102,10 +103,14 @@ def _codes_of(value: Any, home: dict[str, Any], seen: set[int]) -> Iterator[Code
     if id(value) in seen or inspect.ismodule(value):
         return
     seen.add(id(value))
-    inside = [getattr(value, link, None) for link in ("__wrapped__", "__func__", "func")]
+    # Data is not asked: a student's own `__getattr__` may raise, or answer for ever.
+    wraps = callable(value) or isinstance(value, classmethod)
+    inside = [getattr(value, link, None) for link in ("__wrapped__", "__func__", "func") if wraps]
     if inspect.isfunction(value) and value.__globals__ is home:
         yield value.__code__
-        inside += inspect.getclosurevars(value).nonlocals.values()
+        for cell in value.__closure__ or ():
+            with suppress(ValueError):  # a variable that has no value yet
+                inside.append(cell.cell_contents)
     for owner in inspect.getmro(value if inspect.isclass(value) else type(value)):
         if owner.__module__ == home.get("__name__"):
             inside += vars(owner).values()

@@ -32,7 +32,11 @@ class Submission:
 
 def files_in(folder: Path) -> Iterator[Path]:
     """Links are left out: one could lead to the master, or to a classmate's work."""
-    for parent, folders, names in os.walk(folder):
+
+    def refuse(error: OSError) -> None:
+        raise error
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = sorted(name for name in folders if name not in LITTER and name[0] != ".")
         paths = (Path(parent, name) for name in sorted(names) if name[0] != ".")
         yield from (path for path in paths if path.is_file() and not path.is_symlink())
@@ -41,10 +45,13 @@ def files_in(folder: Path) -> Iterator[Path]:
 def work_digest(folder: Path) -> str:
     def of(path: Path) -> str:
         size = path.stat().st_size
-        readable = size <= MOST_BYTES and os.access(path, os.R_OK)
-        return digest(path.read_bytes()) if readable else str(size)
+        return digest(path.read_bytes()) if size <= MOST_BYTES else str(size)
 
-    return digest(ascii([(str(p.relative_to(folder)), of(p)) for p in files_in(folder)]).encode())
+    try:
+        parts = [(str(path.relative_to(folder)), of(path)) for path in files_in(folder)]
+    except OSError as error:  # reading the submission will report it, and the batch goes on
+        parts = [("", str(error))]
+    return digest(ascii(parts).encode())
 
 
 def read_submission(folder: Path, plan: Plan) -> Submission:

@@ -99,6 +99,7 @@ HARMLESS = {
     "no-break-spaces": PERMS.replace("    ", "\xa0" * 4),
     "log-lines": "import logging\nlogging.basicConfig(level=10)\n"
     + perms_after("if s == 'abc':\n    for i in range(10**6): logging.debug('at %s', i)"),
+    "low-recursion-limit": "import sys\nsys.setrecursionlimit(20)\n" + PERMS,
     "breakpoint": perms_after("breakpoint()"),
     "main-guard": perms_after("copy(s)") + "\nif __name__ == '__main__':\n from copy import copy",
     "star-import": "from numpy import *\n" + perms_after("assert not any(c == '' for c in s)"),

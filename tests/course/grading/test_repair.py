@@ -2,6 +2,8 @@
 
 import copy
 import json
+import os
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -143,6 +145,7 @@ REPAIRABLE = {
         {f"a/{NAME}": changed(import_a_helper)[NAME], "a/mine.py": "def helper(): return 'perms'"},
         "",
     ),
+    "tried-out-below": (changed(paste(RIGHT["perms"], "perms = perms('ab')")), ""),
     "written-below": (changed(write_below), "in a new cell"),
     "windows-script": ({"a.py": f"# é\n{SCRIPT}".replace("\n", "\r\n").encode("cp1252")}, "a.py"),
 }
@@ -202,8 +205,25 @@ def test_a_damaged_notebook_is_repaired(graded, student):
     assert "script" in student or THOUGHT in cell_of(notebook, "reflection").source
 
 
+def test_a_folder_that_may_not_be_read_needs_attention_and_the_batch_goes_on(scratch, monkeypatch):
+    def is_file(path):  # root may read anything, so a mode would not do
+        if {"submitted", "locked"} <= set(path.parts):
+            raise PermissionError(13, "Permission denied", str(path))
+        return os.path.isfile(path)
+
+    for student in ("locked", "open"):
+        scratch.hand_in_file(student, NAME, CLEAN)
+    monkeypatch.setattr(Path, "is_file", is_file)
+    results = scratch.grade()
+    assert (results["locked"].status, results["open"].score) == ("needs attention", 24)
+
+
 def test_the_last_definition_wins_even_if_it_is_wrong(graded):
     assert graded.scores("last-is-wrong")["perms-check"] == 0
+
+
+def test_trying_an_answer_out_under_its_own_name_is_no_second_answer(graded):
+    assert graded.record("tried-out-below").notes == []
 
 
 def test_a_syntax_error_in_a_script_costs_one_exercise(graded):

@@ -117,6 +117,7 @@ def test_each_course_has_its_own_seed(new_course):
         (".", ["grade", FIRST], None, "nothing has been handed in"),
         (".", ["grade", FIRST], "format = 2", "update Backtrail"),
         (".", ["grade", FIRST], 'confine = "no"', "confine should be like true"),
+        (".", ["grade", FIRST], "memory_mb = 2", "memory_mb under 256"),
         (".", ["init", "gradebook.db"], None, "is a file"),
         (".", ["init", "term [1]"], None, "a path with ["),
         (".", ["build", "9"], None, "no chapter '9'"),

@@ -9,6 +9,8 @@ RECURSIVE = [
     "def g(n): return h(n)\ndef h(n): return g(n)\ndef f(n): return g(n)",
     "class S:\n def go(self): self.go()\ndef f(n): return S().go()",
     "from functools import cache\n@cache\ndef g(n): return g(n)\ndef f(n): return g(n)",
+    "def m():\n def f(n): return f(n) or x\n return f\n x = 1\nf = m()",
+    "class D(dict):\n __getattr__ = dict.__getitem__\nd = D()\ndef f(n): return f(d.n)",
     "f = lambda n: f(n - 1)",
     "def d(g):\n def w(n): return g(n)\n return w\n@d\ndef f(n): return f(n)",
     "def f(n):\n def go(i):\n  if later: go(i)\n if n: later = 1\n return go(n)",
