@@ -25,7 +25,7 @@ def partial_to_show(run: Run, board: DrawnBoard) -> Partial | None:
     """What to draw on `board`. It may add a variable to `run`, or take a helper's tree from it."""
     if not run.events:
         return None
-    ways = (find_partial, _choices, changing_argument, _loop_beside_helper, _latest_answer)
+    ways = (find_partial, _choices, changing_argument, _loop_beside_helper, _latest_answer, _given)
     return next(filter(None, (way(run, board) for way in ways)), None)
 
 
@@ -76,6 +76,10 @@ def _readings(nodes: list[Call]) -> Iterator[Paths]:
     ways: list[Callable[[Call], Any]] = [partial(_loop_choice, name) for name in first.loop_values]
     ways += [partial(_argument_choice, name) for name in first.arguments]
     orders = [v for v in nodes[0].events[0].variables.values() if isinstance(v, list | tuple | str)]
+    for name, value in first.events[0].variables.items():  # a flat list of the cells so far
+        held = {node: node.events[0].variables.get(name) for node in nodes}
+        if value and all(isinstance(v, list) and len(v) == node.depth for node, v in held.items()):
+            yield {node: dict(enumerate(cells or ())) for node, cells in held.items()}
     for choice in ways:
         paths: Paths = {}
         for node in nodes:
@@ -85,7 +89,7 @@ def _readings(nodes: list[Call]) -> Iterator[Paths]:
             continue
         yield paths
         deepest = max(map(len, paths.values()))
-        for order in (range(deepest), *orders):
+        for order in (range(deepest), range(deepest)[::-1], *orders):
             if len(order) >= deepest and all(map(_is_spot, order)):
                 yield {node: dict(zip(order, path, strict=False)) for node, path in paths.items()}
 
@@ -132,6 +136,12 @@ def _latest_answer(run: Run, board: DrawnBoard) -> Partial | None:
         latest.append(saved.get(event.index, latest[-1] if latest else None))
     _add_variable(run, LATEST, lambda event: latest[event.index])
     return Partial(board, LATEST)
+
+
+def _given(run: Run, board: DrawnBoard) -> Partial | None:
+    """A loop that only judges its input places nothing, but can be seen to read it."""
+    judges = not run.profile and isinstance(run.result, bool)
+    return Partial(board, "") if judges and board.shows_input else None
 
 
 def _add_variable(run: Run, name: str, value_at: Callable[[Event], Any]) -> None:

@@ -221,9 +221,9 @@ class _Narrator:
 
 def _looks(run: Run, script: Script) -> dict[int, list[str]]:
     """Where a loop reads an input that is drawn on the board."""
-    spots = (script.recording.scene or {}).get("spots", [])
-    if run.profile or not any("clue" in spot for spot in spots):
+    if run.profile or not script.partial or not script.partial.board.shows_input:
         return {}
+    spots = (script.recording.scene or {})["spots"]
     drawn = {spot["id"] for spot in spots if "style" in spot and not spot.get("places")}
     looks = find_looks(run, 2 * MAX_LOOP_STEPS)
     return {index: [spot for spot in some if spot in drawn] for index, some in looks.items()}

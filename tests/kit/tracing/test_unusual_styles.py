@@ -55,6 +55,12 @@ def test_answers_built_on_the_way_up_show_their_choices_on_the_way_down():
     assert " ".join("".join(marks.values()) for marks in placed) == "a ab ac b ba bc c ca cb"
 
 
+def test_a_row_filled_from_the_right_and_a_grid_filled_from_a_flat_list():
+    assert list(boards_at(traced("from-the-right"), "place"))[1] == {"2": "a", "1": "b"}
+    [grid] = boards_at(traced("cell-by-cell"), "save")
+    assert grid == {"0,0": "1", "0,1": "0", "1,0": "1", "1,1": "1"}
+
+
 def test_a_recursion_that_works_in_place_shows_its_input():
     assert list(boards_at(traced("recursive-odometer"), "end")) == [{"0": "2", "1": "0", "2": "0"}]
 
@@ -102,6 +108,7 @@ def test_a_helpers_closure_stays_out_of_the_searchs_variables():
     ("label", "spots"),
     [
         ("stack-of-closers", list("012345")),
+        ("only-counts", list("012")),
         ("scans-the-board", ["0,1", "1,3", "2,2"]),
         ("indexes-the-board", ["0,0", "0,2", "0,1", "1,2"]),
     ],

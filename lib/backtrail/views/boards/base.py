@@ -48,6 +48,10 @@ class DrawnBoard(ABC):
         ]
         return dict(json.loads(json.dumps(scene)))  # tuples become lists, as in a saved recording
 
+    @property
+    def shows_input(self) -> bool:
+        return any(spot.clue for spot in self._draw().spots.values())
+
     def read(self, value: object) -> Marks | None:
         try:
             return self._read(value)
