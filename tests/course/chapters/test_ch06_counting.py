@@ -67,6 +67,7 @@ def test_the_big_grid():
     assert found[0] == [[100, 1, 0], [101, 2, 1], [120, 5, 2]]
     assert found[-1] == [[100, 3, 2], [119, 4, 3], [120, 5, 4]]
     assert sum(grid[1][0] == 101 for grid in found) == 40
+    assert len(solve_monotone_grid([*demos.BIG[:2], [119, 5, None]])) == 760 - 40
     assert [value for value in range(120) if fits(demos.BIG, 0, 1, value)] == [0, 1, 2, 3, 4]
     for row in range(3):
         held = [sorted({grid[row][col] for grid in found}) for col in range(3)]

@@ -275,12 +275,16 @@ def test_the_figures_in_the_prose(notebook):
 
     [only] = every_solution(letter_sum_model("TO", "GO", "OUT"), narrow=ac3)
     assert [only[letter] for letter in "OTGU"] == [1, 2, 8, 0]
-    assert [notebook["money"][letter] for letter in "SENDMORY"] == [9, 5, 6, 7, 1, 0, 8, 2]
+    money = solve_csp(*letter_sum_model("SEND", "MORE", "MONEY"), narrow=ac3)
+    assert [money[letter] for letter in "SENDMORY"] == [9, 5, 6, 7, 1, 0, 8, 2]
     assert accepts(letter_sum_model("TO", "GO", "OUT"), {letter: only[letter] for letter in "OTGU"})
 
     assert [i for i, option in enumerate(demos.OPTIONS) if "d" in option] == [2, 5]
     assert " | ".join(map(" ".join, demos.OPTIONS)) in LESSON.text
-    assert len(notebook["tilings"]) == 8
+    pieces, square = notebook["pentominoes"], notebook["square"]
+    assert len(exact_covers([*pieces, *square], tiling_options(square, pieces))) == 8
+    branchings = notebook["nodes_searched"]
+    assert branchings(queens_model(4)) - branchings(queens_model(4), narrow=forward_check) == 2
     plans = {
         p: sum(demos.PRICES[j][m] for j, m in zip("ABC", p, strict=True))
         for p in permutations(range(3))
@@ -297,10 +301,10 @@ def test_the_figures_in_the_prose(notebook):
 
 def test_what_the_prose_says_of_the_gallery(notebook):
     narrowing, ordering, bill = notebook["plots"].values()
-    for puzzle in notebook["gallery"]:
+    for puzzle in notebook["gallery"]():
         none, forward, arcs = (bars[puzzle] for bars in narrowing.values())
         assert none >= forward > arcs
-    assert narrowing["AC-3"]["Sudoku"] == len(notebook["gallery"]["Sudoku"][0]) == 51
+    assert narrowing["AC-3"]["Sudoku"] == len(notebook["gallery"]()["Sudoku"][0]) == 51
     assert ordering["+ degree"]["12 queens"] == ordering["+ fewest values"]["12 queens"]
     assert ordering["+ least constraining"]["Sudoku"] == ordering["+ degree"]["Sudoku"] == 51
     assert min(bill["nodes"], key=bill["nodes"].get) == "AC-3"

@@ -97,7 +97,7 @@ def inputs(rng: Random) -> Iterator[Case]:
         constraints = between("different", "AB", "AD", "AE", "CB", "CE")
         yield from _explained("A", domains, constraints, {"C": 0})
         # The totals favour 0. The smallest domain left, or the product of the sizes, favours 1.
-        domains = {"A": values, "B": [0, 2]} | each_of("CD", 1, 2, 3, 4)
+        domains = {"A": values, "B": [0, 2], "C": [1, 2, 3, 4], "D": [1, 2, 3, 4]}
         yield from _explained("A", domains, between("different", "AB", "AC", "AD"), {})
     others: Domains
     for others in [
@@ -107,7 +107,7 @@ def inputs(rng: Random) -> Iterator[Case]:
         {"B": [0, 1, 3], "C": [0, 3]},  # all three differ
     ]:
         for order in permutations(range(3)):
-            domains = {"A": list(order), **others}
+            domains = each_of("A", *order) | others
             yield from _explained("A", domains, between("different", "AB", "AC"), {})
     for size in (2, 3, 4, 5) * 4:
         for _ in range(20):
