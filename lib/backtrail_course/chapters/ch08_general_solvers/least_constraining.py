@@ -99,13 +99,13 @@ def inputs(rng: Random) -> Iterator[Case]:
         # The totals favour 0. The smallest domain left, or the product of the sizes, favours 1.
         domains = {"A": values, "B": [0, 2], "C": [1, 2, 3, 4], "D": [1, 2, 3, 4]}
         yield from _explained("A", domains, between("different", "AB", "AC", "AD"), {})
-    others: Domains
-    for others in [
+    neighbours: list[Domains] = [
         {"B": [0, 3], "C": [1, 3]},  # two tie for last place
         {"B": [0, 3], "C": [3]},  # two tie for first place
         {"B": [0], "C": [1]},  # two cause a wipe-out
         {"B": [0, 1, 3], "C": [0, 3]},  # all three differ
-    ]:
+    ]
+    for others in neighbours:
         for order in permutations(range(3)):
             domains = each_of("A", *order) | others
             yield from _explained("A", domains, between("different", "AB", "AC"), {})
