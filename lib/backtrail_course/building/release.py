@@ -5,9 +5,13 @@ import logging
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import SaveCells
+
+from backtrail_course.building.master import master
+from backtrail_course.chapters import Lesson
 
 _SILENT = logging.Logger("release", logging.CRITICAL)  # a step raises whatever it logs
 
@@ -17,15 +21,20 @@ def notebook_path(tree: Path, chapter: str) -> Path:
     return tree / chapter / f"{chapter}.ipynb"
 
 
-def release(master: NotebookNode) -> NotebookNode:
-    return release_steps(master, {})[1]
+def release(source: NotebookNode) -> NotebookNode:
+    return release_steps(source, {})[1]
+
+
+def student_copy(lesson: Lesson) -> str:
+    """The text of the lesson's release, made afresh: an installed package has no release/."""
+    return f"{nbformat.writes(release(master(lesson)))}\n"
 
 
 def release_steps(
-    master: NotebookNode, resources: dict[str, Any], app: object = None
+    source: NotebookNode, resources: dict[str, Any], app: object = None
 ) -> tuple[NotebookNode, NotebookNode]:
     """The notebook as the gradebook stores it, and as students get it."""
-    notebook = with_tests = copy.deepcopy(master)
+    notebook = with_tests = copy.deepcopy(source)
     for step in GenerateAssignment.preprocessors.default():
         if step is SaveCells:
             with_tests = copy.deepcopy(notebook)

@@ -3,10 +3,7 @@
 import re
 from pathlib import Path
 
-import nbformat
-
-from backtrail_course.building.master import master
-from backtrail_course.building.release import notebook_path, release
+from backtrail_course.building.release import notebook_path, student_copy
 from backtrail_course.chapters import lessons
 from backtrail_course.course import SETTINGS_FILE, Course, open_course
 from backtrail_course.errors import UserError
@@ -35,11 +32,8 @@ def write_handout(folder: Path) -> None:
 
 
 def student_notebooks() -> Files:
-    """The release tree, made afresh: an installed package has no release/ folder."""
-    texts = {each.id: nbformat.writes(release(master(each))) for each in lessons()}
     return {
-        notebook_path(Path(), chapter).as_posix(): f"{text}\n".encode()
-        for chapter, text in texts.items()
+        notebook_path(Path(), each.id).as_posix(): student_copy(each).encode() for each in lessons()
     }
 
 

@@ -79,9 +79,10 @@ def lab(context: typer.Context, folder: Folder = Path("backtrail-work")) -> None
     paths = {lesson: root / lesson.id / f"{lesson.id}.ipynb" for lesson in lessons()}
     for lesson, path in paths.items():
         if not path.exists():
-            from backtrail_course.starting.folders import copy_chapter
+            from backtrail_course.building.release import student_copy
+            from backtrail_course.starting.folders import create
 
-            copy_chapter(lesson, path)
+            create(path, student_copy(lesson))
     latest = max(paths.values(), key=lambda path: path.stat().st_mtime)
     opened = [path for path in paths.values() if (path.parent / ".ipynb_checkpoints").exists()]
     first = latest if latest in opened else next(iter(paths.values()))

@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from nbgrader.converters import Autograde, GenerateFeedback, NbGraderException
+from nbgrader.converters import Autograde, NbGraderException
 
 from backtrail_course.chapters import Lesson
 from backtrail_course.course import SETTINGS_FILE, Course
 from backtrail_course.errors import UserError
 from backtrail_course.grading.batch import Result
+from backtrail_course.grading.plan import make_plan
 from backtrail_course.grading.records import read_record
 from backtrail_course.grading.sandbox import Limits, Sandbox
 from backtrail_course.grading.summary import print_summary
 from backtrail_course.starting.folders import make_course
 from backtrail_course.starting.samples import hand_in_class
+from backtrail_course.term.feedback import write_feedback
+from backtrail_course.term.lateness import Ledger
 
 
 def run_demonstration(root: Path, lesson: Lesson, student: str) -> Path:
@@ -22,14 +25,15 @@ def run_demonstration(root: Path, lesson: Lesson, student: str) -> Path:
     print(f"Making a course in {root}", flush=True)
     course = make_course(root)
     hand_in_class(course, lesson)
-    print(f"Running nbgrader autograde and generate_feedback on {lesson.id}\n", flush=True)
+    print(f"Running nbgrader autograde on {lesson.id}\n", flush=True)
     course.coursedir.assignment_id = lesson.id
     with _confined_if_possible(course):
-        for step in (Autograde, GenerateFeedback):
-            try:
-                step(coursedir=course.coursedir, parent=course.coursedir.parent).start()
-            except NbGraderException as error:
-                raise UserError(str(error)) from None
+        try:
+            Autograde(coursedir=course.coursedir, parent=course.coursedir.parent).start()
+        except NbGraderException as error:
+            raise UserError(str(error)) from None
+    plan = make_plan(course, lesson.id)
+    write_feedback(course, plan, Ledger(course).results(plan))
     with course.gradebook() as gradebook:
         assignment = gradebook.find_assignment(lesson.id)
         results = []

@@ -9,7 +9,7 @@ from nbgrader.auth import Authenticator
 from nbgrader.exchange import ExchangeFactory
 
 from backtrail_course.building.master import master
-from backtrail_course.building.release import notebook_path, release
+from backtrail_course.building.release import notebook_path
 from backtrail_course.chapters import Lesson, lessons
 from backtrail_course.course import SEED_FILE, Course, open_course
 from backtrail_course.grading.changing import bring_up_to_date
@@ -25,10 +25,6 @@ def create(path: Path, text: str) -> bool:
     except FileExistsError:
         return False
     return True
-
-
-def copy_chapter(lesson: Lesson, path: Path) -> None:
-    create(path, f"{nbformat.writes(release(master(lesson)))}\n")
 
 
 def make_course(root: Path, chosen: list[Lesson] | None = None) -> Course:
