@@ -8,6 +8,7 @@ from random import Random
 
 from backtrail_course.chapters.ch07_propagation import demos, searches
 from backtrail_course.chapters.ch07_propagation.find_conflict import find_conflict
+from backtrail_course.chapters.ch07_propagation.hidden_singles import hidden_singles
 from backtrail_course.chapters.ch07_propagation.positions import grid_of, state
 from backtrail_course.sudoku.generator import full_grid
 
@@ -35,7 +36,7 @@ def candidate(seed: int) -> str:
 def stalls(puzzle: str) -> bool:
     """Stuck at once, with three candidates or more everywhere, and only the cure gets out."""
     grid, marks = state(grid_of(puzzle))
-    if min(map(len, marks.values())) < 3 or searches.hidden_singles(grid, marks, []):
+    if min(map(len, marks.values())) < 3 or hidden_singles(grid, marks, []):
         return False
     return cost(puzzle, searches.fewest_options, 3) == 2 and (
         all(searches.estimated_branches(puzzle, probes) > STALL for probes in (20, 200))

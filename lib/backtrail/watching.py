@@ -49,7 +49,7 @@ def _record(
     title = call_text(fn, values)
     run = capture(fn, args, kwargs=kwargs)
     if run.not_started:
-        say = not_started(fn, "watch it")
+        say = not_started(fn, run, "watch it")
         return run, Recording(title, steps=[Step("end", say)], note=say)
     return run, narrate(run, title, board).recording
 

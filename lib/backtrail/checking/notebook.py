@@ -18,7 +18,10 @@ class CheckFailed(AssertionError):
     """Stops Run All, and tells nbgrader's Validate that the cell did not pass."""
 
     def _render_traceback_(self) -> list[str]:
-        return [f"{self}.", "When you have changed your function, run its cell and then this one."]
+        return [
+            f"{self}.",
+            "After a change to your function, run its cell and then this one again.",
+        ]
 
 
 def check(fn: Function, part: str = "check") -> None:

@@ -32,8 +32,9 @@ def call_text(fn: Callable[..., Any], args: Sequence[Any], width: int = 70) -> s
     return f"{name_of(fn)}({', '.join(show(Copier().copy(arg), room) for arg in args)})"
 
 
-def not_started(fn: Callable[..., Any], purpose: str) -> str:
-    return f"{name_of(fn)} is not written yet. Write it, then run this cell again to {purpose}."
+def not_started(fn: Callable[..., Any], run: Run, purpose: str) -> str:
+    name = run.ended_at[0].name if run.ended_at else name_of(fn)  # perhaps one that it calls
+    return f"{name} is not written yet. Write it, then run this cell again to {purpose}."
 
 
 def why_it_stopped(run: Run) -> str:

@@ -46,7 +46,7 @@ def plot_profile(
     call = call_text(fn, args, 40)
     remark = why_it_stopped(run)
     if run.not_started:
-        remark = not_started(fn, "see its search tree")
+        remark = not_started(fn, run, "see its search tree")
     elif not run.profile:
         remark = remark or f"{call} makes no recursive call, so it has no search tree to plot."
     elif remark:
@@ -84,7 +84,7 @@ def _growth(
     for size, args in zip(sizes, inputs, strict=True):
         run = survey(fn, args)
         if run.not_started:
-            return nodes, not_started(fn, "add your own line to this plot")
+            return nodes, not_started(fn, run, "add your own line to this plot")
         if run.ending != "returned":
             return nodes, f"Your line has no point from {x} = {size} on. {why_it_stopped(run)}"
         if run.profile:

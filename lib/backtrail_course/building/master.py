@@ -112,7 +112,7 @@ def _examples(exercise: Exercise) -> str:
         changes = zip(parameters, args, after, strict=False)
         lines += [f"# {name} is now{_in_rows(new)}" for name, old, new in changes if old != new]
     points = exercise.task.points
-    worth = f"{points['check']} points" if points["check"] else "optional"
+    worth = {0: "optional", 1: "1 point"}.get(points["check"], f"{points['check']} points")
     if "pruning" in points:
         worth += f", and {points['pruning']} for pruning"
     return "\n".join([f"**`{exercise.name}`** ({worth})", "", "```python", *lines, "```"])

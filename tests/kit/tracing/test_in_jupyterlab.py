@@ -35,7 +35,7 @@ def test_watching_plotting_and_exploring_in_a_notebook(page, tmp_path):
         assert len(alts) == 2 and "54 in all" in alts[0] and "153 in all" in alts[1]
 
         explored.get_by_text("Start closure(5).").wait_for()
-        explored.locator(".bt-choices select").select_option(label="6")
+        explored.locator(".bt-choices select").press("ArrowDown")
         explored.get_by_text("Start closure(6).").wait_for()
         assert explored.locator(".jp-OutputArea-child").count() == 2
         assert not [text for text in logged + page.errors if "anywidget" in text]

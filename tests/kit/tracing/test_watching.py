@@ -230,3 +230,13 @@ def test_every_python_makes_the_same_recordings(version):
     theirs = recordings_from(python, version, "1")
     for mine, other_one in zip(recordings_from(sys.executable, running, "2"), theirs, strict=True):
         assert mine == other_one, mine["title"]
+
+
+def test_the_unwritten_function_is_named_even_when_it_is_a_helper():
+    def helper():
+        raise NotImplementedError
+
+    def finished():
+        return helper()
+
+    assert trace(finished).note.startswith("helper is not written yet")

@@ -11,7 +11,8 @@ function drawControls(host, model) {
       model.set("picked", model.get("picked").with(order, Number(control.value)));
       model.save_changes();
     };
-    const look = { "aria-label": name, input, change };
+    // Otherwise JupyterLab takes the arrow keys, to move between cells.
+    const look = { "aria-label": name, input, change, "data-lm-suppress-shortcuts": "true" };
     const options = labels.map((label, value) => h("option", { value }, label));
     const control = slides
       ? h("input", { ...look, type: "range", min: 0, max: labels.length - 1 })
