@@ -11,6 +11,7 @@ from backtrail.checking.report import Report
 from backtrail.checking.trial import try_cases
 from backtrail.diagnosis import diagnose
 from backtrail.diagnosis.replay import replay_of
+from backtrail.views.player.embedding import Embedding
 from backtrail.views.report import as_html, as_text, headline
 
 
@@ -57,8 +58,6 @@ def _diagnosed(fn: Function, task: Task, report: Report) -> Report:
 def _show_replay(fn: Function, task: Task, report: Report) -> None:
     if replay := replay_of(fn, task, report):
         from IPython.display import display
-
-        from backtrail.views.player.embedding import Embedding  # the plain files have no player
 
         # Open, it would push the report off the screen as the notebook moves to the next cell.
         display(Embedding(replay.recording, replay.step).folded(replay.invitation), raw=True)

@@ -57,12 +57,12 @@ def _as_comments(markdown: str) -> str:
 
 
 def _checker(lesson: Lesson) -> dict[str, str]:
-    """The kit less its player, with this chapter's visible cases and a command line."""
+    """The kit's Python, with this chapter's visible cases and a command line."""
     cases = [f"{e.name}-{part}" for e in lesson.exercises for part in e.task.points]
     data = {f"backtrail/data/{lesson.id}/{name}.jsonl" for name in ["chapter", *cases]}
     files = {
         name: content.decode()
         for name, content in kit_package().items()
-        if name in data or (name.endswith(".py") and "/player/" not in name)
+        if name in data or name.endswith(".py")
     }
     return {**files, "plain_main.py": (HERE / "plain_main.py").read_text(encoding="utf-8")}
