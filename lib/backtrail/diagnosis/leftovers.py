@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 from backtrail.checking.calling import Function, Place, home_of
 from backtrail.checking.mistakes import Diagnosis, Mistake
 from backtrail.checking.requirements import global_names
-from backtrail.checking.values import Args, plain
+from backtrail.checking.values import Args
 from backtrail.diagnosis.attempts import Probe, Spoiler
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
+from backtrail.diagnosis.reading import listed
 from backtrail.diagnosis.snapshots import CONTAINERS, Snapshot
 from backtrail.tracing.functions import forget_cached_results
 
@@ -85,21 +86,19 @@ def preserved(stores: list[Store]) -> Iterator[None]:
 
 
 class _Fresh(Probe):
-    """Empties some stores before each call, and notes whether a call leaves anything in them."""
+    """Empties some stores before each call, and notes in which a call leaves something."""
 
     def __init__(self, stores: list[Store]) -> None:
         self.stores = stores
-        self.writers: list[Args] = []
+        self.written: list[Store] = []
         self.blanks = [_emptied(store.get()) for store in stores]
 
     def begin(self, args: Args) -> None:
-        self.args = plain(args)
         for store, blank in zip(self.stores, self.blanks, strict=True):
             store.put(copy.copy(blank))
 
     def end(self, value: object) -> None:
-        if any(store.get() for store in self.stores):
-            self.writers.append(self.args)
+        self.written += [store for store in self.stores if store.get()]
 
 
 def _emptied(value: Any) -> Any:
@@ -119,17 +118,19 @@ def leftover_state(evidence: Evidence) -> Diagnosis | None:
 
 def _stale_store(evidence: Evidence) -> Diagnosis | None:
     stores = stores_of(evidence.fn)
-    written = []
-    for store in stores:
+    filled = []
+    # All together too: while one store is stale, a call may give up before it writes to another.
+    for group in [*([store] for store in stores), *[stores] * (len(stores) > 1)]:
         with preserved(stores):
-            evidence.tried(evidence.sample, probe := _Fresh([store]), LOOKING_STEPS)
-        if probe.writers:
-            written.append(store)
+            evidence.tried(evidence.sample, probe := _Fresh(group), LOOKING_STEPS)
+        filled += probe.written
+    written = [store for store in stores if store in filled]
     for group in [*([store] for store in written), *[written] * (len(written) > 1)]:
         with preserved(stores):
             trials = evidence.tried([evidence.case], _Fresh(group))
         if trials and not trials[0].faults and _matters(evidence, stores, group):
-            seen = f"With `{group[0].name}` emptied first, this input comes out right"
+            names = listed([store.name for store in group])
+            seen = f"With {names} emptied first, this input comes out right"
             return _blame(evidence, stores, group[0], seen)
     for store in stores:
         with preserved(stores):

@@ -101,6 +101,9 @@ def _describe(trial: Trial, search: Search, names: list[str]) -> Diagnosis | Non
         )
         say = f"No choice was made in this turn, yet this line changes `{name}`."
         return trial.blame(Mistake.UNDO_ERASES, advice, choice, say)
+    if span.children and any(e.line == span.end.line for o in undoers for e in o.undoing(name)):
+        advice = f"This undo runs, but does not write back what was there: {state}."
+        return trial.blame(Mistake.PARTIAL_UNDO, advice, span.end, say)
     if undoers and span.start.kind == "line" and all(o.start.kind == "call" for o in undoers):
         advice = (
             f"This line changes `{name}` in every turn of the loop, but the undo on line "
