@@ -102,8 +102,9 @@ def tasks_for(fn: Function) -> list[Task]:
     names = [getattr(fn, "__name__", "")]
     home = home_of(fn.__func__ if inspect.ismethod(fn) else fn)
     names += [name for name, value in home.items() if value is fn]
-    found = [c.tasks[name] for c in _chapters_nearest_first() for name in names if name in c.tasks]
-    found = list({task.chapter: task for task in reversed(found)}.values())[::-1]
+    found = []
+    for candidate in _chapters_nearest_first():
+        found += [candidate.tasks[name] for name in names if name in candidate.tasks][:1]
     return found[:1] if found and found[0].chapter == _current else found
 
 

@@ -23,6 +23,10 @@ class Cell(NamedTuple):
     attachments: Any = None
 
 
+def is_notebook(path: Path) -> bool:
+    return ".ipynb" in path.name.lower() and path.suffix.lower() != ".py"
+
+
 def read_cells(path: Path) -> list[Cell]:
     """A notebook's cells, whatever the file is called. A Python file is one cell."""
     if path.stat().st_size > MOST_BYTES:
@@ -30,7 +34,7 @@ def read_cells(path: Path) -> list[Cell]:
     data = path.read_bytes()
     if not data.strip():
         raise Unreadable(f"{path.name} is empty")
-    if ".ipynb" in path.name.lower() and path.suffix.lower() != ".py":
+    if is_notebook(path):
         try:
             cells = [_cell(cell) for cell in json.loads(data)["cells"]]
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

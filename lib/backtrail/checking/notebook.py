@@ -64,8 +64,7 @@ def _show_replay(fn: Function, task: Task, report: Report) -> None:
 
 
 def _share_passed(report: Report) -> float:
-    tallies = report.tallies.values()
-    return sum(tally.passed for tally in tallies) / sum(tally.total for tally in tallies)
+    return report.overall.passed / report.overall.total
 
 
 def in_notebook() -> bool:

@@ -43,6 +43,11 @@ class Report:
             return "passed"
         return "not started" if self.fault.kind == "not started" else "failed"
 
+    @property
+    def overall(self) -> Tally:
+        tallies = self.tallies.values()
+        return Tally(sum(each.passed for each in tallies), sum(each.total for each in tallies))
+
     def unless_undefined(self, reasons: Mapping[str, str]) -> "Report":
         """A function whose definition failed only looks as if it were not started."""
         if self.status != "not started" or self.name not in reasons:

@@ -62,7 +62,7 @@ def check_file(path: Path, names: Sequence[str], chapter_id: str | None = None) 
 
 
 def _cases_passed(reports: list[Report]) -> int:
-    return sum(tally.passed for report in reports for tally in report.tallies.values())
+    return sum(report.overall.passed for report in reports)
 
 
 def main() -> int:

@@ -20,8 +20,7 @@ class Row(NamedTuple):
 def headline(report: Report) -> str:
     name = report.name if report.part == "check" else f"{report.name} ({report.part})"
     optional = " (optional)" if report.optional else ""
-    passed = sum(tally.passed for tally in report.tallies.values())
-    total = sum(tally.total for tally in report.tallies.values())
+    passed, total = report.overall.passed, report.overall.total
     if report.status == "not started":
         return f"{name}: not started{optional}"
     if report.status == "passed":

@@ -3,7 +3,7 @@
 import hashlib
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from backtrail.catalog import Task
 from backtrail.checking.calling import Outcome
@@ -32,11 +32,11 @@ class Batch:
     """Cases, their request ready to send, and the replies already found right."""
 
     cases: list[Case]
-    request: bytes = b""
     right: set[tuple[int, bytes]] = field(default_factory=set)
 
-    def __post_init__(self) -> None:
-        self.request = dumps(["call", [case.args for case in self.cases]]).encode()
+    @cached_property
+    def request(self) -> bytes:
+        return dumps(["call", [case.args for case in self.cases]]).encode()
 
 
 @lru_cache(maxsize=100)

@@ -11,6 +11,7 @@ from backtrail.checking.files import (
     Cell,
     Unreadable,
     defines,
+    is_notebook,
     likely_chapters,
     read_cells,
 )
@@ -62,12 +63,12 @@ def read_submission(folder: Path, plan: Plan) -> Submission:
     submission = Submission()
     given = {*RECEIPTS, *(Path(name).name for name in plan.files if not name.endswith(".py"))}
     own = [path for path in paths if path.name not in given]
-    unclaimed = [path for path in own if _is_notebook(path) and not _named_for(path, plan)]
+    unclaimed = [path for path in own if is_notebook(path) and not _named_for(path, plan)]
     for master in plan.masters:
         named = [path for path in own if _named_for(path, plan) == master.name]
         if len(plan.masters) == 1:
             submission.notebooks[master.name] = _choose(own, master, submission.notes)
-        elif any(map(_is_notebook, named)) or (named and master.chapter.tasks):
+        elif any(map(is_notebook, named)) or (named and master.chapter.tasks):
             submission.notebooks[master.name] = _choose(named, master, submission.notes)
         elif unclaimed:
             name = unclaimed[0].name
@@ -108,7 +109,7 @@ def _choose(paths: list[Path], master: Master, notes: list[str]) -> list[Cell]:
         try:
             cells = read_cells(path)
         except Unreadable as error:
-            (damaged if _is_notebook(path) else foreign).append((path, str(error)))
+            (damaged if is_notebook(path) else foreign).append((path, str(error)))
             unread.append(path)
             continue
         if problem := _why_foreign(path, cells, master):
@@ -117,10 +118,10 @@ def _choose(paths: list[Path], master: Master, notes: list[str]) -> list[Cell]:
             found[path] = cells
     worked = [path for path in found if _has_work(found[path], master)]
     rightly_named = [path for path in worked if path.name == proper]
-    best = rightly_named or list(filter(_is_notebook, worked)) or worked
+    best = rightly_named or list(filter(is_notebook, worked)) or worked
     if damaged and not rightly_named:  # the damaged file may be the real one
         raise Unreadable(damaged[0][1])
-    if not best and foreign and (not found or any(_is_notebook(path) for path, _ in foreign)):
+    if not best and foreign and (not found or any(is_notebook(path) for path, _ in foreign)):
         raise Unreadable(foreign[0][1])
     if not found:
         others = ", ".join(path.name for path in paths)
@@ -135,7 +136,7 @@ def _choose(paths: list[Path], master: Master, notes: list[str]) -> list[Cell]:
         if [cell.source for cell in found[path]] == [cell.source for cell in found[chosen]]:
             continue
         ours, theirs = _attempts(cells, master), _attempts(found[path], master)
-        if theirs and not ours & theirs and not _is_notebook(path):
+        if theirs and not ours & theirs and not is_notebook(path):
             cells = _joined(cells, found[path][0])
             notes.append(f"{path.name} was graded too.")
         elif path in best or theirs - ours:
@@ -155,12 +156,8 @@ def _is_readme(path: Path) -> bool:
     return "readme" in path.name.lower()
 
 
-def _is_notebook(path: Path) -> bool:
-    return ".ipynb" in path.name.lower() and path.suffix.lower() != ".py"
-
-
 def _may_hold_code(path: Path) -> bool:
-    return _is_notebook(path) or path.name.lower().endswith((".py", ".py.txt"))
+    return is_notebook(path) or path.name.lower().endswith((".py", ".py.txt"))
 
 
 def _why_foreign(path: Path, cells: list[Cell], master: Master) -> str:
@@ -172,7 +169,7 @@ def _why_foreign(path: Path, cells: list[Cell], master: Master) -> str:
     likely = likely_chapters(cells)
     chapters = {master.chapter.id, *(task.chapter for task in tasks.values())}
     if likely and not chapters & {each.id for each in likely}:
-        if tasks and (_is_notebook(path) or ours <= likely[0].tasks.keys()):
+        if tasks and (is_notebook(path) or ours <= likely[0].tasks.keys()):
             return f"{path.name} is work for {likely[0].id}"
     ids = set(map(grade_id, master.released.cells)) - {"", "reflection"}
     if ours or ids & {cell.id for cell in cells}:
@@ -190,5 +187,5 @@ def _attempts(cells: list[Cell], master: Master) -> set[str]:
 
 def _has_work(cells: list[Cell], master: Master) -> bool:
     if master.chapter.tasks:
-        return any(answers(cell.source, name) for cell in cells for name in master.chapter.tasks)
+        return bool(_attempts(cells, master))
     return bool({cell.source for cell in cells} - {cell.source for cell in master.released.cells})
