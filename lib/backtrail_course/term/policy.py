@@ -1,4 +1,4 @@
-"""The course's lateness.toml. docs/lateness.md describes it."""
+"""The course's lateness.toml. docs/reference/lateness.md describes it."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -38,5 +38,5 @@ def test_advice_is_three_sentences_at_most(results):
 
 
 def test_the_manual_lists_every_mistake():
-    manual = (ROOT / "docs/diagnosis.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/diagnosis.md").read_text(encoding="utf-8")
     assert [mistake.name for mistake in Mistake if f"| {mistake} |" not in manual] == []
