@@ -21,10 +21,10 @@ from tempfile import TemporaryDirectory
 
 from backtrail_course.authoring.answers import source_of
 from backtrail_course.chapters import lesson
+from backtrail_course.copying.fingerprints import Program, words_in
+from backtrail_course.copying.leads import LEAST_WORDS, compare_class
 from backtrail_course.grading.plan import make_plan
 from backtrail_course.starting.folders import make_course
-from backtrail_course.term.copying import LEAST_WORDS, compare_class
-from backtrail_course.term.fingerprints import Program, words_in
 from backtrail_course.term.people import Student
 
 CHAPTER = "04-tutorial"

@@ -6,13 +6,13 @@ import sys
 
 import typer
 
-from backtrail_course.building.command import build, new
+from backtrail_course.commands.building import build, new
+from backtrail_course.commands.code import code
+from backtrail_course.commands.grading import grade
+from backtrail_course.commands.publishing import handout, site
+from backtrail_course.commands.starting import demo, init, lab
+from backtrail_course.commands.sudoku import sudoku
 from backtrail_course.errors import UserError
-from backtrail_course.grading.command import grade
-from backtrail_course.publishing.command import handout, site
-from backtrail_course.starting.command import demo, init, lab
-from backtrail_course.sudoku.command import sudoku
-from backtrail_course.term.code_command import code
 from backtrail_course.term.command import collect, export, feedback, report
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from statistics import mean, median
 from typing import NamedTuple
 
+from backtrail_course.copying.code_files import OwnCode
+from backtrail_course.copying.leads import LEAST_WORDS, Lead, compare_class
 from backtrail_course.course import Course
 from backtrail_course.grading.grouping import Exercise
 from backtrail_course.grading.own_work import Excerpt
 from backtrail_course.grading.plan import Plan
 from backtrail_course.grading.records import CellMark
-from backtrail_course.term.code_files import OwnCode
-from backtrail_course.term.copying import LEAST_WORDS, Lead, compare_class
 from backtrail_course.term.hand_in_text import work_of
 from backtrail_course.term.lateness import Result
 from backtrail_course.term.marks import Mark, Status

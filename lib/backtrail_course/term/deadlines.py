@@ -1,6 +1,6 @@
 """Each student's one deadline, and how long after it their work came in.
 
-docs/reference/lateness.md states the rule, and `Deadlines.deadline` is the only code that applies it.
+docs/reference/lateness.md states the rule.
 """
 
 from collections import Counter

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from backtrail.running.cells import Unreadable
-from backtrail_course.term.fingerprints import Program, words_in
+from backtrail_course.copying.fingerprints import Program, words_in
 
 ORIGINAL = """
 from itertools import product

@@ -10,14 +10,14 @@ from nbgrader import utils
 from backtrail.running.cells import Unreadable
 from backtrail.running.statements import is_starter, split
 from backtrail_course.authoring.locations import OWN
+from backtrail_course.copying.fingerprints import MOST_TOKENS, Fingerprint, Program, words_in
+from backtrail_course.copying.hand_in_code import Code, given_code, read_code
+from backtrail_course.copying.right_answers import right_answers
 from backtrail_course.course import Course
 from backtrail_course.grading.plan import Master, Plan
 from backtrail_course.grading.repair import asked_for
-from backtrail_course.term.fingerprints import MOST_TOKENS, Fingerprint, Program, words_in
-from backtrail_course.term.hand_in_code import Code, given_code, read_code
 from backtrail_course.term.people import Student
 from backtrail_course.term.receipts import read_receipts
-from backtrail_course.term.right_answers import right_answers
 
 LEAST_WORDS = 40  # benchmarks/copying.py shows how this was chosen
 MOSTLY = 0.75

@@ -1,0 +1,1 @@
+"""Find hand-ins that are suspiciously alike. Nothing here changes a mark."""
