@@ -33,14 +33,14 @@ def grade(
 def _grade(chapter: str, **options: Any) -> None:
     course = open_course()
     assignment = course.require(chapter)
-    from backtrail_course.grading.batch import Result, grade_class
+    from backtrail_course.grading.batch import Graded, grade_class
     from backtrail_course.grading.plan import make_plan
     from backtrail_course.grading.summary import print_summary, with_progress
 
     students = course.chosen_students(assignment)
     plan = make_plan(course, assignment)
     results = grade_class(course, plan, students, **options)
-    finished: list[Result] = []
+    finished: list[Graded] = []
     try:
         with closing(results):
             finished.extend(with_progress(results, len(students), f"Grading {assignment}"))

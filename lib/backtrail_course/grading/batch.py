@@ -27,7 +27,7 @@ from backtrail_course.term.deadlines import read_timestamp, store_lateness
 MOST_NAMED = 10
 
 
-class Result(NamedTuple):
+class Graded(NamedTuple):
     student: str
     status: Literal["graded", "unchanged", "needs attention"]
     score: float | None = None  # of the automatic marks
@@ -47,7 +47,7 @@ def grade_class(
     scheduler: str | None = None,
     create_students: bool = True,
     sandboxes: Sandboxes | None = None,
-) -> Generator[Result, None, None]:
+) -> Generator[Graded, None, None]:
     """Yield each student's result, once it is safely stored. Stopping early loses nothing stored.
 
     Raises MachineFault, at once if the machine can mark nobody, and otherwise after the others.
@@ -68,8 +68,10 @@ def grade_class(
             executor_for(plan, jobs, scheduler, sandboxes) as executor,
         ):
             bring_up_to_date(course, gradebook, plan)
-            desk = _Desk(course, plan, MarkBook(gradebook, plan.assignment, course.root))
-            run = _Run(desk, executor)
+            outcomes = _OutcomeStore(
+                course, plan, MarkBook(gradebook, plan.assignment, course.root)
+            )
+            run = _Run(outcomes, executor)
             for student in students:
                 yield from run.start(student, force, create_students)
             while run.running:
@@ -91,24 +93,24 @@ def grade_class(
 class _Run:
     """Keeps the executor busy, and decides whose fault each failure is."""
 
-    def __init__(self, desk: "_Desk", executor: Executor) -> None:
-        self.desk, self.executor = desk, executor
+    def __init__(self, outcomes: "_OutcomeStore", executor: Executor) -> None:
+        self.outcomes, self.executor = outcomes, executor
         self.running: dict[Future[Marked], tuple[str, Record]] = {}
         self.passed_over: dict[str, str] = {}  # by student, the machine's fault
 
-    def start(self, student: str, force: bool, create_students: bool) -> Iterator[Result]:
-        desk = self.desk
-        record, earlier = desk.blank_record(student), desk.earlier(student)
+    def start(self, student: str, force: bool, create_students: bool) -> Iterator[Graded]:
+        outcomes = self.outcomes
+        record, earlier = outcomes.blank_record(student), outcomes.earlier(student)
         is_same = not earlier.problem and earlier.digests == record.digests
-        if is_same and not force and desk.is_stored(student):
-            lost = earlier.lost(desk.plan.exercises)
-            yield Result(student, "unchanged", earlier.score, earlier.notes, lost)
+        if is_same and not force and outcomes.is_stored(student):
+            lost = earlier.lost(outcomes.plan.exercises)
+            yield Graded(student, "unchanged", earlier.score, earlier.notes, lost)
             return
         try:
-            if not create_students and not desk.book.knows(student):
+            if not create_students and not outcomes.book.knows(student):
                 raise Unreadable("the gradebook has no such student")
-            read_timestamp(desk.course, desk.plan.assignment, student)
-            work = read_submission(desk.folder("submitted", student), desk.plan)
+            read_timestamp(outcomes.course, outcomes.plan.assignment, student)
+            work = read_submission(outcomes.folder("submitted", student), outcomes.plan)
         except Exception as error:
             yield from self._failed(student, record, error)
             return
@@ -117,33 +119,33 @@ class _Run:
         while len(self.running) > 2 * self.executor.slots():  # keeps memory flat
             yield from self.finish_some()
 
-    def finish_some(self) -> Iterator[Result]:
+    def finish_some(self) -> Iterator[Graded]:
         for future in self.executor.some_finished(self.running):
             student, record = self.running.pop(future)
             if error := _error_of(future):
                 yield from self._failed(student, record, error)
             else:
-                yield self.desk.store(student, record, future.result())
+                yield self.outcomes.store(student, record, future.result())
 
-    def _failed(self, student: str, record: Record, error: BaseException) -> Iterator[Result]:
+    def _failed(self, student: str, record: Record, error: BaseException) -> Iterator[Graded]:
         if isinstance(error, Unreadable):
-            yield self.desk.refuse(student, record, str(error))
+            yield self.outcomes.refuse(student, record, str(error))
             return
         self._require_sound_machine()
-        earlier = self.desk.earlier(student)
+        earlier = self.outcomes.earlier(student)
         # Work that has a mark could be graded once, so something else has changed.
         may_be_same = earlier.work == record.work or isinstance(error, PermissionError)
         if is_the_machines(error) or (may_be_same and earlier.score is not None):
             self.passed_over[student] = cause_of(error)
         else:
-            yield self.desk.refuse(student, record, f"grading failed: {cause_of(error)}")
+            yield self.outcomes.refuse(student, record, f"grading failed: {cause_of(error)}")
 
     def _require_sound_machine(self) -> None:
         """Mark a blank notebook, alone, so that no hand-in can be what makes it fail."""
         others = set(self.running)
         while others:
             others -= self.executor.some_finished(others)
-        control = self.executor.submit(blank_submission(self.desk.plan), 0)
+        control = self.executor.submit(blank_submission(self.outcomes.plan), 0)
         self.executor.some_finished([control])
         if error := _error_of(control):
             self.executor.slots()  # a lost cluster is the better explanation
@@ -154,7 +156,7 @@ def _error_of(future: Future[Marked]) -> BaseException | None:
     return CancelledError("Dask gave it up") if future.cancelled() else future.exception()
 
 
-class _Desk:
+class _OutcomeStore:
     """Files one student's outcome. The record is written last, so a kill means a regrade."""
 
     def __init__(self, course: Course, plan: Plan, book: MarkBook) -> None:
@@ -183,7 +185,7 @@ class _Desk:
     def standing(self, student: str, record: Record) -> Standing | None:
         return None if record.problem else self.book.standing(student, record.marks)
 
-    def store(self, student: str, record: Record, marked: Marked) -> Result:
+    def store(self, student: str, record: Record, marked: Marked) -> Graded:
         earlier = self.earlier(student)
         before = self.standing(student, earlier)
         record.notes, record.marks = marked.notes, marked.marks
@@ -202,9 +204,9 @@ class _Desk:
         mended = ["The record was damaged, and is made anew."] if student in self.damaged else []
         after = self.standing(student, record)
         details, lost = [*mended, *record.notes], record.lost(self.plan.exercises)
-        return Result(student, "graded", record.score, details, lost, before, after)
+        return Graded(student, "graded", record.score, details, lost, before, after)
 
-    def refuse(self, student: str, record: Record, problem: str) -> Result:
+    def refuse(self, student: str, record: Record, problem: str) -> Graded:
         before = self.standing(student, self.earlier(student))
         if before:
             self.course.feedback_zip(self.plan.assignment).unlink(missing_ok=True)
@@ -213,7 +215,7 @@ class _Desk:
             shutil.rmtree(self.folder(step, student), ignore_errors=True)
         record.problem = problem
         write_record(self.course, self.plan.assignment, student, record)
-        return Result(student, "needs attention", details=[problem], before=before)
+        return Graded(student, "needs attention", details=[problem], before=before)
 
     def _write_notebooks(self, student: str, marked: Marked) -> None:
         """The student's other files stay in submitted/: formgrader serves what is in here."""

@@ -15,7 +15,7 @@ Key = tuple[str, str]  # a notebook, and a cell in it
 
 
 @dataclass
-class Exercise:
+class Question:
     """An answer cell and the cells that give points for it, or else a test that stands alone."""
 
     name: str
@@ -31,10 +31,10 @@ class Exercise:
 
 def group_cells(
     notebook: str, cells: Sequence[NotebookNode], checks: Mapping[str, list[Check]]
-) -> list[Exercise]:
-    """Return the exercises of a master that still has its solutions, in their order."""
+) -> list[Question]:
+    """Return the questions of a master that still has its solutions, in their order."""
     cells = [cell for cell in cells if _is_answer(cell) or utils.is_grade(cell)]
-    found = {name: Exercise(name, (notebook, name)) for name in map(grade_id, cells)}
+    found = {name: Question(name, (notebook, name)) for name in map(grade_id, cells)}
     answers = [cell for cell in cells if _is_answer(cell)]
     defined = {grade_id(cell): _defined_by(cell) for cell in answers}
     above: list[NotebookNode] = []
@@ -54,10 +54,10 @@ def group_cells(
             elif last and (last in tested or not tested):
                 home, tested = last, tested or [last]
         if utils.is_grade(cell) or utils.is_task(cell):
-            exercise = found[home]
-            exercise.points[notebook, name] = float(cell.metadata.nbgrader.points)
-            exercise.functions = list(dict.fromkeys([*exercise.functions, *functions]))
-            exercise.tested[name] = tested
+            question = found[home]
+            question.points[notebook, name] = float(cell.metadata.nbgrader.points)
+            question.functions = list(dict.fromkeys([*question.functions, *functions]))
+            question.tested[name] = tested
     return [each for name, each in found.items() if each.points or name in defined]
 
 

@@ -27,7 +27,7 @@ from backtrail_course.course import Course
 from backtrail_course.errors import UserError
 from backtrail_course.grading.check_calls import Check, CheckReader
 from backtrail_course.grading.digests import cell_essence, digest, engine_digest, exercises_digest
-from backtrail_course.grading.grouping import Exercise, group_cells
+from backtrail_course.grading.grouping import Question, group_cells
 from backtrail_course.grading.sandbox import Limits
 
 _MARKS = ("grade_id", "grade", "solution", "points")
@@ -60,7 +60,7 @@ class Master:
     chapter: Chapter  # the tasks that it checks, and its own lesson code
     exercises: list[ExerciseFile]
     demonstrations: frozenset[str]  # those statements that are Backtrail's, not the instructor's
-    grouped: list[Exercise]
+    grouped: list[Question]
 
     @cached_property
     def graded(self) -> dict[str, NotebookNode]:
@@ -90,7 +90,7 @@ class Plan:
         return float(sum(cell.metadata.nbgrader.points for cell in graded))
 
     @cached_property
-    def exercises(self) -> list[Exercise]:
+    def exercises(self) -> list[Question]:
         if len(self.masters) == 1:
             return self.masters[0].grouped
         pairs = ((master.name, each) for master in self.masters for each in master.grouped)

@@ -15,7 +15,7 @@ from backtrail.core.values import has_shape
 from backtrail_course.atomic import write_whole
 from backtrail_course.course import FORMAT, PRIVATE, Course
 from backtrail_course.errors import UserError
-from backtrail_course.grading.grouping import Exercise
+from backtrail_course.grading.grouping import Question
 
 MOST_TENTHS = 9  # so that a wrong answer never earns everything
 _AS_THEY_ARE = ("name", "part", "optional", "untried", "call", "ending", "returned", "printed")
@@ -102,10 +102,10 @@ class Record:
         """The sum of the automatic marks."""
         return None if self.problem or not self.work else sum(m.score or 0 for m in self.marks)
 
-    def marks_for(self, exercise: Exercise) -> list[CellMark]:
+    def marks_for(self, exercise: Question) -> list[CellMark]:
         return [each for each in self.marks if (each.notebook, each.name) in exercise.points]
 
-    def lost(self, exercises: Iterable[Exercise]) -> list[str]:
+    def lost(self, exercises: Iterable[Question]) -> list[str]:
         """Return each exercise that failed a test, with its diagnosis."""
         lines = []
         for exercise in exercises:

@@ -8,7 +8,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
-from backtrail_course.grading.batch import Result
+from backtrail_course.grading.batch import Graded
 
 MOST_DETAILS = 3
 
@@ -18,7 +18,7 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else " " for each in text)
 
 
-def movement(result: Result) -> str:
+def movement(result: Graded) -> str:
     """Return how the mark changed or went on hold, or nothing if it did neither."""
     before, after = result.before, result.after
     if not before or (after and after.total == before.total and after.awaiting <= before.awaiting):
@@ -31,13 +31,13 @@ def movement(result: Result) -> str:
     return f"{was} to {after.total:g}{hold}"
 
 
-def one_line(result: Result) -> str:
+def one_line(result: Graded) -> str:
     said = result.status if result.score is None else f"{result.status}, {result.score:g} points"
     moved = [f"Moved {how}."] if (how := movement(result)) else []
     return printable(" ".join([f"{result.student}: {said}.", *result.details, *moved]))
 
 
-def with_progress(results: Iterable[Result], total: int, title: str) -> Iterator[Result]:
+def with_progress(results: Iterable[Graded], total: int, title: str) -> Iterator[Graded]:
     console = Console(stderr=True)
     columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
     with Progress(
@@ -46,7 +46,7 @@ def with_progress(results: Iterable[Result], total: int, title: str) -> Iterator
         yield from bar.track(results, total, description=title)
 
 
-def print_summary(results: Sequence[Result], title: str, points: float) -> None:
+def print_summary(results: Sequence[Graded], title: str, points: float) -> None:
     table = Table("Student", "Automatic mark", "Remarks", title=Text(title), title_justify="left")
     table.columns[0].no_wrap = table.columns[1].no_wrap = True
     table.columns[2].overflow = "fold"

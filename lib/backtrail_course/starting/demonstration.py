@@ -9,7 +9,7 @@ from nbgrader.converters import Autograde, NbGraderException
 from backtrail_course.authoring.lessons import Lesson
 from backtrail_course.course import SETTINGS_FILE, Course
 from backtrail_course.errors import MachineFault, UserError
-from backtrail_course.grading.batch import Result
+from backtrail_course.grading.batch import Graded
 from backtrail_course.grading.plan import make_plan
 from backtrail_course.grading.records import read_record
 from backtrail_course.grading.sandbox import Limits, Sandbox
@@ -40,7 +40,7 @@ def run_demonstration(root: Path, lesson: Lesson, student: str) -> Path:
         for submission in assignment.submissions:
             record = read_record(course, lesson.id, submission.student_id)
             lost = record.lost(plan.exercises) if record else []
-            results.append(Result(submission.student_id, "graded", submission.score, lost=lost))
+            results.append(Graded(submission.student_id, "graded", submission.score, lost=lost))
         print_summary(results, lesson.id, assignment.max_score)
     return course.folder("feedback", lesson.id, student) / f"{lesson.id}.html"
 

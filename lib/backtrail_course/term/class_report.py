@@ -9,7 +9,7 @@ from typing import NamedTuple
 from backtrail_course.copying.code_files import OwnCode
 from backtrail_course.copying.leads import LEAST_WORDS, Lead, compare_class
 from backtrail_course.course import Course
-from backtrail_course.grading.grouping import Exercise
+from backtrail_course.grading.grouping import Question
 from backtrail_course.grading.own_work import Excerpt
 from backtrail_course.grading.plan import Plan
 from backtrail_course.grading.records import CellMark
@@ -27,7 +27,7 @@ OUTCOMES = ("passed", "partly right", "not passed", "not started")
 
 class Sighting(NamedTuple):
     mark: Mark
-    exercise: Exercise
+    exercise: Question
     finding: CellMark
 
 
@@ -80,7 +80,7 @@ def _samples(own: OwnCode, lead: Lead) -> list[tuple[str, str, bool]]:
     return [(who, text[:most], len(text) > most) for who, text in texts]
 
 
-def _outcomes(marks: list[Mark], exercise: Exercise) -> Counter[str]:
+def _outcomes(marks: list[Mark], exercise: Question) -> Counter[str]:
     def is_settled(mark: Mark) -> bool:
         if not exercise.worth:
             return mark.record is not None
@@ -90,7 +90,7 @@ def _outcomes(marks: list[Mark], exercise: Exercise) -> Counter[str]:
 
 
 def _mistakes(
-    course: Course, plan: Plan, marks: list[Mark], exercises: list[Exercise]
+    course: Course, plan: Plan, marks: list[Mark], exercises: list[Question]
 ) -> list[CommonMistake]:
     seen = defaultdict(list)
     for mark in marks:

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from backtrail_course.atomic import write_whole
 from backtrail_course.course import Course
 from backtrail_course.grading.cleaning import clean_prose
-from backtrail_course.grading.grouping import Exercise
+from backtrail_course.grading.grouping import Question
 from backtrail_course.grading.own_work import Excerpt, OwnWork
 from backtrail_course.grading.plan import Plan
 from backtrail_course.grading.records import CellMark
@@ -28,7 +28,7 @@ from backtrail_course.term.rendering import findings, outcome, render
 
 @dataclass
 class Section:
-    exercise: Exercise
+    exercise: Question
     outcome: str  # empty for an answer that is neither checked nor marked
     earned: float
     by_hand: bool
@@ -145,7 +145,7 @@ def _page(course: Course, plan: Plan, result: Result, team: str, is_joint: bool 
     )
 
 
-def _section(mark: Mark, exercise: Exercise, work: OwnWork | None) -> Section:
+def _section(mark: Mark, exercise: Question, work: OwnWork | None) -> Section:
     is_judged = exercise.worth or (exercise.functions and mark.record)
     section = Section(
         exercise,

@@ -9,7 +9,7 @@ from nbgrader import api
 from sqlalchemy import select
 
 from backtrail_course.course import Course
-from backtrail_course.grading.grouping import Exercise, Key
+from backtrail_course.grading.grouping import Key, Question
 from backtrail_course.grading.migration import migrate
 from backtrail_course.grading.plan import Plan
 from backtrail_course.grading.records import Record, read_record
@@ -47,7 +47,7 @@ class Mark:
     def total(self) -> float:
         return sum(score.value for score in self.scores.values())
 
-    def total_for(self, exercise: Exercise) -> float:
+    def total_for(self, exercise: Question) -> float:
         return sum(self.scores[key].value for key in exercise.points if key in self.scores)
 
 

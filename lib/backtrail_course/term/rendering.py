@@ -10,7 +10,7 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from backtrail.views.report_layout import Row, headline, rows, ticked
-from backtrail_course.grading.grouping import Exercise
+from backtrail_course.grading.grouping import Question
 from backtrail_course.grading.records import CellMark, Raised
 from backtrail_course.term.lateness import counted
 from backtrail_course.term.marks import Mark
@@ -71,7 +71,7 @@ def _spell(error: Raised) -> str:
     return ": ".join(filter(None, error))
 
 
-def findings(mark: Mark, exercise: Exercise) -> list[CellMark]:
+def findings(mark: Mark, exercise: Question) -> list[CellMark]:
     """Return the exercise's graded cells, less those of which there is nothing to say."""
     cells = mark.record.marks_for(exercise) if mark.record else []
     # An answer that is left blank gets 0 by itself, but is no test.
@@ -80,7 +80,7 @@ def findings(mark: Mark, exercise: Exercise) -> list[CellMark]:
     return [each for each in cells if each.reports or each.errors or each.status == "failed"]
 
 
-def outcome(mark: Mark, exercise: Exercise) -> str:
+def outcome(mark: Mark, exercise: Question) -> str:
     """A manual mark outranks the checks. An exercise without points has only those to go by."""
     statuses = {each.status for each in findings(mark, exercise)}
     earned = mark.total_for(exercise)
