@@ -13,7 +13,7 @@ from backtrail.diagnosis import diagnose
 from backtrail.diagnosis.failed_run_replay import find_replay
 from backtrail.running.calling import home_of
 from backtrail.running.requirements import Answer
-from backtrail.running.trial import try_cases
+from backtrail.running.trial import try_part
 from backtrail.views.cell_output import present, shows_pictures
 from backtrail.views.player.embedding import Embedding
 from backtrail.views.report_layout import headline
@@ -36,7 +36,7 @@ class CheckFailed(AssertionError):
 def check(fn: Function, part: str = "check") -> None:
     """Try your function on small inputs, and show the simplest one that it gets wrong.
 
-    `check(fn, "pruning")` tries a large input, where the task has a pruning mark.
+    `check(fn, "pruning")` tries a large input too, where the task has a pruning mark.
     """
     tasks = tasks_for(fn) if callable(fn) else []
     if not tasks:
@@ -47,7 +47,7 @@ def check(fn: Function, part: str = "check") -> None:
     with exit_spares_the_kernel(home_of(fn)):
         answers = [Answer.behind(fn, task, chapter_setting(task)) for task in tasks]
         tried = [
-            (try_cases(fn, task, part, task.visible_cases(part), answer), task, answer)
+            (try_part(fn, task, part, answer), task, answer)
             for task, answer in zip(tasks, answers, strict=True)
         ]
         report, task, answer = max(tried, key=lambda each: _share_passed(each[0]))
@@ -65,7 +65,7 @@ def check(fn: Function, part: str = "check") -> None:
 
 
 def check_task(fn: Function, task: Task, part: str, answer: Answer | None = None) -> Report:
-    return _diagnosed(fn, task, try_cases(fn, task, part, task.visible_cases(part), answer))
+    return _diagnosed(fn, task, try_part(fn, task, part, answer))
 
 
 def _diagnosed(fn: Function, task: Task, report: Report) -> Report:
@@ -74,7 +74,7 @@ def _diagnosed(fn: Function, task: Task, report: Report) -> Report:
 
 
 def _share_passed(report: Report) -> float:
-    return report.overall.passed / report.overall.total
+    return report.overall.passed / max(1, report.overall.total)
 
 
 def show_report(report: Report) -> None:

@@ -11,7 +11,7 @@ from backtrail.core.reports import Report
 from backtrail.core.scores import Scoresheet, ends_the_task, not_started
 from backtrail.core.tasks import Chapter, Task
 from backtrail.running.requirements import Answer
-from backtrail.running.trial import try_cases
+from backtrail.running.trial import try_part
 from backtrail.views.cell_output import present
 from backtrail.views.score_table import ScoreTable
 
@@ -42,7 +42,7 @@ def _reports(chapter: Chapter, task: Task, fn: object) -> Iterator[tuple[Report,
     answer = Answer.behind(fn, task, chapter) if callable(fn) else None
     for part in task.points:
         if callable(fn):
-            report = try_cases(fn, task, part, task.visible_cases(part), answer)
+            report = try_part(fn, task, part, answer)
         else:
             report = not_started(task, part)
         checked, passed = last_passed.get((task.chapter, task.name, part), (None, None))

@@ -65,16 +65,19 @@ def test_an_answer_spoilt_after_its_check_loses_the_points():
     assert table_after(BEGIN, PERMS, "backtrail.check(perms)", spoilt).sheet.earned == 0
 
 
-def test_pruning_is_marked_on_its_own_as_the_grader_marks_it(tmp_path, capsys):
+def test_pruning_points_need_the_main_check_passed(tmp_path, capsys):
     right = source_of(lesson("04-tutorial").exercise("color_map"))
     empty = "if len(args[0]) < 3:\n        return 7\n    return solve(*args)"
     answer = f"{right.replace('def color_map', 'def solve')}\ndef color_map(*args):\n    {empty}"
     points = {"color_map": {"check": 3, "pruning": 2}}
     begin = f"import backtrail\nbacktrail.begin('04-tutorial', points={points})"
-    assert [score.earned for score in table_after(begin, answer).sheet.scores] == [0, 2]
+    assert [score.earned for score in table_after(begin, answer).sheet.scores] == [0, 0]
     (tmp_path / "work.py").write_text(f"{begin}\n{answer}")
     assert check_file(tmp_path / "work.py", []) == 1
-    assert "Points so far: 2 of 5\n" in capsys.readouterr().out
+    assert "Points so far: 0 of 5\n" in capsys.readouterr().out
+    with pytest.raises(checking.CheckFailed, match="pruning"):
+        exec(f"{begin}\n{answer}\nbacktrail.check(color_map, 'pruning')", {})
+    assert "need check(color_map) to pass first" in capsys.readouterr().out
 
 
 def test_it_asks_for_the_first_cell_if_that_has_not_run():

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from backtrail.core.contracts import Case, Fault
+from backtrail.core.contracts import Case, Fault, FaultKind
 from backtrail.core.judge import Verdict
 from backtrail.core.mistakes import Diagnosis, Mistake
 from backtrail.core.outcomes import Ending, Outcome, Place
@@ -79,3 +79,15 @@ def report_on(
         report.fault = Fault("requirement", objection)
         report.diagnosis = Diagnosis(Mistake.REQUIREMENT, "The results themselves are right.")
     return report
+
+
+def blocked_by(main: Report, part: str) -> Report | None:
+    """Return the report on a further part if the main check has not passed, and else None.
+
+    A fast answer is worth nothing unless it is right, and one large input cannot show that.
+    """
+    if main.status == "passed":
+        return None
+    kind: FaultKind = "requirement" if main.status == "failed" else "not started"
+    fault = Fault(kind, f"These points need check({main.name}) to pass first.")
+    return Report(main.name, part, main.optional, fault=fault)

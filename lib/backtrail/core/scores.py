@@ -62,5 +62,5 @@ def not_started(task: Task, part: str = "check") -> Report:
 
 
 def ends_the_task(report: Report) -> bool:
-    """Return whether the task's later parts are past hope. Otherwise each is marked on its own."""
+    """Return whether the task's later parts are not even worth a report."""
     return report.fault is not None and report.fault.kind in ("not started", "too slow")

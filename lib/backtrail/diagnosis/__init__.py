@@ -140,11 +140,6 @@ def _with_repair(evidence: Evidence, seen: Diagnosis | None, repair: Repair) -> 
 
 
 def _of_large_input(evidence: Evidence) -> Diagnosis | None:
-    """Return what the small inputs show to be wrong or wasted; the large one cannot be traced."""
+    """Return what the small inputs show to be wasted; the large one cannot be traced."""
     trials = evidence.tried(evidence.earlier)
-    for trial in trials:
-        if trial.faults:
-            small = Evidence(evidence.fn, evidence.task, trial.case, trial.faults[0])
-            small.first.is_reported = False
-            return _of(small)
     return symptoms.named_by_contract(evidence) or weak_pruning.no_pruning(evidence, trials)

@@ -7,6 +7,7 @@ from pathlib import Path
 from backtrail.catalog import task_for
 from backtrail.checking import CheckFailed, show_report
 from backtrail.core.outcomes import Function
+from backtrail.core.reports import blocked_by
 from backtrail.running.trial import try_cases
 from backtrail.views.report_layout import headline
 from backtrail_course.authoring.cases import PUBLIC_SEED, hidden_cases
@@ -23,11 +24,13 @@ def check_hidden(chapter: str, name: str, part: str, fn: Function) -> None:
     file = find_exercise(chapter, name, root)
     with chdir(file.path.parent):
         exercise = load_exercise(file)
-        cases = hidden_cases(exercise, part, seed)
+        cases = {each: hidden_cases(exercise, each, seed) for each in ("check", part)}
     task = exercise.task
     if known := task_for(fn):  # the notebook may give other points
         task = replace(task, points=known.points)
-    report = try_cases(fn, task, part, cases)
+    report = try_cases(fn, task, "check", cases["check"])
+    if part != "check":
+        report = blocked_by(report, part) or try_cases(fn, task, part, cases[part])
     if report.status != "passed" and not report.optional:
         show_report(report)
         raise CheckFailed(headline(report))

@@ -7,7 +7,7 @@ from backtrail.core.contracts import Case, Fault
 from backtrail.core.judge import Verdict, verdict_on
 from backtrail.core.mistakes import Diagnosis, Mistake
 from backtrail.core.outcomes import Outcome
-from backtrail.core.reports import Report, report_on
+from backtrail.core.reports import Report, blocked_by, report_on
 from backtrail.core.tasks import Task
 from backtrail.core.values import dumps
 from backtrail.running.program import READINGS
@@ -24,13 +24,22 @@ NOT_REPEATABLE = (
     "calls, or on chance."
 )
 
+Tried = dict[tuple[str, int], Report | None]
+"""The reports of one notebook's main checks, by task and reading."""
 
-def judge(session: Session, task: Task, check: Check, plan: Plan) -> Report:
+
+def judge(session: Session, task: Task, check: Check, plan: Plan, tried: Tried) -> Report:
     """The report on the first reading of the function that passes, or else on the first of all."""
     batches = plan.batches(check)
     failures: list[Report] = []
     for reading in range(len(READINGS)):
-        report = _try_reading(session, task, check, batches, reading)
+        key, main = (task.name, reading), check._replace(part="check")
+        if check == main or key not in tried:
+            tried[key] = _try_reading(session, task, main, plan.batches(main), reading)
+        report = tried[key]
+        if report and check != main:
+            held = blocked_by(report, check.part)
+            report = held or _try_reading(session, task, check, batches, reading)
         if report is None and not failures:
             break
         if report is None:

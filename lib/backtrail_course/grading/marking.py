@@ -9,12 +9,11 @@ from typing import Any
 from nbformat import from_dict
 from nbgrader import utils
 
-from backtrail.core.contracts import Fault
 from backtrail.core.reports import Report
 from backtrail.views.report_layout import as_html, as_text
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.grading.cleaning import clean_html, clean_prose
-from backtrail_course.grading.judging import judge
+from backtrail_course.grading.judging import Tried, judge
 from backtrail_course.grading.own_work import OwnWork
 from backtrail_course.grading.partial_credit import credit_for
 from backtrail_course.grading.plain_cells import Outputs, run_cells, without
@@ -81,18 +80,12 @@ def _judged(
 ) -> tuple[dict[str, _Judged], list[str]]:
     session = Session(sandbox, master.chapter, repaired.code, files)
     judged = {name: _Judged() for name in master.checks}
-    endless = set()
+    tried: Tried = {}
     try:
         for name, checks in master.checks.items():
             for check in checks:
                 task = master.chapter.tasks[check.name]
-                if check.name in endless:
-                    fault = Fault("too slow", "It did not finish on a small input.")
-                    report = Report(check.name, check.part, task.optional, fault=fault)
-                else:
-                    report = judge(session, task, check, plan)
-                if check.part == "check" and report.fault and report.fault.kind == "too slow":
-                    endless.add(check.name)
+                report = judge(session, task, check, plan, tried)
                 judged[name].reports.append(report)
                 if report.status != "passed":
                     judged[name].credits.append(credit_for(session, task, report, check, plan))

@@ -29,14 +29,14 @@ def give_credit(scratch, names=f'["{FOURTH}"]'):
 def test_it_is_off_until_asked_for_and_then_reaches_every_door(new_course):
     scratch = new_course(FOURTH)
     hand_in(scratch, "nearly", colouring("if not graph: return None"))
-    assert scratch.grade(FOURTH)["nearly"].score == 1
+    assert scratch.grade(FOURTH)["nearly"].score == 0
     give_credit(scratch)
     assert "out of date" in run(scratch.root, "backtrail", "feedback", FOURTH).stdout
     assert run(scratch.root, "nbgrader", "autograde", FOURTH).returncode == 0
     assert scratch.scores("nearly", FOURTH)["color_map-check"] == 3.6
     run(scratch.root, "backtrail", "feedback", FOURTH)
     page = (scratch.root / "feedback/nearly" / FOURTH / f"{FOURTH}.html").read_text("utf-8")
-    assert "<b>4.6</b>" in page and "so it earns 90% of the points" in page
+    assert "<b>3.6</b>" in page and "so it earns 90% of the points" in page
     give_credit(scratch, '["04"]')
     with pytest.raises(UserError, match="no chapter '04'"):
         scratch.grade(FOURTH)

@@ -155,13 +155,6 @@ def test_outside_a_notebook_check_prints_the_diagnosis_and_no_replay(capsys):
     assert "Replay" not in printed
 
 
-def test_a_mistake_on_the_large_input_is_shown_on_a_small_one():
-    fn, task, small = checked("dict-generator")
-    found = check_task(fn, task, "pruning").diagnosis
-    assert (found.mistake, found.place) == (Mistake.NO_UNDO, small.diagnosis.place)
-    assert small.call in found.advice
-
-
 def test_a_slip_in_the_statistics_is_not_an_ignored_result():
     search = exercise("07", "search_sudoku")
     source = source_of(search).replace('["guesses"] += 1', '["guesses"] += 2')
