@@ -20,7 +20,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from backtrail_course.authoring.answers import source_of
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.copying.fingerprints import Program, words_in
 from backtrail_course.copying.leads import LEAST_WORDS, compare_class
 from backtrail_course.grading.plan import make_plan

@@ -24,7 +24,8 @@ from backtrail.core.tasks import Task
 from backtrail.diagnosis import investigate
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring.answers import load, source_of
-from backtrail_course.chapters import lessons
+from backtrail_course.authoring.built_in import lessons
+from backtrail_course.authoring.tasks import task_of
 
 PATIENCE = 0.5  # seconds; the answers that run out of time would do so at any limit
 
@@ -70,7 +71,7 @@ def kept_answers() -> Iterator[Answer]:
                 key = f"{lesson.id} {exercise.name} {wrong.label}"
                 fn = load(exercise, source_of(exercise, wrong))
                 names = [wrong.mistake] if wrong.mistake else []
-                yield Answer(key, fn, exercise.task, wrong.part, names=names)
+                yield Answer(key, fn, task_of(exercise), wrong.part, names=names)
 
 
 def answers_in(path: Path) -> Iterator[Answer]:
@@ -81,7 +82,7 @@ def answers_in(path: Path) -> Iterator[Answer]:
             part = "pruning" if row.get("pruning_only") else "check"
             lines = [row.get("line"), *row.get("also_lines", ())]
             fn = load(exercise, row["code"])
-            yield Answer(row["id"], fn, exercise.task, part, lines, row["accept"])
+            yield Answer(row["id"], fn, task_of(exercise), part, lines, row["accept"])
 
 
 def result_of(answer: Answer) -> Result | None:

@@ -25,7 +25,7 @@ import psutil
 import backtrail
 import backtrail_course
 from backtrail_course.authoring.answers import source_of
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.course import open_course
 from backtrail_course.exercise import Exercise, Variant
 from backtrail_course.starting.folders import make_course

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Page, sync_playwright
 
 from backtrail_course.authoring.answers import source_of
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.publishing.live.toolbox import toolbox
 from backtrail_course.publishing.serving import book_server
 from backtrail_course.publishing.site import write_site

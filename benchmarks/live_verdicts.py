@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from backtrail_course.authoring.answers import source_of
-from backtrail_course.chapters import lessons
+from backtrail_course.authoring.built_in import lessons
 from backtrail_course.publishing.live.toolbox import toolbox
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))

@@ -9,8 +9,9 @@ import time
 
 from backtrail.core.values import plain
 from backtrail_course.authoring.answers import load, source_of
+from backtrail_course.authoring.built_in import lessons
 from backtrail_course.authoring.cases import hidden_cases, visible_cases
-from backtrail_course.chapters import lessons
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.exercise import Exercise
 
 SEEDS = 10
@@ -20,7 +21,7 @@ def margin(exercise: Exercise, part: str) -> tuple[float, str]:
     cases = [case for seed in range(SEEDS) for case in hidden_cases(exercise, part, str(seed))]
     cases += visible_cases(exercise, part)
     inputs = {repr(case.args): case.args for case in cases if not case.raises}
-    invoke = exercise.task.contract.invoke
+    invoke = task_of(exercise).contract.invoke
     slowest = 0.0, ""
     for variant in [None, *exercise.right]:
         fn = load(exercise, source_of(exercise, variant))
@@ -38,7 +39,7 @@ def main(wanted: set[str]) -> int:
         for name in lesson.exercise_names:
             if wanted and not wanted & {lesson.id, name}:
                 continue
-            for part in lesson.exercise(name).task.points:
+            for part in task_of(lesson.exercise(name)).points:
                 times, label = margin(lesson.exercise(name), part)
                 print(f"{lesson.id} {name}-{part}: {times:,.0f} times ({label})", flush=True)
                 too_tight |= part == "pruning" and times < 20

@@ -7,14 +7,15 @@ Fails if under 95% are caught, or if a survivor is not in its exercise's `equiva
 import sys
 
 from backtrail_course.authoring.answers import source_of
+from backtrail_course.authoring.built_in import lessons
 from backtrail_course.authoring.cases import hidden_cases
 from backtrail_course.authoring.mutants import mutants, survives
-from backtrail_course.chapters import lessons
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.exercise import Exercise
 
 
 def survivors_of(exercise: Exercise) -> tuple[int, list[str]]:
-    parts = exercise.task.points
+    parts = task_of(exercise).points
     cases = [case for part in parts for case in hidden_cases(exercise, part, "mutation")]
     made = list(mutants(source_of(exercise)))
     return len(made), [mutant.change for mutant in made if survives(exercise, mutant, cases)]

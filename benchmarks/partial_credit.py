@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from backtrail_course.authoring.answers import source_of
+from backtrail_course.authoring.built_in import lesson, lessons
 from backtrail_course.authoring.lessons import Lesson
-from backtrail_course.chapters import lesson, lessons
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.course import SETTINGS_FILE, open_course
 from backtrail_course.grading.batch import grade_class
 from backtrail_course.grading.plan import make_plan
@@ -28,7 +29,7 @@ def marks(root: Path, chapter: Lesson) -> Iterator[tuple[str, str, list[CellMark
     (root / SETTINGS_FILE).write_text(f'format = 2\npartial_credit = ["{chapter.id}"]')
     course, right = open_course(root), answers_with(chapter)
     tried = {}
-    for exercise in (each for each in chapter.exercises if not each.task.optional):
+    for exercise in (each for each in chapter.exercises if not task_of(each).optional):
         name = exercise.name
         answers = [("wrong", source_of(exercise, variant)) for variant in exercise.wrong]
         answers += [("constant", f"def {name}(*a, **k):\n    return {c}") for c in CONSTANTS]

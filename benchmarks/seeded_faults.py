@@ -18,8 +18,9 @@ from diagnosis import Answer, Result, result_of, summarise
 from backtrail.diagnosis.edits.search import edits_of
 from backtrail.diagnosis.edits.syntax import changed, definitions_of
 from backtrail_course.authoring.answers import load, source_of
+from backtrail_course.authoring.built_in import lessons
 from backtrail_course.authoring.mutants import mutants
-from backtrail_course.chapters import lessons
+from backtrail_course.authoring.tasks import task_of
 
 
 def faulty_answers(rng: Random) -> Iterator[tuple[Answer, str]]:
@@ -32,7 +33,7 @@ def faulty_answers(rng: Random) -> Iterator[tuple[Answer, str]]:
         with suppress(Exception):  # a fault outside any function may stop the cell itself
             if mutant:
                 key, fn = f"{exercise.name}: {mutant.change}", load(exercise, mutant.source)
-                yield Answer(key, fn, exercise.task, lines=[mutant.line]), right
+                yield Answer(key, fn, task_of(exercise), lines=[mutant.line]), right
 
 
 def is_reversed_by_an_edit(answer: Answer, right: str) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from backtrail.views.report_layout import as_text
-from backtrail_course.chapters import lesson, lessons
+from backtrail_course.authoring.built_in import lesson, lessons
 from backtrail_course.course import open_course
 from backtrail_course.grading.batch import grade_class
 from backtrail_course.grading.plan import make_plan

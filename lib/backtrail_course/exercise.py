@@ -3,19 +3,14 @@
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from backtrail.catalog import task_from
 from backtrail.core.contracts import Broken, Case, Contract, Fault, FindAll, FindOne, Table
 from backtrail.core.mistakes import Mistake
 from backtrail.core.outcomes import Function
-from backtrail.core.tasks import Task, Terms
 from backtrail.core.values import Args, show
-from backtrail_course.authoring.contract_code import contract_code
-from backtrail_course.authoring.locations import home_of_folder
 
 __all__ = [
     "Args",
@@ -55,7 +50,7 @@ class Wrong(Variant):
     part: str = "check"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Exercise:
     solver: Function
     inputs: Inputs  # run with a public seed for students, and a private one for marking
@@ -97,16 +92,3 @@ class Exercise:
     @property
     def path(self) -> Path:
         return Path(str(sys.modules[self.solver.__module__].__file__))
-
-    @cached_property
-    def task(self) -> Task:
-        points = {"check": self.points}
-        if self.pruning_inputs:
-            points["pruning"] = self.pruning_points
-        contract: str | dict[str, Any]
-        if isinstance(self.contract, str) and ":" in self.contract:
-            contract = self.contract
-        else:
-            contract = {"code": contract_code(self.path, self.name, self.given)}
-        settings = points, self.board, list(self.requirements), self.seconds
-        return task_from(Terms(home_of_folder(self.path.parent), self.name, contract, *settings))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from backtrail_course.authoring.answers import run_source, source_of
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.built_in import lesson
 
 
 def use_solution(chapter: str, name: str, variables: dict[str, Any]) -> None:

@@ -6,7 +6,7 @@ from backtrail.core.tasks import Unknown
 from backtrail.terminal import check_file
 from backtrail.views.cell_output import collected
 from backtrail_course.authoring.answers import source_of
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.built_in import lesson
 
 POINTS = {"handshakes": {"check": 1.5}, "perms": {"check": 4}, "subsets": {"check": 0}}
 BEGIN = f"import backtrail\nbacktrail.begin('01-enumeration', points={POINTS})"

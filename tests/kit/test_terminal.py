@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from backtrail_course.authoring.answers import source_of
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.built_in import lesson
 
 BLANK = Path(__file__).parents[2] / "release/01-enumeration/01-enumeration.ipynb"
 PERMS = source_of(lesson("01-enumeration").exercise("perms"))

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from backtrail_course.authoring.definitions import Definition, as_source, gather, names_used
-from backtrail_course.authoring.locations import slip
+from backtrail_course.authoring.locations import error_at
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 _SOLUTION = re.compile(r"^([ \t]*)#.*BEGIN SOLUTION.*\n(?s:.*?)^.*END SOLUTION.*$", re.M)
@@ -67,7 +67,7 @@ def answer_cell(
     if kept_back and "END SOLUTION" not in solver.text.rpartition("\n")[2]:
         helper = min(kept_back[0].binds)
         cause = f'move {helper} between the markers, or let students have it: given=["{helper}"]'
-        raise slip(kept_back[0].path, kept_back[0].node.lineno, cause)
+        raise error_at(kept_back[0].path, kept_back[0].node.lineno, cause)
     return AnswerCell([*filter(shown.__contains__, others), solver], kept_back)
 
 
@@ -80,7 +80,7 @@ def _starter_of(definition: Definition) -> str:
     except SyntaxError:
         pass
     cause = f"{BEGIN} and {END} should stand in pairs, around whole statements inside a function"
-    raise slip(definition.path, definition.node.lineno, cause)
+    raise error_at(definition.path, definition.node.lineno, cause)
 
 
 def _with_markers(solver: Definition) -> str:
@@ -94,7 +94,7 @@ def _with_markers(solver: Definition) -> str:
     if ast.get_docstring(function) is None:
         body = function.body
     if not body or lines[body[0].lineno - 1][: body[0].col_offset].strip():
-        raise slip(solver.path, solver.node.lineno, "give the solver's body lines of its own")
+        raise error_at(solver.path, solver.node.lineno, "give the solver's body lines of its own")
     indent = lines[body[0].lineno - 1][: body[0].col_offset]
     start = body[0].lineno - 1 if body[0] is docstring else docstring.end_lineno or 0
     return "\n".join([*lines[:start], indent + BEGIN, *lines[start:], indent + END])

@@ -15,7 +15,8 @@ from backtrail.running.calling import call_each
 from backtrail_course.authoring.contract_code import line_of
 from backtrail_course.authoring.fresh_python import if_stuck
 from backtrail_course.authoring.loading import run_authors
-from backtrail_course.authoring.locations import slip
+from backtrail_course.authoring.locations import error_at
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.errors import UserError
 from backtrail_course.exercise import Exercise
 
@@ -75,7 +76,7 @@ def _inputs(exercise: Exercise, part: str, seed: str) -> list[Case]:
     cases = run_authors(listed, field, exercise.path, line)
     if not 0 < len(cases) <= MOST_INPUTS:
         amount = f"more than {MOST_INPUTS:,} inputs" if cases else "nothing"
-        raise slip(exercise.path, line, f"{field} yields {amount}")
+        raise error_at(exercise.path, line, f"{field} yields {amount}")
     return cases
 
 
@@ -101,7 +102,7 @@ def _checked(exercise: Exercise, field: str, items: Iterable[Any]) -> Iterator[C
         except TypeError as error:
             line = frame.f_lineno if frame and is_here else line_of(exercise.path, field)
             cause = f"{field} gives {ascii(args)[:80]} for {exercise.name}{signature}: {error}"
-            raise slip(exercise.path, line, cause) from None
+            raise error_at(exercise.path, line, cause) from None
         yield case._replace(args=plain(args))
 
 
@@ -117,7 +118,7 @@ def _cases(exercise: Exercise, inputs: Iterable[Case]) -> list[Case]:
     for index, case in enumerate(inputs):
         # A group keeps its repeats, so that its total is the round number the lesson promises.
         cases[index if case.group else dumps(case.args)] = case
-    size = exercise.task.contract.size
+    size = task_of(exercise).contract.size
     return solved(exercise, sorted(cases.values(), key=lambda case: size(*case.args)))
 
 
@@ -134,14 +135,14 @@ def solved(exercise: Exercise, cases: Sequence[Case]) -> list[Case]:
 
 
 def _expecting(exercise: Exercise, case: Case, outcome: Outcome) -> Case:
-    contract, value = exercise.task.contract, outcome.value
+    contract, value = task_of(exercise).contract, outcome.value
     if isinstance(contract, FindAll) and not isinstance(value, list | tuple | set):
-        raise solver_slip(exercise, case, f"returns {show(value, 80)}, not a list of answers")
+        raise solver_error(exercise, case, f"returns {show(value, 80)}, not a list of answers")
     if not _is_plain(value):
-        raise solver_slip(exercise, case, f"returns {show(value, 80)}, and not {_PLAIN}")
+        raise solver_error(exercise, case, f"returns {show(value, 80)}, and not {_PLAIN}")
     if outcome.changed is not None and not contract.in_place:
         advice = "work on a copy, or declare may_change_input=True or in_place=True"
-        raise solver_slip(exercise, case, f"changes its input: {advice}")
+        raise solver_error(exercise, case, f"changes its input: {advice}")
     if case.expected is not None:  # the author's own, for a contract that needs more than a result
         return case
     return case._replace(expected=contract.expect(value, outcome.changed or case.args))
@@ -151,8 +152,8 @@ def outcomes_of_solver(
     exercise: Exercise, cases: Sequence[Case], solver: Function | None = None
 ) -> list[Outcome]:
     """One outcome for each case. Each has returned, or raised what its case asks for."""
-    task, line = exercise.task, _line_of_function(exercise, "solver")
-    stuck = slip(exercise.path, line, f"{exercise.name} hangs, or ends Python")
+    task, line = task_of(exercise), _line_of_function(exercise, "solver")
+    stuck = error_at(exercise.path, line, f"{exercise.name} hangs, or ends Python")
     inputs: list[Args] = [case.args for case in cases]
     if_stuck(stuck, task.seconds)
     outcomes = call_each(
@@ -169,10 +170,10 @@ def outcomes_of_solver(
                 f"raises {did.error}: {did.message}" if did.error else f"fails. {verdict[1].say}"
             )
             at = did.place.line if did.place and not solver else 0
-            raise solver_slip(exercise, case, cause.removesuffix(": "), at)
+            raise solver_error(exercise, case, cause.removesuffix(": "), at)
     return outcomes
 
 
-def solver_slip(exercise: Exercise, case: Case, cause: str, line: int = 0) -> UserError:
-    call = " ".join(exercise.task.contract.spell(exercise.name, case.args).split())[:200]
-    return slip(exercise.path, line or _line_of_function(exercise, "solver"), f"{call} {cause}")
+def solver_error(exercise: Exercise, case: Case, cause: str, line: int = 0) -> UserError:
+    call = " ".join(task_of(exercise).contract.spell(exercise.name, case.args).split())[:200]
+    return error_at(exercise.path, line or _line_of_function(exercise, "solver"), f"{call} {cause}")

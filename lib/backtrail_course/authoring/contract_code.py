@@ -11,7 +11,7 @@ from backtrail_course.authoring.definitions import (
     gather,
     names_used,
 )
-from backtrail_course.authoring.locations import slip
+from backtrail_course.authoring.locations import error_at
 
 FIELDS = ("contract", "valid", "same", "rules", "in_place", "may_change_input", "generator")
 
@@ -23,7 +23,7 @@ def declaration(path: Path) -> ast.Call:
         if "EXERCISE" in each.binds and isinstance(call, ast.Call):
             if call.keywords and all(keyword.arg for keyword in call.keywords):
                 return call
-    raise slip(path, 1, "the file should end with EXERCISE = Exercise(solver=..., ...)")
+    raise error_at(path, 1, "the file should end with EXERCISE = Exercise(solver=..., ...)")
 
 
 def solver_in(path: Path) -> str:
@@ -48,7 +48,7 @@ def contract_code(path: Path, name: str, given: Iterable[str]) -> str:
         if secret := _solving_part(used, name, [*cell.kept_back, cell.shown[-1]]):
             cause = f"{field.arg} uses {secret}, and students can read it: judge an answer without "
             unless = "" if secret == name else f', or let them have it: given=["{secret}"]'
-            raise slip(path, field.lineno, f"{cause}the code that finds one{unless}")
+            raise error_at(path, field.lineno, f"{cause}the code that finds one{unless}")
     options = f"OPTIONS = dict({', '.join(map(ast.unparse, fields))})"
     return "\n".join([*(ast.unparse(e.node) for e in gather(path, names_used(options))), options])
 

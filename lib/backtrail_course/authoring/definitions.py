@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from importlib.util import decode_source
 from pathlib import Path
 
-from backtrail_course.authoring.locations import OWN, slip
+from backtrail_course.authoring.locations import OWN, error_at
 
 
 @dataclass(eq=False)
@@ -108,7 +108,7 @@ def sibling_of(definition: Definition) -> Path | None:
         is_meant = getattr(node, "level", 0) or folder.name == OWN
         if is_meant and (folder / f"{module}.py").is_file() and module != definition.path.stem:
             cause = f"a notebook has no module {module}: write from {module} import NAME"
-            raise slip(definition.path, node.lineno, cause)
+            raise error_at(definition.path, node.lineno, cause)
     return None
 
 
@@ -131,7 +131,7 @@ def _gather(path: Path, wanted: set[str], at_hand: Container[str]) -> Iterator[D
             assert isinstance(each.node, ast.ImportFrom)
             original = each.node.names[0].name
             if original == "*":
-                raise slip(path, each.node.lineno, f"name what you import from {sibling.stem}")
+                raise error_at(path, each.node.lineno, f"name what you import from {sibling.stem}")
             if name not in at_hand:
                 yield from _gather(sibling, {original}, at_hand)
             if name not in at_hand and name != original:

@@ -15,8 +15,8 @@ from backtrail_course.authoring.locations import (
     LESSONS,
     OWN,
     ExerciseFile,
+    error_at,
     find_exercise,
-    slip,
     suggestion,
 )
 from backtrail_course.errors import UserError
@@ -67,7 +67,7 @@ class Lesson:
             return self.path.read_text(encoding="utf-8-sig")
         except UnicodeDecodeError as error:
             line = error.object[: error.start].count(b"\n") + 1
-            raise slip(self.path, line, "save this file as UTF-8") from None
+            raise error_at(self.path, line, "save this file as UTF-8") from None
 
     @property
     def text(self) -> str:
@@ -85,14 +85,18 @@ class Lesson:
             found = (yaml.safe_load(block[1]) if block else None) or {}
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 2 if error.problem_mark else 1
-            raise slip(self.path, line, f"the settings cannot be read: {error.problem}") from None
+            raise error_at(
+                self.path, line, f"the settings cannot be read: {error.problem}"
+            ) from None
         except yaml.YAMLError:
-            raise slip(self.path, 1, "the settings hold a control character: retype them") from None
+            raise error_at(
+                self.path, 1, "the settings hold a control character: retype them"
+            ) from None
         if not isinstance(found, dict):
-            raise slip(self.path, 2, "write each setting as name: value, with a space")
+            raise error_at(self.path, 2, "write each setting as name: value, with a space")
         found = {str(key): value for key, value in found.items() if key not in _JUPYTEXTS}
         for name, cause in _setting_faults(found):
-            raise slip(self.path, self.line_of(f"{name}:"), cause)
+            raise error_at(self.path, self.line_of(f"{name}:"), cause)
         return LessonSettings(**found)
 
     @cached_property
@@ -103,10 +107,10 @@ class Lesson:
             if match and match[1] in DIRECTIVES:
                 found.append(Directive(match[1], match[2].strip(), line))
             elif match and (advice := suggestion(match[1], DIRECTIVES)).endswith("?"):
-                raise slip(self.path, line, f"there is no directive {match[1]}{advice}")
+                raise error_at(self.path, line, f"there is no directive {match[1]}{advice}")
             elif _MISPLACED.search(text):
                 cause = "a directive stands on a line of its own, written as {exercise}`name`"
-                raise slip(self.path, line, cause)
+                raise error_at(self.path, line, cause)
         return found
 
     @cached_property
@@ -118,13 +122,15 @@ class Lesson:
                 home, _, name = argument.rpartition("/")
                 home = home or (OWN if self.course_root else self.id)
                 if not re.fullmatch(r"[A-Za-z_]\w{0,49}", name, re.ASCII):
-                    raise slip(self.path, line, f"{name!r} should be a function's name, in ASCII")
+                    raise error_at(
+                        self.path, line, f"{name!r} should be a function's name, in ASCII"
+                    )
                 if name in found:
-                    raise slip(self.path, line, f"an exercise called {name} is placed already")
+                    raise error_at(self.path, line, f"an exercise called {name} is placed already")
                 try:
                     found[name] = find_exercise(home, name, self.course_root)
                 except LookupError as error:
-                    raise slip(self.path, line, str(error)) from None
+                    raise error_at(self.path, line, str(error)) from None
         return found
 
     @property

@@ -16,7 +16,8 @@ from backtrail.running.limits import TimeUp, run_limited
 from backtrail_course.authoring.contract_code import line_of
 from backtrail_course.authoring.definitions import definitions_in
 from backtrail_course.authoring.fresh_python import if_stuck
-from backtrail_course.authoring.locations import OWN, ExerciseFile, slip, suggestion
+from backtrail_course.authoring.locations import CHAPTERS, OWN, ExerciseFile, error_at, suggestion
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.errors import UserError
 from backtrail_course.exercise import Contract, Exercise
 
@@ -26,8 +27,8 @@ PATIENCE_SECONDS = 30
 
 
 def run_authors(work: Callable[[], T], what: str, path: Path, line: int) -> T:
-    """Return `work()`. If it fails or hangs, the slip is at the last line of the author's."""
-    if_stuck(slip(path, line, f"{what} hangs, or ends Python"), PATIENCE_SECONDS)
+    """Return `work()`. If it fails or hangs, the error is at the last line of the author's."""
+    if_stuck(error_at(path, line, f"{what} hangs, or ends Python"), PATIENCE_SECONDS)
     try:
         return run_limited(work, PATIENCE_SECONDS)
     except UserError:
@@ -35,23 +36,22 @@ def run_authors(work: Callable[[], T], what: str, path: Path, line: int) -> T:
     except TimeUp as time_up:
         stack, cause = time_up.stack, f"is still running after {PATIENCE_SECONDS} seconds"
     except SyntaxError as error:
-        raise slip(Path(error.filename or path), error.lineno or line, error.msg) from None
+        raise error_at(Path(error.filename or path), error.lineno or line, error.msg) from None
     except (Exception, SystemExit) as error:
         stack = tuple(traceback.walk_tb(error.__traceback__))
         cause = f"raises {type(error).__name__}: {error}".removesuffix(": ")
     places = [(Path(frame.f_code.co_filename), number) for frame, number in stack]
     path, line = [(path, line), *(each for each in places if each[0].parent == path.parent)][-1]
-    raise slip(path, line, f"{what} {cause}")
+    raise error_at(path, line, f"{what} {cause}")
 
 
 def import_file(path: Path) -> ModuleType:
-    """A module of a course's exercises/, or of a built-in chapter."""
-    if path.parent.name != OWN:
-        return importlib.import_module(f"backtrail_course.chapters.{path.parent.name}.{path.stem}")
-    if str(path.parent) not in sys.path:
+    """Return the module at a path in a course's exercises/, or in a built-in chapter."""
+    top = path.parents[1] if path.parent.name == OWN else CHAPTERS.parents[1]
+    if path.parent.name == OWN and str(path.parent) not in sys.path:
         sys.dont_write_bytecode = True  # a cached copy could hide an edit made within the second
-        sys.path[:] = [str(path.parents[1]), *sys.path, str(path.parent)]
-    return importlib.import_module(f"{OWN}.{path.stem}")
+        sys.path[:] = [str(top), *sys.path, str(path.parent)]
+    return importlib.import_module(".".join(path.relative_to(top).with_suffix("").parts))
 
 
 def load_exercise(file: ExerciseFile) -> Exercise:
@@ -59,10 +59,14 @@ def load_exercise(file: ExerciseFile) -> Exercise:
     module = run_authors(lambda: import_file(file.path), "importing it", file.path, 1)
     exercise = getattr(module, "EXERCISE", None)
     if not isinstance(exercise, Exercise):
-        raise slip(file.path, 1, "the file should end with EXERCISE = Exercise(solver=..., ...)")
+        raise error_at(
+            file.path, 1, "the file should end with EXERCISE = Exercise(solver=..., ...)"
+        )
     for field, cause in _faults(exercise, file, module):
-        raise slip(file.path, line_of(file.path, field), cause)
-    run_authors(lambda: exercise.task, "the contract", file.path, line_of(file.path, "contract"))
+        raise error_at(file.path, line_of(file.path, field), cause)
+    run_authors(
+        lambda: task_of(exercise), "the contract", file.path, line_of(file.path, "contract")
+    )
     return exercise
 
 

@@ -1,4 +1,4 @@
-"""Where lessons and exercises are kept, and how a slip in one of their files is reported."""
+"""Where lessons and exercises are kept, and how an error in one of their files is reported."""
 
 import re
 from collections.abc import Iterable
@@ -10,11 +10,11 @@ from backtrail_course.errors import UserError
 
 OWN = "exercises"  # the course's folder of them, and the home that masters name for them
 LESSONS = "lessons"
-_CHAPTERS = Path(__file__).parents[1] / "chapters"
+CHAPTERS = Path(__file__).parents[1] / "chapters"
 
 
-def slip(path: Path, line: int, cause: str) -> UserError:
-    """The error for an author's mistake."""
+def error_at(path: Path, line: int, cause: str) -> UserError:
+    """Return the error that names a line of an author's file, and what is wrong there."""
     return UserError(f"{path.parent.name}/{path.name}, line {line}: {cause}")
 
 
@@ -32,7 +32,7 @@ def home_of_folder(folder: Path) -> str:
 
 
 def chapter_folders() -> dict[str, Path]:
-    lessons = sorted(_CHAPTERS.glob("ch*/lesson.md"))
+    lessons = sorted(CHAPTERS.glob("ch*/lesson.md"))
     return {home_of_folder(path.parent): path.parent for path in lessons}
 
 

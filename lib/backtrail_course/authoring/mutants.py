@@ -11,6 +11,7 @@ from backtrail.diagnosis.edits.syntax import Slot, changed, slots_in
 from backtrail.running.limits import TimeUp, run_limited
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring.answers import load
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.exercise import Exercise
 
 _COMPARISONS: dict[type[ast.cmpop], list[type[ast.cmpop]]] = {
@@ -122,7 +123,7 @@ def survives(
         fn = run_limited(lambda: load(exercise, mutant.source), _MOST_SECONDS)
     except (Exception, TimeUp):
         return False
-    task = replace(exercise.task, seconds=min(exercise.seconds, seconds))
+    task = replace(task_of(exercise), seconds=min(exercise.seconds, seconds))
     start = 0
     while batch := cases[start : 2 * start + 4]:  # most mutants fall at once
         if try_cases(fn, task, "check", batch).fault:

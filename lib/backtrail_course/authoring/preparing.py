@@ -16,15 +16,16 @@ from backtrail_course.authoring.cases import (
     example_cases,
     hidden_cases,
     outcomes_of_solver,
-    solver_slip,
+    solver_error,
     visible_cases,
     without_repeats,
 )
 from backtrail_course.authoring.contract_code import line_of
 from backtrail_course.authoring.fresh_python import in_fresh_python
 from backtrail_course.authoring.loading import load_exercise
-from backtrail_course.authoring.locations import OWN, ExerciseFile, slip
+from backtrail_course.authoring.locations import OWN, ExerciseFile, error_at
 from backtrail_course.authoring.solver_checks import require_right
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.exercise import Exercise
 
 T = TypeVar("T")
@@ -91,17 +92,21 @@ def _description(exercise: Exercise) -> Description:
     parameters = list(inspect.signature(exercise.solver).parameters)
     lines = []
     for case, did in zip(examples, outcomes_of_solver(exercise, examples), strict=True):
-        lines += [f">>> {exercise.task.contract.spell(exercise.name, case.args)}"]
+        lines += [f">>> {task_of(exercise).contract.spell(exercise.name, case.args)}"]
         lines += [did.error or show(did.value, 600)]
         if not exercise.may_change_input:
             changes = zip(parameters, case.args, did.changed or (), strict=False)
             lines += [f"# {name} is now{_in_rows(new)}" for name, old, new in changes if old != new]
     statement = inspect.cleandoc(exercise.statement or exercise.solver.__doc__ or "")
     could_change = any(isinstance(arg, list | set | dict) for case in examples for arg in case.args)
-    if exercise.task.chapter == OWN and could_change and not exercise.task.contract.in_place:
+    if (
+        task_of(exercise).chapter == OWN
+        and could_change
+        and not task_of(exercise).contract.in_place
+    ):
         statement += "\n\nLeave the arguments as you found them."  # a chapter says so once
     return Description(
-        exercise.task.terms,
+        task_of(exercise).terms,
         statement,
         list(map(inspect.cleandoc, exercise.background)),
         list(exercise.hints),
@@ -119,11 +124,11 @@ def _in_rows(value: Any) -> str:
 
 def _cases_by_part(exercise: Exercise, seed: str | None) -> dict[str, Cases]:
     found = {}
-    for part in exercise.task.points:
+    for part in task_of(exercise).points:
         visible = visible_cases(exercise, part)
         hidden = [] if seed is None else hidden_cases(exercise, part, seed)
         found[part] = Cases(visible, without_repeats(hidden, visible))
-    if exercise.task.chapter == OWN:  # the built-in ones cannot have changed since their tests
+    if task_of(exercise).chapter == OWN:  # the built-in ones cannot have changed since their tests
         require_right(exercise, [case for part in found.values() for each in part for case in each])
     return found
 
@@ -134,8 +139,8 @@ def _compare(exercise: Exercise, seed: str | None, before: dict[str, Cases]) -> 
         if [case.args for each in now for case in each] != [case.args for case in cases]:
             field = "inputs" if part == "check" else "pruning_inputs"
             cause = "vary from run to run: take all chance from rng, and sort sets of strings"
-            raise slip(exercise.path, line_of(exercise.path, field), f"the {field} {cause}")
+            raise error_at(exercise.path, line_of(exercise.path, field), f"the {field} {cause}")
         for case, did in zip(cases, outcomes_of_solver(exercise, cases), strict=True):
-            if verdict := verdict_on(exercise.task, case, did):
+            if verdict := verdict_on(task_of(exercise), case, did):
                 cause = "varies from run to run, by chance or with the order of a set"
-                raise solver_slip(exercise, case, f"{cause}. {verdict[1].say}")
+                raise solver_error(exercise, case, f"{cause}. {verdict[1].say}")

@@ -12,35 +12,36 @@ from backtrail.puzzles.declared import takes_two
 from backtrail.running.requirements import Answer
 from backtrail_course.authoring.answer_cell import answer_cell
 from backtrail_course.authoring.answers import run_source
-from backtrail_course.authoring.cases import outcomes_of_solver, solver_slip
+from backtrail_course.authoring.cases import outcomes_of_solver, solver_error
 from backtrail_course.authoring.contract_code import line_of
 from backtrail_course.authoring.loading import run_authors
-from backtrail_course.authoring.locations import slip
+from backtrail_course.authoring.locations import error_at
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.exercise import Exercise
 
 
 def require_right(exercise: Exercise, cases: Sequence[Case]) -> None:
-    """Raise a slip unless the solver passes when called anew, as the master's cell has it."""
+    """Raise an error unless the solver passes when called anew, as the master's cell has it."""
     path, line = exercise.path, line_of(exercise.path, "solver")
     cell = answer_cell(path, exercise.name, exercise.given).marked
     variables: dict[str, Any] = {"__name__": "__main__"}
     run_authors(lambda: run_source(cell, "<cell>", variables), "in a notebook, it", path, line)
     solver = variables[exercise.name]
     for case, did in zip(cases, outcomes_of_solver(exercise, cases, solver), strict=True):
-        if verdict := verdict_on(exercise.task, case, did):
+        if verdict := verdict_on(task_of(exercise), case, did):
             _show_errors_of_contract(exercise, case, did.value)
-            expected = exercise.task.contract.expect(did.value, did.changed or case.args)
+            expected = task_of(exercise).contract.expect(did.value, did.changed or case.args)
             varies = expected != case.expected and exercise.contract != "one"
             cause = "varies from one call to the next" if varies else "fails its own check"
-            raise solver_slip(exercise, case, f"{cause}. {verdict[1].say}")
-    if missed := Answer.behind(solver, exercise.task).unmet(exercise.task.requirements):
-        raise slip(path, line_of(path, "requirements"), f"the solver does not meet {missed!r}")
+            raise solver_error(exercise, case, f"{cause}. {verdict[1].say}")
+    if missed := Answer.behind(solver, task_of(exercise)).unmet(task_of(exercise).requirements):
+        raise error_at(path, line_of(path, "requirements"), f"the solver does not meet {missed!r}")
     for case, did in zip(cases[:20], outcomes_of_solver(exercise, cases[:20]), strict=True):
         _show_errors_of_contract(exercise, case, did.value)
 
 
 def _show_errors_of_contract(exercise: Exercise, case: Case, value: Any) -> None:
-    """The check takes an error in the author's functions for a "no", which would hide a slip."""
+    """The check takes an error in the author's functions for a "no", which would hide it."""
     if value is None or case.raises:
         return
     for field in ("valid", "rules", "same"):

@@ -18,8 +18,9 @@ from backtrail_course.authoring.contract_code import line_of
 from backtrail_course.authoring.definitions import gather
 from backtrail_course.authoring.fresh_python import if_stuck
 from backtrail_course.authoring.loading import run_authors
-from backtrail_course.authoring.locations import slip
+from backtrail_course.authoring.locations import error_at
 from backtrail_course.authoring.mutants import Mutant, mutants, survives
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.errors import UserError
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
@@ -42,9 +43,9 @@ class Strength(NamedTuple):
 
 
 def strength_of(exercise: Exercise, seed: str) -> Strength:
-    """Raises a slip for a kept right answer that fails, or a kept wrong one that passes."""
-    visible = [case for part in exercise.task.points for case in visible_cases(exercise, part)]
-    hidden = [c for part in exercise.task.points for c in hidden_cases(exercise, part, seed)]
+    """Raises an error for a kept right answer that fails, or a kept wrong one that passes."""
+    visible = [case for part in task_of(exercise).points for case in visible_cases(exercise, part)]
+    hidden = [c for part in task_of(exercise).points for c in hidden_cases(exercise, part, seed)]
     hidden = without_repeats([case._replace(group="") for case in hidden], visible)
     cases = visible + hidden
     for variant in [*exercise.right, *exercise.wrong]:
@@ -91,8 +92,8 @@ def _try_kept(exercise: Exercise, variant: Variant, cases: Sequence[Case]) -> No
     fn = run_authors(
         lambda: load(exercise, source_of(exercise, variant)), what, exercise.path, line
     )
-    report = try_cases(fn, exercise.task, "check", cases)
+    report = try_cases(fn, task_of(exercise), "check", cases)
     if is_wrong and not report.fault:
-        raise slip(exercise.path, line, f"{what} is wrong, but no input shows it")
+        raise error_at(exercise.path, line, f"{what} is wrong, but no input shows it")
     if report.fault and not is_wrong:
-        raise slip(exercise.path, line, f"{what} fails on {report.call}. {report.fault.say}")
+        raise error_at(exercise.path, line, f"{what} fails on {report.call}. {report.fault.say}")

@@ -1,4 +1,4 @@
-"""`backtrail build` in a course folder: a lesson becomes a master and a release."""
+"""`backtrail build` in a course folder: a lesson becomes a master."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,17 +6,15 @@ import nbformat
 
 from backtrail_course.atomic import write_whole
 from backtrail_course.authoring.answer_cell import answer_cell
+from backtrail_course.authoring.built_in import lessons
 from backtrail_course.authoring.lessons import Lesson, own_lessons, require_usable_name
 from backtrail_course.authoring.locations import LESSONS, OWN, ExerciseFile, suggestion
 from backtrail_course.authoring.preparing import describe, for_each_exercise, require_steady
 from backtrail_course.authoring.strength import Strength, Unmeasured, strength_of
 from backtrail_course.building.master import master, require_unedited
 from backtrail_course.building.release import notebook_path, notebook_text
-from backtrail_course.chapters import lessons
 from backtrail_course.course import Course
 from backtrail_course.errors import UserError
-from backtrail_course.grading.master_changes import bring_up_to_date
-from backtrail_course.grading.plan import make_plan
 
 MOST_SURVIVORS_SHOWN = 12
 
@@ -40,7 +38,7 @@ def is_stale(course: Course, lesson: Lesson) -> bool:
     return bool(stored != master(lesson).metadata["backtrail"])
 
 
-def build_assignment(course: Course, lesson: Lesson, force: bool) -> Iterator[str]:
+def build_master(course: Course, lesson: Lesson, force: bool) -> Iterator[str]:
     """Yields what the author is told. Nothing is written unless every check has passed."""
     require_usable_name(lesson.id)
     source = notebook_path(course.folder("source", "."), lesson.id)
@@ -52,21 +50,6 @@ def build_assignment(course: Course, lesson: Lesson, force: bool) -> Iterator[st
     for file in own:
         yield from _on_tests_of(file, course.seed)
     write_whole(source, notebook_text(notebook).encode())
-    points = write_release(course, lesson.id)
-    release = notebook_path(course.folder("release", "."), lesson.id).relative_to(course.root)
-    yield f"Built {lesson.id}, out of {points:g} points. Students get {release.as_posix()}"
-
-
-def write_release(course: Course, assignment: str) -> float:
-    """Do what `nbgrader generate_assignment --force` does, and return the assignment's points."""
-    plan = make_plan(course, assignment)
-    with course.gradebook() as gradebook:
-        bring_up_to_date(course, gradebook, plan)
-    notebooks = {f"{m.name}.ipynb": notebook_text(m.released).encode() for m in plan.masters}
-    folder = course.folder("release", assignment)
-    for name, content in (plan.files | notebooks).items():
-        write_whole(folder / name, content)
-    return plan.points
 
 
 def _on_tests_of(file: ExerciseFile, seed: str) -> Iterator[str]:

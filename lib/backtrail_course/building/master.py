@@ -20,7 +20,7 @@ from backtrail_course.authoring.answer_cell import answer_cell, cleared
 from backtrail_course.authoring.contract_code import solver_in
 from backtrail_course.authoring.definitions import as_source, gather, names_bound
 from backtrail_course.authoring.lessons import DIRECTIVE, DIRECTIVES, Directive, Lesson
-from backtrail_course.authoring.locations import ExerciseFile, slip, suggestion
+from backtrail_course.authoring.locations import ExerciseFile, error_at, suggestion
 from backtrail_course.authoring.preparing import describe, make_cases
 from backtrail_course.building.cell_roles import grade_id, graded, with_role
 from backtrail_course.building.exercise_cells import exercise_cells
@@ -93,7 +93,7 @@ class _Draft:
                 self._expand(cell.source)
         for name in self.points:
             advice = suggestion(str(name), self.lesson.placed)
-            raise self._slip(f"{name}:", f"nothing here is called {name}{advice}")
+            raise self._error_at(f"{name}:", f"nothing here is called {name}{advice}")
         if not any(cell is self.setup for cell in self.cells):
             has_opening = self.cells[:1] and not self.cells[0].metadata
             self.cells.insert(
@@ -106,14 +106,14 @@ class _Draft:
         self.setup.source += f"\n\n{Beginning(self.lesson.id, checks=checks).call}"
         return self.cells
 
-    def _slip(self, text: str, cause: str) -> UserError:
-        return slip(self.lesson.path, self.lesson.line_of(text), cause)
+    def _error_at(self, text: str, cause: str) -> UserError:
+        return error_at(self.lesson.path, self.lesson.line_of(text), cause)
 
     def _parsing(self, source: str) -> str:
         for each in split(as_python(source, without_magics)):
             if isinstance(each.tree, SyntaxError):
                 line = self.lesson.line_of(source) + each.line - 1
-                raise slip(self.lesson.path, line, each.tree.msg)
+                raise error_at(self.lesson.path, line, each.tree.msg)
         return source
 
     def _add(self, *cells: NotebookNode) -> None:
@@ -137,7 +137,7 @@ class _Draft:
         try:
             sections = re.split(r"^(?=###? )", with_questions(text), flags=re.M)
         except BadQuestion as error:
-            raise self._slip(str(error), "a question needs exactly one [x] choice") from None
+            raise self._error_at(str(error), "a question needs exactly one [x] choice") from None
         return (new_markdown_cell(each.strip()) for each in sections if each.strip())
 
     def _cells_for(self, directive: Directive) -> Iterator[NotebookNode]:
@@ -147,7 +147,7 @@ class _Draft:
         elif kind == "reflection":
             taken = {*map(grade_id, self.cells), *self.lesson.placed}
             if argument in taken or not re.fullmatch(r"[\w-]{1,50}", argument, re.ASCII):
-                raise slip(self.lesson.path, line, "a reflection needs a short name of its own")
+                raise error_at(self.lesson.path, line, "a reflection needs a short name of its own")
             cell = new_markdown_cell("(Any thoughtful answer.)")
             yield graded(cell, argument, self.points.pop(argument, 0), solution=True)
         elif kind == "provide":
@@ -156,7 +156,7 @@ class _Draft:
             parts = gather(path, [name], self.defined) if path.is_file() else []
             if not parts or any(solver_in(each.path) in each.binds for each in parts):
                 cause = f"write {{provide}}`FILE.NAME`, for a helper in {path.parent.name}/FILE.py"
-                raise slip(self.lesson.path, line, cause)
+                raise error_at(self.lesson.path, line, cause)
             yield new_code_cell(as_source(parts))
         elif not any(cell is self.setup for cell in self.cells):
             yield self.setup
@@ -168,7 +168,7 @@ class _Draft:
             if each.path != file.path and (earlier := solver_in(each.path)) in each.binds:
                 home = "" if each.path.parent == self.lesson.folder else f"{file.home}/"
                 advice = f"place {{exercise}}`{home}{earlier}` before it"
-                raise slip(self.lesson.path, line, f"{file.name} builds on {earlier}: {advice}")
+                raise error_at(self.lesson.path, line, f"{file.name} builds on {earlier}: {advice}")
         if file.path.parent != self.lesson.folder:
             for text in shown.background:
                 if text not in self.background:
@@ -194,5 +194,7 @@ class _Draft:
         code = [source for source in code if "### BEGIN HIDDEN TESTS" not in source]
         packed = catalog.packed(Chapter(self.lesson.id, tasks, *lesson_code(code)))
         if len(packed) > MOST_PACKED_CHARACTERS:
-            raise self._slip("{exercise}", "the visible cases take over 500 KB: use smaller inputs")
+            raise self._error_at(
+                "{exercise}", "the visible cases take over 500 KB: use smaller inputs"
+            )
         return packed

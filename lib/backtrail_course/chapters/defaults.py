@@ -1,7 +1,4 @@
 """What the commands use of this course, where the instructor names nothing."""
 
-DEMO_CHAPTER = "04-tutorial"
-DEMO_STUDENT = "sample-forgets-undo"
-COVER_RECORDING = "04-tutorial", "four-queens"
 # Late days that a mark earns, by chapter and least per cent, where lateness.toml has no [earn].
 LATE_DAYS_EARNED = {"05-rooks-queens": {80.0: 1.0, 50.0: 0.5}}

@@ -15,9 +15,9 @@ def code(chapter: str, folder: Annotated[Path, typer.Argument(metavar="DIR")]) -
     """Write each hand-in's own code as a .py file, for MOSS or JPlag."""
     course = open_course()
     chapter = course.require(chapter)
+    from backtrail_course.building.writing import require_usable, write_folder
     from backtrail_course.copying.code_files import BASE, HAND_INS, code_files
     from backtrail_course.grading.plan import make_plan
-    from backtrail_course.publishing.writing import require_usable, write_folder
 
     require_usable(folder)
     plan = make_plan(course, chapter)

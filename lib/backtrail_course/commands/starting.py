@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
+from backtrail_course.building.lab_defaults import use_lab_defaults
 from backtrail_course.course import SETTINGS_FILE, put_scripts_on_path
 from backtrail_course.errors import UserError
-from backtrail_course.starting.lab_defaults import use_lab_defaults
 
 Folder = Annotated[Path, typer.Argument(metavar="[DIR]")]
 
@@ -50,11 +50,11 @@ def demo(folder: Folder = Path("backtrail-demo")) -> None:
     handed_in = [path.name for path in root.glob("submitted/*/")]
     if any(not name.startswith("sample-") for name in handed_in):
         raise UserError(f"{folder} holds real submissions: give the demonstration a new folder")
-    from backtrail_course.chapters import lesson
-    from backtrail_course.chapters.defaults import DEMO_CHAPTER, DEMO_STUDENT
+    from backtrail_course.authoring.built_in import defaults, lesson
     from backtrail_course.starting.demonstration import run_demonstration
 
-    page = run_demonstration(root, lesson(DEMO_CHAPTER), DEMO_STUDENT)
+    chosen = defaults("demo")
+    page = run_demonstration(root, lesson(chosen["chapter"]), chosen["student"])
     print(f"\nOpen a student's feedback in your browser:\n  {page}")
     print(f"Or start on the lessons:\n  {Path(sys.executable).with_name('backtrail')} lab")
 
@@ -71,7 +71,7 @@ def lab(words: Annotated[list[str] | None, typer.Argument(metavar="[DIR]")] = No
     root = _make_folder(folder)
     if (root / SETTINGS_FILE).exists():
         raise UserError(f"{folder} is a course folder: run jupyter lab there, or name another")
-    from backtrail_course.chapters import lessons
+    from backtrail_course.authoring.built_in import lessons
 
     paths = {lesson: root / lesson.id / f"{lesson.id}.ipynb" for lesson in lessons()}
     for lesson, path in paths.items():

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from backtrail.running.beginning import beginning_in
 from backtrail.running.cells import Unreadable
 from backtrail.running.statements import Statement, is_starter, parse, split
+from backtrail_course.building.plain_file import plain_file, plain_name
 from backtrail_course.copying.hand_in_code import given_code, read_code
 from backtrail_course.course import Course
 from backtrail_course.errors import UserError
 from backtrail_course.grading.plan import Plan
-from backtrail_course.publishing.plain import plain_file, plain_name
 from backtrail_course.term.receipts import read_receipts
 
 HAND_INS, BASE = "hand-ins", "base"

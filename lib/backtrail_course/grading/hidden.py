@@ -13,6 +13,7 @@ from backtrail.views.report_layout import headline
 from backtrail_course.authoring.cases import PUBLIC_SEED, hidden_cases
 from backtrail_course.authoring.loading import load_exercise
 from backtrail_course.authoring.locations import find_exercise
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.course import SEED_FILE
 
 
@@ -25,7 +26,7 @@ def check_hidden(chapter: str, name: str, part: str, fn: Function) -> None:
     with chdir(file.path.parent):
         exercise = load_exercise(file)
         cases = {each: hidden_cases(exercise, each, seed) for each in ("check", part)}
-    task = exercise.task
+    task = task_of(exercise)
     if known := task_for(fn):  # the notebook may give other points
         task = replace(task, points=known.points)
     report = try_cases(fn, task, "check", cases["check"])

@@ -11,18 +11,17 @@ from nbformat import NotebookNode
 from nbgrader import utils
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme
 
-from backtrail.running.beginning import Beginning, find_beginning
 from backtrail_course.authoring.answer_cell import without_markers
+from backtrail_course.authoring.built_in import lessons
 from backtrail_course.authoring.lessons import Lesson, own_lessons
 from backtrail_course.authoring.locations import suggestion
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.building.master import master
 from backtrail_course.building.release import notebook_text, release
 from backtrail_course.building.release_steps import DropSavedState
-from backtrail_course.chapters import lessons
+from backtrail_course.building.writing import Files, files_under
 from backtrail_course.course import SETTINGS_FILE, Course, open_course
 from backtrail_course.errors import UserError
-from backtrail_course.publishing.writing import Files, files_under
 
 _MASTER_MARKER = re.compile(rb"(###|===) BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 
@@ -59,17 +58,6 @@ def built_in(lesson: Lesson, solutions: bool = False) -> Assignment:
     blank = release(source)
     found = {file: _solutions_in(source)} if solutions else {}
     return Assignment(lesson.id, {file: notebook_text(blank).encode()}, {file: blank}, found)
-
-
-def beginning_of(notebook: NotebookNode) -> Beginning | None:
-    return find_beginning(cell.source for cell in notebook.cells if cell.cell_type == "code")
-
-
-def chapter_behind(notebook: NotebookNode) -> Lesson | None:
-    """The built-in chapter that a notebook is, edited or not."""
-    begun = beginning_of(notebook)
-    name = begun.chapter_id if begun and not begun.checks else ""
-    return next((each for each in lessons() if each.id == name), None)
 
 
 def _named(only: Sequence[str], known: list[str]) -> list[str]:

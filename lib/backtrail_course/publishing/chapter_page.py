@@ -15,11 +15,11 @@ from backtrail_course.authoring.answers import source_of
 from backtrail_course.building import readers_edition as edition
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.building.kernel_run import error_in, failure, outputs_of
+from backtrail_course.building.released import beginning_of, chapter_behind, title, up_to_date
 from backtrail_course.errors import UserError
-from backtrail_course.publishing.assignments import Assignment, beginning_of, chapter_behind
+from backtrail_course.publishing.assignments import Assignment
 from backtrail_course.publishing.book_kernel import CHOICES
-from backtrail_course.publishing.old_releases import up_to_date
-from backtrail_course.publishing.prose import page, title, without_notebook_advice
+from backtrail_course.publishing.prose import page, without_notebook_advice
 
 _HOST = """\
 from backtrail_course.publishing.book_kernel import prepare_kernel

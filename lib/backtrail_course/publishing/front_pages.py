@@ -2,28 +2,28 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from backtrail import catalog
 from backtrail.tracing.recording import Recording
 from backtrail.views.player.embedding import Embedding
-from backtrail_course import chapters
-from backtrail_course.chapters.defaults import COVER_RECORDING
-from backtrail_course.publishing.assignments import chapter_behind
+from backtrail_course.authoring.built_in import defaults, lessons
+from backtrail_course.authoring.locations import CHAPTERS
+from backtrail_course.building.released import chapter_behind, opening
 from backtrail_course.publishing.chapter_page import ChapterPage
 from backtrail_course.publishing.live.page_data import progress_place
-from backtrail_course.publishing.prose import opening, page
+from backtrail_course.publishing.prose import page
 
-BOOK = Path(chapters.__file__).with_name("book")
+BOOK = CHAPTERS / "book"
 
 
 def front_pages(pages: Sequence[ChapterPage], is_live: bool) -> dict[str, str]:
     ours = {each.name for each in pages if chapter_behind(each.notebook)}
     glossary = _glossary(ours)
-    is_whole = ours >= {each.id for each in chapters.lessons()}
+    is_whole = ours >= {each.id for each in lessons()}
+    cover = defaults("cover")
     landing = page(
         "index.md",
-        cover=_cover() if COVER_RECORDING[0] in ours else "",
+        cover=_cover(**cover) if cover["chapter"] in ours else "",
         route=page(BOOK / "route.md") if is_whole else "",
         reading=page(BOOK / "reading.md") if glossary else "",
         map="\n".join(_card(each, is_live) for each in pages),
@@ -33,12 +33,11 @@ def front_pages(pages: Sequence[ChapterPage], is_live: bool) -> dict[str, str]:
     return {"index.md": landing, **({"glossary.md": glossary} if glossary else {})}
 
 
-def _cover() -> str:
-    chapter, name = COVER_RECORDING
+def _cover(chapter: str, recording: str) -> str:
     catalog.begin(chapter)
-    recording = Recording.from_json(catalog.frozen(name))
-    first_undo = [step.kind for step in recording.steps].index("undo")
-    return page(BOOK / "cover.md", player=Embedding(recording, first_undo - 1).element())
+    search = Recording.from_json(catalog.frozen(recording))
+    first_undo = [step.kind for step in search.steps].index("undo")
+    return page(BOOK / "cover.md", player=Embedding(search, first_undo - 1).element())
 
 
 def _card(chapter: ChapterPage, is_live: bool) -> str:

@@ -4,12 +4,13 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from backtrail_course.building.kit import kit_wheel
+from backtrail_course.building.plain_file import plain_file, plain_name
+from backtrail_course.building.plain_main import PYTHON
+from backtrail_course.building.released import title
+from backtrail_course.building.writing import Files, require_usable, write_folder_and_zip
 from backtrail_course.publishing.assignments import Assignment, chosen_assignments
-from backtrail_course.publishing.kit import kit_wheel
-from backtrail_course.publishing.plain import plain_file, plain_name
-from backtrail_course.publishing.plain_main import PYTHON
-from backtrail_course.publishing.prose import page, title
-from backtrail_course.publishing.writing import Files, require_usable, write_folder_and_zip
+from backtrail_course.publishing.prose import page
 
 
 def write_handout(folder: Path, only: Sequence[str] = ()) -> None:

@@ -13,6 +13,13 @@ from tempfile import TemporaryDirectory
 import nbformat
 
 from backtrail.views.player import assets
+from backtrail_course.building.writing import (
+    Files,
+    files_under,
+    require_usable,
+    write_folder,
+    zipped,
+)
 from backtrail_course.errors import UserError
 from backtrail_course.parsing import make_parsing_thread_safe
 from backtrail_course.publishing.assignments import Assignment, chosen_assignments
@@ -23,13 +30,6 @@ from backtrail_course.publishing.live.page_data import chapter_data
 from backtrail_course.publishing.live.site_files import LiveFiles, offline_script
 from backtrail_course.publishing.live.toolbox import NoToolbox, toolbox
 from backtrail_course.publishing.prose import HERE, page
-from backtrail_course.publishing.writing import (
-    Files,
-    files_under,
-    require_usable,
-    write_folder,
-    zipped,
-)
 
 HANDOUT = "backtrail-handout"
 _RESERVED = {"index", "start", "glossary", "search", "genindex", "self"}

@@ -6,10 +6,10 @@ from pathlib import Path
 from nbgrader.auth import Authenticator
 from nbgrader.exchange import ExchangeFactory
 
+from backtrail_course.authoring.built_in import lessons
 from backtrail_course.authoring.lessons import Lesson
 from backtrail_course.building.master import master
 from backtrail_course.building.release import notebook_path, notebook_text
-from backtrail_course.chapters import lessons
 from backtrail_course.course import Course, open_course, provide_seed
 from backtrail_course.grading.master_changes import bring_up_to_date
 from backtrail_course.grading.plan import make_plan

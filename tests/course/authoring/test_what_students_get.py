@@ -7,12 +7,12 @@ from nbformat.v4 import new_markdown_cell
 
 from backtrail import catalog
 from backtrail.running.beginning import find_beginning
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.authoring.lessons import Lesson
 from backtrail_course.authoring.preparing import make_cases
 from backtrail_course.building.cell_roles import grade_id, graded, role_of
 from backtrail_course.building.master import master
 from backtrail_course.building.release import release
-from backtrail_course.chapters import lesson
 from backtrail_course.errors import UserError
 
 HELPERS = """\

@@ -4,9 +4,9 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from backtrail_course.authoring.built_in import lesson, lessons
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.building.repository import build, stale_files
-from backtrail_course.chapters import lesson, lessons
 from backtrail_course.errors import UserError
 
 ROOT = Path(__file__).parents[3]

@@ -3,12 +3,12 @@
 import nbformat
 import pytest
 
-from backtrail_course.building.assignments import write_release
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.building.late_days import announcement
 from backtrail_course.building.master import master
 from backtrail_course.building.release import notebook_path, release
-from backtrail_course.chapters import lesson
 from backtrail_course.grading.plan import make_plan
+from backtrail_course.grading.releasing import write_release
 from courses import run
 
 CHAPTER = "05-rooks-queens"

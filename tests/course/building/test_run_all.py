@@ -13,8 +13,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 from nbgrader.validator import Validator
 
 from backtrail import catalog
+from backtrail_course.authoring.built_in import lessons
 from backtrail_course.building.cell_roles import graded
-from backtrail_course.chapters import lessons
 
 ROOT = Path(__file__).parents[3]
 BEGIN = "import backtrail\nbacktrail.begin('01-enumeration')"

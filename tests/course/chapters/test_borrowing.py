@@ -11,14 +11,15 @@ import pytest
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring import preparing
 from backtrail_course.authoring.answers import run_source
+from backtrail_course.authoring.built_in import lessons
 from backtrail_course.authoring.cases import example_cases
 from backtrail_course.authoring.definitions import definitions_in, names_bound
 from backtrail_course.authoring.lessons import Lesson
 from backtrail_course.authoring.loading import load_exercise
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.building import master as building
 from backtrail_course.building.cell_roles import role_of
 from backtrail_course.building.release import release
-from backtrail_course.chapters import lessons
 from backtrail_course.errors import UserError
 
 HOMES = {f"{each.id}/{name}": each for each in lessons() for name in each.exercise_names}
@@ -84,7 +85,7 @@ def test_it_can_be_borrowed_alone(key, borrow):
     lesson, name = HOMES[key], key.partition("/")[2]
     exercise, master = lesson.exercise(name), borrow(key)
     solver = run(answers(master))[name]
-    assert try_cases(solver, exercise.task, "check", example_cases(exercise)).status == "passed"
+    assert try_cases(solver, task_of(exercise), "check", example_cases(exercise)).status == "passed"
 
     released = release(master)
     at_hand = run(answers(released))

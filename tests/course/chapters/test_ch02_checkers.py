@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from backtrail import trace
 from backtrail.puzzles.brackets import BALANCED
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.authoring.cases import hidden_cases
-from backtrail_course.chapters import lesson
 from backtrail_course.chapters.ch02_checkers import demos
 from backtrail_course.chapters.ch02_checkers.are_valid import (
     are_valid,

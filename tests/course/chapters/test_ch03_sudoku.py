@@ -12,8 +12,8 @@ from backtrail.core.values import plain
 from backtrail.puzzles.classic_sudoku import IN_PLACE
 from backtrail.tracing import count_nodes
 from backtrail_course.authoring.answers import load, source_of
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.authoring.cases import hidden_cases
-from backtrail_course.chapters import lesson
 from backtrail_course.chapters.ch03_sudoku.boards import (
     CELLS,
     CLASSIC,

@@ -13,8 +13,9 @@ from backtrail.core.values import comparable
 from backtrail.puzzles import nonograms, sudoku
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring.answers import load, source_of
+from backtrail_course.authoring.built_in import lessons
 from backtrail_course.authoring.cases import hidden_cases
-from backtrail_course.chapters import lessons
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.chapters.ch04_tutorial.demos import FROZEN, chain
 from backtrail_course.chapters.ch04_tutorial.graph_inputs import TRIANGLE, graph_of
 from backtrail_course.chapters.ch04_tutorial.solve_sudoku import HOPELESS, grid_of
@@ -29,7 +30,7 @@ def solve(name, *args):
 
 def assert_finds_what_the_rules_allow(name, args, candidates):
     """Brute force: the kit's rules, which share no code with the solver, sift every candidate."""
-    contract = LESSON.exercise(name).task.contract
+    contract = task_of(LESSON.exercise(name)).contract
     allowed = [each for each in candidates if not any(contract.faults_of_answer(each, Case(args)))]
     result = solve(name, *args)
     if hasattr(contract, "same"):
@@ -289,4 +290,4 @@ def test_mistakes_that_few_inputs_show_are_caught_whatever_the_seed(name):
         cases = hidden_cases(exercise, "check", seed)
         for wrong in exercise.wrong:
             fn = load(exercise, source_of(exercise, wrong))
-            assert try_cases(fn, exercise.task, "check", cases).fault, wrong.label
+            assert try_cases(fn, task_of(exercise), "check", cases).fault, wrong.label

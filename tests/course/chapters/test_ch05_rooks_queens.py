@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from backtrail.puzzles.chessboards import PEACEFUL
 from backtrail.running.trial import try_cases
 from backtrail.views.report_layout import as_text
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.authoring.cases import visible_cases
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.chapters.ch05_rooks_queens import demos
 from backtrail_course.chapters.ch05_rooks_queens.boards import board_of, cases
 from backtrail_course.chapters.ch05_rooks_queens.does_satisfy_n_queens import doesSatisfyNQueens
@@ -85,7 +86,9 @@ def test_valid_boards_run_from_no_pieces_to_n(piece, n):
 
 def test_the_report_counts_each_kind_of_board_for_each_n():
     exercise = LESSON.exercise("doesSatisfyNQueens")
-    report = try_cases(doesSatisfyNRooks, exercise.task, "check", visible_cases(exercise, "check"))
+    report = try_cases(
+        doesSatisfyNRooks, task_of(exercise), "check", visible_cases(exercise, "check")
+    )
     lines = [" ".join(line.split()) for line in as_text(report).splitlines()]
     assert "n = 1 valid: passed 100 of 100" in lines
     kinds = "valid: passed 100 of 100; invalid: passed 100 of 100; diagonal only: passed 0 of 100"

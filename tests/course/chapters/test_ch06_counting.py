@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring.answers import load, source_of
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.authoring.cases import hidden_cases
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.chapters.ch06_counting import demos, estimate_tree_size, three_ways
 from backtrail_course.chapters.ch06_counting.fits import fits
 from backtrail_course.chapters.ch06_counting.level_profile import by_testing_all, level_profile
@@ -145,7 +146,7 @@ def test_the_estimate_is_exactly_unbiased(tree):
 def test_a_right_estimator_passes_whatever_the_seed(answer):
     for seed in range(8):
         cases = hidden_cases(ESTIMATE, "check", str(seed))
-        assert try_cases(answer, ESTIMATE.task, "check", cases).fault is None
+        assert try_cases(answer, task_of(ESTIMATE), "check", cases).fault is None
 
 
 def test_counting_small_trees_and_probing_large_ones_does_not_pass():
@@ -158,7 +159,7 @@ def test_counting_small_trees_and_probing_large_ones_does_not_pass():
             nodes += children(node)
         return len(nodes)
 
-    report = try_cases(hedges, ESTIMATE.task, "check", hidden_cases(ESTIMATE, "check", "one"))
+    report = try_cases(hedges, task_of(ESTIMATE), "check", hidden_cases(ESTIMATE, "check", "one"))
     assert "One probe of this tree gives" in report.fault.say
 
 
@@ -187,6 +188,6 @@ def test_the_figures_on_estimating():
 def test_an_answer_that_is_wrong_only_on_unusual_inputs_is_caught(name, old, new):
     exercise = lesson("06-counting").exercise(name)
     answer = load(exercise, source_of(exercise, Variant("edited", exercise.solver, {old: new})))
-    report = try_cases(answer, exercise.task, "check", hidden_cases(exercise, "check", "one"))
+    report = try_cases(answer, task_of(exercise), "check", hidden_cases(exercise, "check", "one"))
     assert report.status == "failed"
     assert report.tallies[""].passed > report.tallies[""].total / 2

@@ -13,8 +13,9 @@ from backtrail.puzzles import deductions, guessing, pencil
 from backtrail.running.reachable import global_names
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring.answers import load, source_of
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.authoring.cases import hidden_cases, visible_cases
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.chapters.ch07_propagation import demos, positions, searches
 from backtrail_course.chapters.ch07_propagation.candidates import candidates
 from backtrail_course.chapters.ch07_propagation.find_conflict import find_conflict
@@ -96,7 +97,7 @@ def test_three_mistakes_are_told_by_their_rule_and_no_others_are(exercise):
         for wrong in exercise.wrong:
             if wrong.mistake != Mistake.ENDLESS_LOOP:
                 fn = load(exercise, source_of(exercise, wrong))
-                rule = try_cases(fn, exercise.task, "check", cases).fault.rule
+                rule = try_cases(fn, task_of(exercise), "check", cases).fault.rule
                 assert (rule if rule in RULES.values() else None) == RULES.get(wrong.mistake)
 
 
@@ -116,7 +117,7 @@ def test_any_tie_break_and_any_order_of_digits_passes():
         )
         assert source.count("rng.random()") == 2
         cases = hidden_cases(exercise, "check", str(seed))
-        assert try_cases(load(exercise, source), exercise.task, "check", cases).fault is None
+        assert try_cases(load(exercise, source), task_of(exercise), "check", cases).fault is None
 
 
 @pytest.mark.parametrize("name", ["naked_singles", "hidden_singles", "propagate"])
@@ -126,7 +127,7 @@ def test_the_kits_stand_in_answers_nothing(name):
         return result if passes else result[1] > 0
 
     exercise = LESSON.exercise(name)
-    assert try_cases(borrowed, exercise.task, "check", visible_cases(exercise, "check")).fault
+    assert try_cases(borrowed, task_of(exercise), "check", visible_cases(exercise, "check")).fault
 
 
 def census(grid):

@@ -16,8 +16,9 @@ from backtrail.puzzles.csp_calls import live
 from backtrail.puzzles.models import accepts
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring.answers import load, source_of
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.authoring.cases import hidden_cases, visible_cases
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.chapters.ch08_general_solvers import demos
 from backtrail_course.chapters.ch08_general_solvers.ac3 import ac3
 from backtrail_course.chapters.ch08_general_solvers.cheapest_solution import cheapest_solution
@@ -179,7 +180,7 @@ def test_branch_and_bound_finds_the_chromatic_number(name, chromatic):
 
 def report_on(name, fn):
     exercise = LESSON.exercise(name)
-    return try_cases(fn, exercise.task, "check", visible_cases(exercise, "check"))
+    return try_cases(fn, task_of(exercise), "check", visible_cases(exercise, "check"))
 
 
 @pytest.mark.parametrize(
@@ -231,7 +232,7 @@ def notebook():
 
 def test_a_reported_call_can_be_pasted_into_the_notebook(notebook):
     for exercise in LESSON.exercises:
-        contract = exercise.task.contract
+        contract = task_of(exercise).contract
         for case in visible_cases(exercise, "check"):
             value = eval(contract.spell(exercise.name, case.args), notebook)
             assert contract.expect(value, case.args) == case.expected
@@ -316,7 +317,7 @@ def verdicts_on_edited(name, old, new):
     exercise = LESSON.exercise(name)
     answer = load(exercise, source_of(exercise, Variant("edited", exercise.solver, {old: new})))
     suites = [visible_cases(exercise, "check"), hidden_cases(exercise, "check", "one")]
-    return {try_cases(answer, exercise.task, "check", cases).status for cases in suites}
+    return {try_cases(answer, task_of(exercise), "check", cases).status for cases in suites}
 
 
 @pytest.mark.parametrize("order", ["[::-1]", "[1::2] + {0}[::2]"])
@@ -371,4 +372,4 @@ def test_the_table_of_parts_gives_each_parts_exercises_and_points():
     for (names, points), part in zip(rows, LESSON.text.split("\n## Part ")[1:], strict=True):
         placed = re.findall(r"^\{exercise\}`(\w+)`", part, re.M)
         assert re.findall(r"`(\w+)`", names) == placed
-        assert sum(sum(LESSON.exercise(n).task.points.values()) for n in placed) == int(points)
+        assert sum(sum(task_of(LESSON.exercise(n)).points.values()) for n in placed) == int(points)

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from backtrail import trace
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring.answers import load, run_source, source_of
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.authoring.cases import hidden_cases, visible_cases
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.chapters.ch02_checkers import matches as wildcards
 from backtrail_course.chapters.ch09_memo_and_games import (
     alpha_beta,
@@ -43,7 +44,7 @@ def shown():
 
 def report(module, fn, part="check"):
     exercise = module.EXERCISE
-    return try_cases(fn, exercise.task, part, visible_cases(exercise, part))
+    return try_cases(fn, task_of(exercise), part, visible_cases(exercise, part))
 
 
 @given(st.lists(st.integers(1, 9), max_size=6), st.integers(0, 30))
@@ -172,7 +173,7 @@ def test_the_size_of_noughts_and_crosses():
 
 
 def test_every_best_move_passes_and_no_other():
-    contract = best_move.EXERCISE.task.contract
+    contract = task_of(best_move.EXERCISE).contract
     case = best_move.judged("X...O...X")
     faults = {move: next(contract.faults(case, move, case.args), None) for move in range(-1, 10)}
     assert [move for move, fault in faults.items() if not fault] == [1, 3, 5, 7]
@@ -217,7 +218,7 @@ def test_the_count_of_leaves_is_fair_to_ties_direction_and_shallow_bounds(tie, o
     fn = load(exercise, source_of(exercise, Variant("edited", exercise.solver, edits)))
     for seed in "abc":
         cases = hidden_cases(exercise, "pruning", seed)
-        assert try_cases(fn, exercise.task, "pruning", cases).fault is None
+        assert try_cases(fn, task_of(exercise), "pruning", cases).fault is None
 
 
 def test_the_leaves_are_counted_and_a_wrong_value_is_told_first():
@@ -239,7 +240,7 @@ def test_the_leaves_are_counted_and_a_wrong_value_is_told_first():
 def test_a_long_answer_is_told_each_rule_once(module, answer):
     exercise = module.EXERCISE
     case = visible_cases(exercise, "check")[-1]
-    rules = [fault.rule for fault in exercise.task.contract.faults(case, answer, case.args)]
+    rules = [fault.rule for fault in task_of(exercise).contract.faults(case, answer, case.args)]
     assert len(rules) == len(set(rules)) == 2
 
 

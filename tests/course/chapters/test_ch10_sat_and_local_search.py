@@ -12,8 +12,9 @@ from backtrail.puzzles.boards import make
 from backtrail.running.trial import try_cases
 from backtrail.tracing.recorder import Recorder
 from backtrail_course.authoring.answers import load, source_of
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.authoring.cases import hidden_cases, solved, visible_cases
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.chapters.ch04_tutorial.color_map import color_map
 from backtrail_course.chapters.ch04_tutorial.graph_inputs import graph_of
 from backtrail_course.chapters.ch04_tutorial.n_queens import n_queens
@@ -61,7 +62,7 @@ def formulas(count):
 def fault_of(name, fn, *inputs):
     exercise = LESSON.exercise(name)
     cases = solved(exercise, list(map(Case, inputs))) or visible_cases(exercise, "check")
-    return try_cases(fn, exercise.task, "check", cases).fault
+    return try_cases(fn, task_of(exercise), "check", cases).fault
 
 
 def test_every_solver_of_the_chapter_agrees_with_minisat():

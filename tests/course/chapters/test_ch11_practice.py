@@ -5,9 +5,10 @@ import nbformat
 import pytest
 
 from backtrail.core.contracts import Case, FindAll
+from backtrail_course.authoring.built_in import lesson, lessons
 from backtrail_course.authoring.cases import hidden_cases, solved, visible_cases
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.building.cell_roles import role_of
-from backtrail_course.chapters import lesson, lessons
 
 ROOT = Path(__file__).parents[3]
 LESSON = lesson("11-practice")
@@ -65,7 +66,7 @@ BREACHES = [
 
 def faults(name, args, answer):
     exercise = LESSON.exercise(name)
-    [case], contract = solved(exercise, [Case(args)]), exercise.task.contract
+    [case], contract = solved(exercise, [Case(args)]), task_of(exercise).contract
     return list(contract.faults(case, [answer] if isinstance(contract, FindAll) else answer, args))
 
 
@@ -82,14 +83,16 @@ def test_an_answer_of_another_form_is_wrong_and_does_not_crash_the_judge(name, a
 
 @pytest.mark.parametrize("exercise", LESSON.exercises, ids=lambda each: each.name)
 def test_the_rules_accept_the_answers_and_inputs_have_both_outcomes(exercise):
-    finds_all = isinstance(exercise.task.contract, FindAll)
+    finds_all = isinstance(task_of(exercise).contract, FindAll)
     for cases in (visible_cases(exercise, "check"), hidden_cases(exercise, "check", "one")):
         counts = set()
         for case in cases:
             answers = (
                 case.expected[1] if finds_all else [case.expected] * (case.expected is not None)
             )
-            assert not any(any(exercise.task.contract.rules(each, *case.args)) for each in answers)
+            assert not any(
+                any(task_of(exercise).contract.rules(each, *case.args)) for each in answers
+            )
             counts.add(min(len(answers), 2))
         assert counts == ({0, 1, 2} if finds_all else {0, 1})
 

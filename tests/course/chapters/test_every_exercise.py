@@ -9,8 +9,9 @@ import pytest
 from backtrail.core.values import dumps, plain
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring.answers import load, source_of, starter
+from backtrail_course.authoring.built_in import lesson, lessons
 from backtrail_course.authoring.cases import hidden_cases, visible_cases
-from backtrail_course.chapters import lesson, lessons
+from backtrail_course.authoring.tasks import task_of
 
 EXERCISES = {f"{each.id}.{e.name}": e for each in lessons() for e in each.exercises}
 RIGHT = [
@@ -33,7 +34,7 @@ def cases(key, part, seed):
 
 def report(key, source, part, seed, **changes):
     exercise = EXERCISES[key]
-    task = replace(exercise.task, **changes)
+    task = replace(task_of(exercise), **changes)
     return try_cases(load(exercise, source), task, part, cases(key, part, seed))
 
 
@@ -44,7 +45,9 @@ def test_it_keeps_enough_answers_and_hints(key):
     assert len(exercise.wrong) >= 3
     assert len({wrong.base for wrong in exercise.wrong}) >= 2
     assert len(exercise.hints) >= 2
-    assert "pruning" not in exercise.task.points or any(w.part == "pruning" for w in exercise.wrong)
+    assert "pruning" not in task_of(exercise).points or any(
+        w.part == "pruning" for w in exercise.wrong
+    )
 
 
 @pytest.mark.parametrize("key", EXERCISES)
@@ -57,7 +60,7 @@ def test_the_starter_is_not_started_and_has_comments_if_its_lesson_guides(key):
 @pytest.mark.parametrize(("key", "variant"), RIGHT)
 def test_a_right_answer_passes(key, variant):
     source = source_of(EXERCISES[key], variant)
-    for part in EXERCISES[key].task.points:
+    for part in task_of(EXERCISES[key]).points:
         for seed in (None, "one"):
             result = report(key, source, part, seed)
             assert result.fault is None, result.call
@@ -79,7 +82,7 @@ def test_the_same_seed_gives_the_same_cases(key):
 
 @pytest.mark.parametrize("key", EXERCISES)
 def test_some_hidden_input_is_not_visible_whatever_the_seed(key):
-    for part in EXERCISES[key].task.points:
+    for part in task_of(EXERCISES[key]).points:
         visible = {dumps(case.args) for case in cases(key, part, None)}
         for seed in ("one", "two", "three"):
             assert {dumps(case.args) for case in cases(key, part, seed)} - visible, (part, seed)
@@ -105,14 +108,14 @@ def test_where_a_new_result_is_promised_an_equal_part_of_the_input_will_not_do(k
         return next((part for part in parts if plain(part) == result), result)
 
     for seed in (None, "one"):
-        fault = try_cases(thrifty, exercise.task, "check", cases(key, "check", seed)).fault
+        fault = try_cases(thrifty, task_of(exercise), "check", cases(key, "check", seed)).fault
         assert "should be new" in fault.say
 
 
 @pytest.mark.parametrize("key", [key for key in PROMISE_NEW if "least" not in key])
 def test_an_input_that_is_handed_back_and_is_wrong_is_called_wrong(key):
     changing = [c for c in cases(key, "check", None) if c.expected not in (None, c.args[0])]
-    report = try_cases(lambda first, *_: first, EXERCISES[key].task, "check", changing)
+    report = try_cases(lambda first, *_: first, task_of(EXERCISES[key]), "check", changing)
     assert report.fault.kind in ("rule", "value")
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import backtrail
 from backtrail import catalog
-from backtrail_course.chapters import lesson, lessons
+from backtrail_course.authoring.built_in import lesson, lessons
 from backtrail_course.chapters.ch04_tutorial import pictures as tutorial
 from backtrail_course.chapters.ch06_counting import pictures as counting
 from backtrail_course.chapters.ch08_general_solvers import pictures as general

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.starting.samples import answers_with
 from courses import FIRST
 

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 import backtrail_course
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.errors import UserError
 from backtrail_course.grading import sandbox
 from backtrail_course.grading.check_calls import Check

@@ -8,8 +8,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from backtrail.core.tasks import Chapter
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.authoring.locations import OWN
-from backtrail_course.chapters import lesson
 from backtrail_course.errors import UserError
 from backtrail_course.grading.plan import make_plan
 from backtrail_course.grading.submission import read_submission

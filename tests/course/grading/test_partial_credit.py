@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backtrail_course.authoring.answers import source_of
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.built_in import lesson
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.errors import UserError
 from backtrail_course.grading.records import Credit
 from courses import run
@@ -49,7 +50,7 @@ def test_what_earns_nothing_and_what_still_earns(new_course):
     for constant in ("[]", "None", "True", "False"):
         answers = (f"def {each.name}(*args):\n    return {constant}" for each in exercises)
         hand_in(scratch, constant.strip("[]") or "empty", "\n".join(answers))
-    cases = lesson(FOURTH).exercise("color_map").task.visible_cases("check")
+    cases = task_of(lesson(FOURTH).exercise("color_map")).visible_cases("check")
     known = {repr(case.args) for case in cases}
     hand_in(scratch, "looks-up", colouring(f"if repr((graph, k)) not in {known}: return 0"))
     once = "if not graph: __import__('os')._exit(1)"

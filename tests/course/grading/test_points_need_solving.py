@@ -4,7 +4,8 @@ import pytest
 
 from backtrail.checking import CheckFailed
 from backtrail_course.authoring.answers import load, source_of
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.built_in import lesson
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.grading import hidden
 
 NINTH = "09-memo-and-games"
@@ -23,7 +24,7 @@ LOOKS_UP = f"""
 {RIGHT.replace("def subset_sum", "def solve")}
 
 def subset_sum(numbers, target):
-    known = {[case.args for case in SUBSET_SUM.task.visible_cases("check")]}
+    known = {[case.args for case in task_of(SUBSET_SUM).visible_cases("check")]}
     if len(numbers) > 30 or (numbers, target) in known:
         return solve(numbers, target)
 """

@@ -10,8 +10,8 @@ import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.building.cell_roles import grade_id
-from backtrail_course.chapters import lesson
 from backtrail_course.errors import UserError
 from backtrail_course.grading.summary import movement
 from backtrail_course.starting.folders import make_course

@@ -11,10 +11,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.api import MissingEntry
 from nbgrader.nbgraderformat import MetadataValidator
 
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.building.master import master
 from backtrail_course.building.release import release
-from backtrail_course.chapters import lesson
 from backtrail_course.starting.samples import answers_with
 from courses import FIRST
 

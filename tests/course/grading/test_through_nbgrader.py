@@ -5,7 +5,7 @@ import json
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
 
-from backtrail_course.chapters import lessons
+from backtrail_course.authoring.built_in import lessons
 from backtrail_course.starting.samples import filled_in
 from browser import jupyter_server
 from courses import FIRST, run

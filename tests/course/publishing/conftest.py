@@ -11,7 +11,8 @@ import zlib
 import pytest
 
 from backtrail_course.authoring.answer_cell import answer_cell
-from backtrail_course.chapters import lessons
+from backtrail_course.authoring.built_in import lessons
+from backtrail_course.authoring.tasks import task_of
 
 PACKED = re.compile(r"eN[A-Za-z0-9+/=]{14,}(?:\n +[A-Za-z0-9+/=]+)*")
 
@@ -87,7 +88,7 @@ def solutions_in():
     exercises = [exercise for lesson in lessons() for exercise in lesson.exercises]
     hints = [hint for exercise in exercises for hint in exercise.hints]
     public = squeezed("".join([*hints, *(lesson.text for lesson in lessons())]))
-    wanted = {(each.task.chapter, each.name): telltales(each, public) for each in exercises}
+    wanted = {(task_of(each).chapter, each.name): telltales(each, public) for each in exercises}
 
     def search(texts):
         places = {squeezed(text): where for where, text in texts}

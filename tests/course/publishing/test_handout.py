@@ -17,16 +17,16 @@ from packaging.requirements import Requirement
 
 from backtrail.core.values import dumps
 from backtrail_course.authoring.answers import source_of
+from backtrail_course.authoring.built_in import lesson, lessons
 from backtrail_course.authoring.cases import hidden_cases, visible_cases, without_repeats
+from backtrail_course.building import kit
 from backtrail_course.building.cell_roles import grade_id
+from backtrail_course.building.kit import kit_wheel
 from backtrail_course.building.master import master
-from backtrail_course.chapters import lesson, lessons
+from backtrail_course.building.writing import files_under
 from backtrail_course.course import SEED_FILE
 from backtrail_course.errors import UserError
-from backtrail_course.publishing import kit
 from backtrail_course.publishing.handout import write_handout
-from backtrail_course.publishing.kit import kit_wheel
-from backtrail_course.publishing.writing import files_under
 from backtrail_course.starting.folders import make_course
 
 REPOSITORY = Path(__file__).parents[3]

@@ -10,18 +10,18 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.authoring.lessons import own_lessons
 from backtrail_course.building import kernel_run
-from backtrail_course.building.assignments import write_release
 from backtrail_course.building.cell_roles import grade_id, graded, role_of
 from backtrail_course.building.master import master
-from backtrail_course.chapters import lesson
+from backtrail_course.building.writing import files_under
 from backtrail_course.errors import UserError
+from backtrail_course.grading.releasing import write_release
 from backtrail_course.publishing.assignments import Assignment, chosen_assignments
 from backtrail_course.publishing.chapter_page import ChapterPage
 from backtrail_course.publishing.handout import write_handout
 from backtrail_course.publishing.site import write_site
-from backtrail_course.publishing.writing import files_under
 from backtrail_course.starting.folders import make_course
 
 ROOKS = "05-rooks-queens"

@@ -7,9 +7,9 @@ import pytest
 
 from backtrail.running.cells import MOST_CODE_CHARACTERS
 from backtrail_course.authoring.answers import source_of, starter
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.built_in import lesson
+from backtrail_course.building.plain_file import plain_file
 from backtrail_course.publishing.assignments import built_in
-from backtrail_course.publishing.plain import plain_file
 
 TUTORIAL = "04-tutorial"
 PLAIN_FILES = {TUTORIAL: "constraints.py", "05-rooks-queens": "verifyNQueens.py"}

@@ -17,14 +17,14 @@ from backtrail import catalog, trace
 from backtrail.views.player.embedding import Embedding
 from backtrail.views.player.host import HOST
 from backtrail_course.authoring.answers import load, source_of
+from backtrail_course.authoring.built_in import lesson, lessons
 from backtrail_course.building.master import master
 from backtrail_course.building.readers_edition import LOADER, readers_edition
 from backtrail_course.building.release import student_copy
-from backtrail_course.chapters import lesson, lessons
+from backtrail_course.building.writing import files_under
 from backtrail_course.cli import app
 from backtrail_course.publishing import prose
 from backtrail_course.publishing.front_pages import BOOK
-from backtrail_course.publishing.writing import files_under
 from browser import accessibility_faults
 
 TOP_OF_TARGET = "document.querySelector(':target').getBoundingClientRect().top"

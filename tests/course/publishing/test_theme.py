@@ -3,8 +3,8 @@
 import nbformat
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+from backtrail_course.building.writing import files_under, write_folder
 from backtrail_course.publishing import site
-from backtrail_course.publishing.writing import files_under, write_folder
 
 MATHS = r"""# Maths
 

@@ -3,15 +3,15 @@ import zipfile
 
 import pytest
 
-from backtrail_course.errors import UserError
-from backtrail_course.publishing import writing
-from backtrail_course.publishing.writing import (
+from backtrail_course.building import writing
+from backtrail_course.building.writing import (
     MANIFEST,
     files_under,
     require_usable,
     write_folder,
     write_folder_and_zip,
 )
+from backtrail_course.errors import UserError
 
 FIRST = {"index.html": b"one", "old/solution.html": b"secret", "a/b/c.txt": b"deep"}
 SECOND = {"index.html": b"two", "a/b/c.txt": b"deep"}

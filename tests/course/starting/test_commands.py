@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from backtrail_course.chapters import lessons
+from backtrail_course.authoring.built_in import lessons
 from courses import FIRST, run
 
 ROOT = Path(__file__).parents[3]

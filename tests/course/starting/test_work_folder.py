@@ -6,8 +6,8 @@ import pytest
 from jupyterlab.commands import get_app_dir
 from jupyterlab_server.settings_utils import get_settings
 
+from backtrail_course.building.lab_defaults import use_lab_defaults
 from backtrail_course.errors import UserError
-from backtrail_course.starting.lab_defaults import use_lab_defaults
 from backtrail_course.starting.work_folder import folder_and_options
 
 

@@ -8,12 +8,12 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from backtrail_course.authoring.answers import source_of
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.built_in import lesson
+from backtrail_course.building.plain_file import plain_file
 from backtrail_course.copying.hand_in_code import as_python
 from backtrail_course.copying.leads import compare_class
 from backtrail_course.errors import UserError
 from backtrail_course.grading.plan import make_plan
-from backtrail_course.publishing.plain import plain_file
 from backtrail_course.starting.samples import answers_with
 from backtrail_course.term.people import Student
 from backtrail_course.term.receipts import Receipt, write_receipts

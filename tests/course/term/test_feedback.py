@@ -10,8 +10,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.apps.api import NbGraderAPI
 
 from backtrail.terminal import check_file
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.building.cell_roles import grade_id, graded
-from backtrail_course.chapters import lesson
 from backtrail_course.grading.grouping import group_cells
 from backtrail_course.starting.samples import answers_with
 from courses import FIRST

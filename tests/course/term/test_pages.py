@@ -4,7 +4,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from backtrail_course.authoring.answers import source_of
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.starting.samples import answers_with
 from courses import FIRST
 

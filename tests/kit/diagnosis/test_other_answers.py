@@ -15,8 +15,9 @@ from backtrail.diagnosis import diagnose, investigate
 from backtrail.diagnosis.failed_run_replay import find_replay
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring.answers import load, source_of, starter
+from backtrail_course.authoring.built_in import lessons
 from backtrail_course.authoring.cases import hidden_cases
-from backtrail_course.chapters import lessons
+from backtrail_course.authoring.tasks import task_of
 
 MARK = "  # <-"
 ANSWERS = {}
@@ -36,7 +37,7 @@ def exercise(chapter, function):
 @cache
 def checked(label):
     chapter, function, _, source, part = ANSWERS[label]
-    task = replace(exercise(chapter, function).task, seconds=0.3)
+    task = replace(task_of(exercise(chapter, function)), seconds=0.3)
     fn = load(exercise(chapter, function), source.replace(MARK, ""))
     report = try_cases(fn, task, part, task.visible_cases(part))
     assert report.status == "failed"
@@ -112,38 +113,38 @@ def test_a_loop_variable_is_not_among_what_was_put_back():
 
 def test_a_failure_on_a_hidden_case_alone_is_diagnosed_on_that_case():
     lockers = exercise("04", "assign_lockers")
-    visible = [case.args for case in lockers.task.visible_cases("check")]
+    visible = [case.args for case in task_of(lockers).visible_cases("check")]
     hidden = hidden_cases(lockers, "check", "one")
     case = next(each for each in hidden if each.args not in visible and each.expected[0])
     source = source_of(lockers).replace(
         "lockers.copy()", f"lockers if (allowed,) == {case.args} else lockers[:]"
     )
     fn = load(lockers, source)
-    report = try_cases(fn, lockers.task, "check", [case])
-    found = diagnose(fn, lockers.task, report)
+    report = try_cases(fn, task_of(lockers), "check", [case])
+    found = diagnose(fn, task_of(lockers), report)
     assert found.mistake is Mistake.NOT_COPIED and found.moment.args == case.args
 
 
 def test_a_failure_that_cannot_be_repeated_gets_no_name():
     queens = exercise("04", "n_queens")
-    case = queens.task.visible_cases("check")[3]
+    case = task_of(queens).visible_cases("check")[3]
     report = Report("n_queens", "check", False, case=case, fault=Fault("missing", "", answer=[0]))
-    assert investigate(load(queens, source_of(queens)), queens.task, report) is None
+    assert investigate(load(queens, source_of(queens)), task_of(queens), report) is None
 
 
 def test_it_never_raises():
     queens = exercise("04", "n_queens")
     report = Report("n_queens", "check", False, case=Case((4,)), fault=Fault("missing", ""))
     for fn in (len, lambda n: [], lambda n: object(), None):
-        assert diagnose(fn, queens.task, report) is None
+        assert diagnose(fn, task_of(queens), report) is None
 
 
 def test_a_starter_has_no_diagnosis_and_no_replay():
     queens = exercise("04", "n_queens")
     fn = load(queens, starter(queens))
-    report = check_task(fn, queens.task, "check")
+    report = check_task(fn, task_of(queens), "check")
     assert (report.status, report.diagnosis) == ("not started", None)
-    assert find_replay(fn, queens.task, report) is None
+    assert find_replay(fn, task_of(queens), report) is None
 
 
 def test_outside_a_notebook_check_prints_the_diagnosis_and_no_replay(capsys):
@@ -158,12 +159,12 @@ def test_outside_a_notebook_check_prints_the_diagnosis_and_no_replay(capsys):
 def test_a_slip_in_the_statistics_is_not_an_ignored_result():
     search = exercise("07", "search_sudoku")
     source = source_of(search).replace('["guesses"] += 1', '["guesses"] += 2')
-    found = check_task(load(search, source), search.task, "check").diagnosis
+    found = check_task(load(search, source), task_of(search), "check").diagnosis
     assert found.mistake is Mistake.SLIP and "guesses" in found.place.text
 
 
 def test_a_missing_undo_after_the_loop_of_choices():
     futoshiki = exercise("11", "solve_futoshiki")
     source = source_of(futoshiki, futoshiki.right[1]).replace("work[row][col] = 0", "")
-    found = check_task(load(futoshiki, source), futoshiki.task, "check").diagnosis
+    found = check_task(load(futoshiki, source), task_of(futoshiki), "check").diagnosis
     assert (found.mistake, found.place.text) == (Mistake.NO_UNDO, "work[row][col] = number")

@@ -11,7 +11,7 @@ from backtrail.running.cells import Unreadable
 from backtrail.running.outline import Outline
 from backtrail.running.requirements import Answer, may_reach_kit
 from backtrail_course.authoring.answers import source_of
-from backtrail_course.chapters import lesson, lessons
+from backtrail_course.authoring.built_in import lesson, lessons
 
 UNSEEN = Path(__file__).parents[4] / "shared/data/answers/answers.jsonl"
 RECURSIVE = [

@@ -17,7 +17,8 @@ from backtrail.tracing.answer_moments import WIDTH
 from backtrail.tracing.narration import narrate
 from backtrail.tracing.tracer import Limits, capture
 from backtrail_course.authoring.answers import load, source_of
-from backtrail_course.chapters import lessons
+from backtrail_course.authoring.built_in import lessons
+from backtrail_course.authoring.tasks import task_of
 from backtrail_course.chapters.ch07_propagation.positions import grid_of, state
 from backtrail_course.chapters.ch07_propagation.search_sudoku import search_sudoku
 from sample_searches import SMALL_SUDOKU
@@ -99,7 +100,7 @@ def small_runs(task, fn):
 
 
 def assert_truthful(exercise, source):
-    task, runs = exercise.task, 0
+    task, runs = task_of(exercise), 0
     for args, run in small_runs(task, load(exercise, source)):
         script = narrate(run, task.name, boards.make(task.board, args), contract=task.contract)
         if not script.recording.note:

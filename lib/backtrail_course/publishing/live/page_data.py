@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from nbgrader import utils
 
 from backtrail_course.building.cell_roles import grade_id, role_of
-from backtrail_course.publishing.assignments import beginning_of
+from backtrail_course.building.released import beginning_of
 from backtrail_course.publishing.book_kernel import CHOICES
 from backtrail_course.publishing.chapter_page import ChapterPage, is_check, is_test, shown_source
 from backtrail_course.publishing.live.site_files import LiveFiles

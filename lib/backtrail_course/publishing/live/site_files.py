@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from backtrail_course.atomic import write_whole
-from backtrail_course.publishing.kit import kit_package
+from backtrail_course.building.kit import kit_package
+from backtrail_course.building.writing import Files, digest, files_under, write_folder, zipped
 from backtrail_course.publishing.live.toolbox import NoToolbox
-from backtrail_course.publishing.writing import Files, digest, files_under, write_folder, zipped
 
 HERE = Path(__file__).parent
 _PYODIDE = ["pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]

@@ -10,11 +10,11 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from backtrail_course.authoring.built_in import lesson
 from backtrail_course.authoring.lessons import own_lessons
-from backtrail_course.building.assignments import write_release
 from backtrail_course.building.cell_roles import graded
 from backtrail_course.building.master import master
-from backtrail_course.chapters import lesson
+from backtrail_course.grading.releasing import write_release
 from backtrail_course.publishing.live.toolbox import toolbox
 from backtrail_course.publishing.serving import book_server
 from backtrail_course.publishing.site import write_site

@@ -7,15 +7,15 @@ import socket
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
+from backtrail_course.authoring.built_in import lessons
 from backtrail_course.building.master import master
-from backtrail_course.chapters import lessons
+from backtrail_course.building.writing import files_under
 from backtrail_course.errors import UserError
 from backtrail_course.publishing.live.page_data import cell_plans
 from backtrail_course.publishing.live.toolbox import PACKAGES, NoToolbox, toolbox
 from backtrail_course.publishing.prose import without_notebook_advice
 from backtrail_course.publishing.serving import book_server
 from backtrail_course.publishing.site import write_site
-from backtrail_course.publishing.writing import files_under
 
 
 def test_without_npm_the_book_is_read_only_and_says_why(book, tmp_path, monkeypatch, capsys):

@@ -3,7 +3,7 @@
 import pytest
 
 from backtrail_course.authoring.answers import source_of
-from backtrail_course.chapters import lesson
+from backtrail_course.authoring.built_in import lesson
 from under_node import Page, replies_to
 
 CHECKERS, FIRST = lesson("02-checkers"), lesson("01-enumeration")

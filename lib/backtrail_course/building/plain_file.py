@@ -5,6 +5,8 @@ import json
 import re
 import textwrap
 from collections.abc import Iterator
+from pathlib import Path
+from string import Template
 
 from nbformat import NotebookNode
 
@@ -15,14 +17,13 @@ from backtrail.running.statements import is_definition, lesson_code, names_in, s
 from backtrail.views.player.assets import deflate
 from backtrail_course.authoring.definitions import names_bound
 from backtrail_course.building.cell_roles import grade_id, role_of
+from backtrail_course.building.kit import kit_package
+from backtrail_course.building.plain_main import ASSIGNMENT, PYTHON, selections
 from backtrail_course.building.release_steps import ShowGivenPoints
+from backtrail_course.building.released import beginning_of, chapter_behind, title, up_to_date
 from backtrail_course.errors import UserError
-from backtrail_course.publishing.assignments import beginning_of, chapter_behind
-from backtrail_course.publishing.kit import kit_package
-from backtrail_course.publishing.old_releases import up_to_date
-from backtrail_course.publishing.plain_main import ASSIGNMENT, PYTHON, selections
-from backtrail_course.publishing.prose import HERE, page, title
 
+HERE = Path(__file__).parent
 WIDTH = 98
 RULE = "# " + "=" * WIDTH
 # An editor that saves in an old encoding would turn these into bytes that Python refuses.
@@ -48,12 +49,11 @@ def plain_file(notebook: NotebookNode, notebook_name: str) -> str:
         for number, name in enumerate(chapter.tasks, start=1)
     ]
     lines = re.findall(".{1,96}", deflate(_checker(chapter)))
-    return page(
-        "plain.py.txt",
+    return Template((HERE / "plain_file.py.txt").read_text(encoding="utf-8")).substitute(
         title=re.sub(r'[\\"]', r"\\\g<0>", title(notebook) or chapter.id),
         usage=_usage(chapter, command),
         notebook=notebook_name,
-        notes="".join(f"\n\n{page(path).strip()}" for path in notes),
+        notes="".join(f"\n\n{path.read_text(encoding='utf-8').strip()}" for path in notes),
         tasks="\n\n\n".join([*_helpers(notebook, chapter), *tasks]),
         rule=RULE,
         # Indented, so that no line of it looks like a statement to a reader of damaged files.

@@ -1,4 +1,4 @@
-"""An author's slip stops the build with its file, line and cause."""
+"""An author's error stops the build with its file, line and cause."""
 
 import pytest
 

@@ -7,8 +7,8 @@ from importlib.metadata import metadata
 from pathlib import Path
 
 import backtrail
-from backtrail_course.publishing.writing import Files, files_under, zipped
-from backtrail_course.starting.lab_defaults import LAB_DEFAULTS
+from backtrail_course.building.lab_defaults import LAB_DEFAULTS
+from backtrail_course.building.writing import Files, files_under, zipped
 
 # No floor is above the version that Colab has, since its pages do not survive an upgrade.
 DEPENDENCIES = {

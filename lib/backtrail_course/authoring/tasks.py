@@ -1,0 +1,25 @@
+"""Turn an exercise's declaration into the task that the kit judges by, which has no solver."""
+
+from functools import cache
+from typing import Any
+
+from backtrail.catalog import task_from
+from backtrail.core.tasks import Task, Terms
+from backtrail_course.authoring.contract_code import contract_code
+from backtrail_course.authoring.locations import home_of_folder
+from backtrail_course.exercise import Exercise
+
+
+@cache
+def task_of(exercise: Exercise) -> Task:
+    points = {"check": exercise.points}
+    if exercise.pruning_inputs:
+        points["pruning"] = exercise.pruning_points
+    contract: str | dict[str, Any]
+    if isinstance(exercise.contract, str) and ":" in exercise.contract:
+        contract = exercise.contract
+    else:
+        contract = {"code": contract_code(exercise.path, exercise.name, exercise.given)}
+    home = home_of_folder(exercise.path.parent)
+    settings = points, exercise.board, list(exercise.requirements), exercise.seconds
+    return task_from(Terms(home, exercise.name, contract, *settings))
