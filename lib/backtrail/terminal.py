@@ -1,6 +1,7 @@
 """`python -m backtrail FILE`: the notebook's checks, in a terminal."""
 
 import argparse
+import io
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -63,6 +64,8 @@ def _chapters_for(cells: Sequence[Cell], named: str | None) -> list[Chapter]:
 
 def check_file(path: Path, names: Sequence[str], chapter_id: str | None = None) -> int:
     """Print the reports and the points so far, and return the exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe lacks most signs
     cells = read_cells(path)
     code = [cell.source for cell in cells if cell.kind == "code"]
     every = map(catalog.chapter, catalog.chapter_ids())

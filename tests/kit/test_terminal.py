@@ -78,3 +78,10 @@ def test_a_change_to_a_large_input_is_named_by_its_position(tmp_path):
         "def find_first_empty_space(b):\n    found = find(b)\n    b[2][3] = 10\n    return found"
     )
     assert "at position [2][3] became 10" in check(tmp_path, f"{right}\n{spoils}").stdout
+
+
+def test_a_sign_that_the_pipe_cannot_carry_is_spelt_out(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    done = check(tmp_path, "def perms(s):\n    print('♛')\n    return ['♛']")
+    assert (done.returncode, done.stderr) == (1, "")
+    assert "Returned  ['\\u265b']" in done.stdout

@@ -9,10 +9,10 @@ from backtrail.core.values import Args
 from backtrail.diagnosis.counted_reruns import Probe, Spoiler
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 from backtrail.diagnosis.persistent_variables import Store, preserved, stores_of
-from backtrail.diagnosis.snapshots import CONTAINERS, Snapshot
 from backtrail.diagnosis.trace_queries import listed
 from backtrail.running.calling import home_of
 from backtrail.running.reachable import forget_cached_results, global_names
+from backtrail.running.snapshot import CONTAINERS, Snapshot
 
 MOST_STORES = 12
 LOOKING_STEPS = 20_000

@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from backtrail.core.outcomes import Function
-from backtrail.diagnosis.snapshots import CONTAINERS, Snapshot
 from backtrail.running.calling import home_of
 from backtrail.running.chance import repeatable
 from backtrail.running.reachable import global_names, reachable
+from backtrail.running.snapshot import CONTAINERS, Snapshot
 
 
 class Store(NamedTuple):

@@ -11,8 +11,8 @@ from types import FrameType
 from typing import Any
 
 from backtrail.diagnosis.counted_reruns import Probe
-from backtrail.diagnosis.snapshots import Snapshot
 from backtrail.diagnosis.unrestored_variables import Search
+from backtrail.running.snapshot import Snapshot
 
 
 class _Attributes:

@@ -20,7 +20,7 @@ from backtrail.running.limits import TimeUp, run_limited
 from backtrail.running.misnamed import misnamed
 from backtrail.running.outline import Outline, kit
 from backtrail.running.reachable import global_names
-from backtrail.running.saved_state import SavedState
+from backtrail.running.snapshot import Snapshot
 from backtrail.running.statements import (
     Statement,
     as_python,
@@ -52,12 +52,10 @@ class Program:
             self.variables["display"] = lambda *values, **options: None
         self.chapter = chapter
         self.runaways: dict[Position, str] = {}  # statements that may have left a mess behind
-        self.undefined: dict[
-            str, str
-        ] = {}  # for a task whose definition failed or is misnamed, why
+        self.undefined: dict[str, str] = {}  # by task: how its definition failed or is misnamed
         self._accidents: dict[Position, str] = {}
         self._too_early: list[int] = []
-        self._saved: dict[int, SavedState] = {}  # by moment
+        self._saved: dict[int, tuple[Variables, Snapshot]] = {}  # by moment
         self._first: Variables = {}
         self._experiments = 0
 
@@ -87,7 +85,7 @@ class Program:
         with repeatable():
             for index in range(end := len(outline.statements)):
                 if index in moments:
-                    self._saved[index] = SavedState(self.variables, used)
+                    self._saved[index] = dict(self.variables), self._snapshot(used)
                 self._run(index, announce)
             last = {name: i for i, each in enumerate(outline.mentions) for name in each.binds}
             for index in self._too_early[:]:  # what it needed may have come further down
@@ -95,7 +93,12 @@ class Program:
                 if last.get(getattr(statement.tree, "name", ""), index) == index:
                     self._accidents.pop(statement.position, None)
                     self._run(index, announce)
-        self._final = self._saved[end] = SavedState(self.variables, used)
+        self._final = self._saved[end] = dict(self.variables), self._snapshot(used)
+
+    def _snapshot(self, names: set[str]) -> Snapshot:
+        """Return what these variables hold. The others may be huge."""
+        values = (self.variables.get(name) for name in sorted(names))
+        return Snapshot(*(v for v in values if v is not self.variables), module=MODULE_NAME)
 
     def _is_wanted(self, index: int) -> bool:
         statement = self._outline.statements[index]
@@ -185,17 +188,17 @@ class Program:
         at the function's check; then those at the end; then those before the next answer; then
         the first with `list` and other built-in names restored. None stands for a repeat.
         """
-        final = self._final.variables
+        final, final_contents = self._final
         answers = {task: final.get(task, _not_started) for task in self.chapter.tasks}
         later = {k: v for k, v in {**final, **self._first}.items() if not hasattr(builtins, k)}
 
         def put_back(reading: int) -> None:
-            saved = self._saved[getattr(self._moments[name], READINGS[reading])]
-            variables = final if READINGS[reading] == "at_end" else {**later, **saved.variables}
+            saved, contents = self._saved[getattr(self._moments[name], READINGS[reading])]
+            variables = final if READINGS[reading] == "at_end" else {**later, **saved}
             self.variables.clear()
             self.variables.update(_unshadowed(variables) if reading == 3 else variables, **answers)
-            self._final.restore_contents()
-            saved.restore_contents()
+            final_contents.restore()
+            contents.restore()
 
         put_back(0)
         yield answers[name]  # most answers need no other, so nothing is compared yet
@@ -203,8 +206,8 @@ class Program:
         for reading in range(len(READINGS)):
             put_back(reading)
             used = global_names(answers[name])
-            now = SavedState(self.variables, used | {name})
-            seen = {key: id(self.variables.get(key)) for key in used}, now.contents
+            now = self._snapshot(used | {name})
+            seen = {key: id(self.variables.get(key)) for key in used}, now.identities
             if reading:
                 yield None if seen in tried else answers[name]
             tried.append(seen)

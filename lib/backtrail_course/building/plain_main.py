@@ -1,8 +1,6 @@
 """The command line of a plain file. It travels inside that file, so it may use only the kit."""
 
 import argparse
-import io
-import sys
 from pathlib import Path
 
 from backtrail import catalog
@@ -43,8 +41,6 @@ def main(file: str) -> int:
     for word in words:
         if word not in choices:
             parser.error(f"there is no task {word!r}, only: {known}")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe lacks most signs
     names = list(dict.fromkeys(name for word in words for name in choices[word]))
     try:
         return check_file(Path(file), names, str(ASSIGNMENT))

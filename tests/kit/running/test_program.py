@@ -38,3 +38,22 @@ def test_pasted_output_is_parsed_a_bounded_number_of_times(line, monkeypatch):
     source = line * (550_000 // len(line)) + "def perms(s):\n    return []"
     assert list(statements.split(source))[-1].tree.name == "perms"
     assert sum(sizes) < 10 * len(source)
+
+
+@pytest.mark.parametrize(
+    "made",
+    [
+        "import numpy\nrow = numpy.ones(2, int)",
+        "import numpy\nrow = numpy.ones((2, 2), int)[:, 0]",
+        "row = bytearray([1, 1])",
+        "import array\nrow = array.array('i', [1, 1])",
+    ],
+)
+def test_a_later_experiment_cannot_spoil_an_array(made):
+    answer = "held = {'row': row}\ndef perms(): return list(held['row'])"
+    assert result(made, answer, "check(perms)", "row[0] = 9") == [1, 1]
+
+
+def test_a_huge_variable_does_not_keep_a_small_one_from_being_put_back():
+    made = "a, z = [1], [0] * 10**6\ndef perms(): return z and a"
+    assert result(made, "check(perms)", "a.clear()") == [1]
