@@ -21,7 +21,7 @@ from tempfile import TemporaryDirectory
 
 from backtrail_course.authoring.answers import source_of
 from backtrail_course.authoring.built_in import lesson
-from backtrail_course.copying.fingerprints import Program, words_in
+from backtrail_course.copying.fingerprints import Codebase, words_in
 from backtrail_course.copying.leads import LEAST_WORDS, compare_class
 from backtrail_course.grading.plan import make_plan
 from backtrail_course.starting.folders import make_course
@@ -59,7 +59,7 @@ def disguised(source: str, function: str, rng: Random) -> str:
 
 
 def measured(source: str, function: str) -> tuple[str, int]:
-    answer = Program([source], [function]).answer(function)
+    answer = Codebase([source], [function]).answer(function)
     return answer.digest, words_in([answer], Counter())
 
 

@@ -13,7 +13,7 @@ from backtrail.core.tasks import Task
 from backtrail.core.values import Args, comparable, show
 from backtrail.core.word_contracts import SolversAnswers
 from backtrail.diagnosis.counted_reruns import STEPS, Probe, attempt
-from backtrail.diagnosis.edits.syntax import Definition, definitions_of
+from backtrail.diagnosis.edits.syntax import FunctionTree, definitions_of
 from backtrail.puzzles import boards
 from backtrail.running.chance import with_fixed_chance
 from backtrail.tracing.partial_variable import Partial, likely_partials
@@ -181,7 +181,7 @@ class Evidence:
         return [Trial(self.fn, self.task, *pair) for pair in zip(cases, outcomes, strict=False)]
 
     @cached_property
-    def definitions(self) -> list[Definition]:
+    def definitions(self) -> list[FunctionTree]:
         return definitions_of(self.fn)
 
     @cached_property

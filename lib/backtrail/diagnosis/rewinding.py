@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any
 
 from backtrail.diagnosis.counted_reruns import Probe
-from backtrail.diagnosis.unrestored_variables import Search
+from backtrail.diagnosis.unrestored_variables import TracedSearch
 from backtrail.running.snapshot import Snapshot
 
 
@@ -75,7 +75,7 @@ class Rewinder(Probe):
     A search with no such loop may need more: `after_calls` also rewinds after each deeper call.
     """
 
-    def __init__(self, search: Search, names: list[str], after_calls: bool) -> None:
+    def __init__(self, search: TracedSearch, names: list[str], after_calls: bool) -> None:
         self.search, self.names, self.after_calls = search, names, after_calls
         self.frames: dict[FrameType, _Progress] = {}
 

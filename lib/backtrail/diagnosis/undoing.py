@@ -8,7 +8,7 @@ from backtrail.core.mistakes import Diagnosis, Mistake
 from backtrail.diagnosis.evidence import Evidence, Trial
 from backtrail.diagnosis.rewinding import Rewinder
 from backtrail.diagnosis.trace_queries import brief, differences, edits, listed
-from backtrail.diagnosis.unrestored_variables import Search, Span, counts_a_loop
+from backtrail.diagnosis.unrestored_variables import Span, TracedSearch, counts_a_loop
 from backtrail.tracing.run import Event
 
 MOST_SUSPECTS = 6
@@ -21,7 +21,7 @@ def faulty_undo(evidence: Evidence) -> Diagnosis | None:
     for trial in evidence.exhibits:
         if trial.kinds == {"changed input"}:
             continue  # any change to an input can be rewound; that does not make it a choice
-        search = Search(trial.run, evidence.finds_all)
+        search = TracedSearch(trial.run, evidence.finds_all)
         if names := _culprits(evidence, trial, search):
             return _describe(trial, search, names)
         if trial.is_reported and not search.suspects() and len(trial.run.profile) > 3:
@@ -32,7 +32,7 @@ def faulty_undo(evidence: Evidence) -> Diagnosis | None:
     return None
 
 
-def _culprits(evidence: Evidence, trial: Trial, search: Search) -> list[str]:
+def _culprits(evidence: Evidence, trial: Trial, search: TracedSearch) -> list[str]:
     """The fewest variables whose rewinding does as well as any."""
     suspects = search.suspects()[:MOST_SUSPECTS]
     if not suspects:
@@ -72,7 +72,7 @@ def _gain(before: Trial, after: Trial) -> float:
     return max(0, len(after.answers) - len(before.answers)) / (before.wanted + 1)
 
 
-def _describe(trial: Trial, search: Search, names: list[str]) -> Diagnosis | None:
+def _describe(trial: Trial, search: TracedSearch, names: list[str]) -> Diagnosis | None:
     leaks = [
         (span, name)
         for span in search.spans
@@ -145,7 +145,7 @@ def _only_rebinds(span: Span, name: str) -> bool:
     return is_local and rebinds and span.start.kind == "call" and not span.children
 
 
-def _restored(search: Search, leaking: list[str]) -> list[str]:
+def _restored(search: TracedSearch, leaking: list[str]) -> list[str]:
     """The variables that the student's own undo does put back."""
     found = {
         name: None
@@ -202,7 +202,7 @@ def leaking_branch(evidence: Evidence) -> Diagnosis | None:
     if evidence.fault.mistake != Mistake.BRANCH_LEAK:
         return None
     trial = evidence.first
-    for span in Search(trial.run, finds_all=True).spans:
+    for span in TracedSearch(trial.run, finds_all=True).spans:
         if span.children and span.start.kind == "line":
             for name in span.start.variables:
                 if span.leaks(name) and span.making(name) and _loses_candidates(span, name):

@@ -37,7 +37,7 @@ class Span:
         return [event for event in self.undone if name in edits(event)]
 
 
-class Search:
+class TracedSearch:
     """The shape of a traced search: where it goes deeper, and its spans in order of ending."""
 
     def __init__(self, run: Run, finds_all: bool) -> None:

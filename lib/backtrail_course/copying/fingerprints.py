@@ -52,11 +52,11 @@ class _Name(NamedTuple):
     callee: str = ""  # for the keyword of an argument
 
 
-class Program:
+class Codebase:
     """Cells of code, laid over those of another program. Exercises keep their names."""
 
     def __init__(
-        self, cells: Iterable[str], exercises: Collection[str], over: "Program | None" = None
+        self, cells: Iterable[str], exercises: Collection[str], over: "Codebase | None" = None
     ) -> None:
         self.exercises = exercises
         self.homes: dict[str, _Scope] = dict(over.homes) if over else {}  # the last to define it
@@ -77,11 +77,13 @@ class Program:
     def answer(self, name: str) -> Fingerprint:
         """Return the fingerprint of a function and of all that it uses, but for other exercises."""
         home = self.homes.get(name, _Scope())
-        return _Reader(self).read([(tree, home) for tree in home.names.get(name, [])], MOST_TOKENS)
+        return _Fingerprinter(self).read(
+            [(tree, home) for tree in home.names.get(name, [])], MOST_TOKENS
+        )
 
     def whole(self, most: int = sys.maxsize) -> Fingerprint:
         """Return the fingerprint of every statement in these cells, in order."""
-        return _Reader(self).read(self.statements, most)
+        return _Fingerprinter(self).read(self.statements, most)
 
 
 def _statements(source: str) -> Iterator[tuple[list[str], ast.stmt]]:
@@ -118,10 +120,10 @@ def _as_text(source: str) -> ast.stmt:
     return ast.Return(ast.Constant(repr(tokens)))
 
 
-class _Reader:
+class _Fingerprinter:
     """Takes helpers in the order of their first use, and numbers names in the same way."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Codebase) -> None:
         self.program = program
         self.attributes: set[str] = set()  # those that the code itself sets
 

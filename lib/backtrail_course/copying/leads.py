@@ -10,7 +10,7 @@ from nbgrader import utils
 from backtrail.running.cells import Unreadable
 from backtrail.running.statements import is_starter, split
 from backtrail_course.authoring.locations import OWN
-from backtrail_course.copying.fingerprints import MOST_TOKENS, Fingerprint, Program, words_in
+from backtrail_course.copying.fingerprints import MOST_TOKENS, Codebase, Fingerprint, words_in
 from backtrail_course.copying.hand_in_code import Code, given_code, read_code
 from backtrail_course.copying.right_answers import right_answers
 from backtrail_course.course import Course
@@ -76,7 +76,7 @@ class Comparer:
 
     def __init__(self, plan: Plan) -> None:
         self._prefixes = {m.name: f"{m.name}: " * (len(plan.masters) > 1) for m in plan.masters}
-        self._blanks = {m.name: Program(given_code(plan, m), _functions(m)) for m in plan.masters}
+        self._blanks = {m.name: Codebase(given_code(plan, m), _functions(m)) for m in plan.masters}
         self._given = Counter(
             line for blank in self._blanks.values() for line in blank.whole().lines.values()
         )
@@ -90,7 +90,7 @@ class Comparer:
             blank = self._blanks[master.name]
             for file, sources in right_answers(master.exercises).items():
                 for source in sources:
-                    answer = Program([source], blank.exercises, blank).answer(file.name)
+                    answer = Codebase([source], blank.exercises, blank).answer(file.name)
                     name = self._prefixes[master.name] + file.name
                     self._is_public[name, answer.digest] = file.home != OWN
 
@@ -111,10 +111,10 @@ class Comparer:
         found: dict[tuple[str, str], Fingerprint] = {}
         for notebook, (cells, scripts) in code.items():
             blank, prefix = self._blanks[notebook], self._prefixes[notebook]
-            program = Program(cells, blank.exercises, blank)
+            program = Codebase(cells, blank.exercises, blank)
             answers = {name: program.answer(name) for name in blank.exercises}
             for name, source in scripts.items():
-                answers[name] = Program([source], blank.exercises, program).whole(MOST_TOKENS)
+                answers[name] = Codebase([source], blank.exercises, program).whole(MOST_TOKENS)
             found |= {(prefix + name, each.digest): each for name, each in answers.items()}
         return {key: each for key, each in found.items() if key not in self._untouched}
 

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from backtrail.running.cells import Unreadable
-from backtrail_course.copying.fingerprints import Program, words_in
+from backtrail_course.copying.fingerprints import Codebase, words_in
 
 ORIGINAL = """
 from itertools import product
@@ -59,7 +59,7 @@ TOP = 3
 
 
 def answer(*cells):
-    return Program(cells, ["f", "g"]).answer("f")
+    return Codebase(cells, ["f", "g"]).answer("f")
 
 
 def test_names_hints_layout_order_and_unused_code_make_no_difference():
@@ -100,10 +100,10 @@ def test_a_global_that_only_functions_set_may_be_renamed():
 
 def test_words_leave_out_given_lines_and_count_a_shared_helper_once():
     source = "def h(a): return a + 1\ndef f(b): return h(b)\ndef g(c): return h(f(c))"
-    program = Program([source], ["f", "g"])
+    program = Codebase([source], ["f", "g"])
     both = [program.answer("f"), program.answer("g")]
     assert words_in(both, Counter()) == 4 + 4 + 5
-    given = Program(["def helper(x): return x + 1"], []).whole()
+    given = Codebase(["def helper(x): return x + 1"], []).whole()
     assert words_in(both, Counter(given.lines.values())) == 4 + 5
 
 

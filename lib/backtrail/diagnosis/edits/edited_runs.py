@@ -28,7 +28,7 @@ PATIENT = 16  # times the usual steps, since a mended search may do far more tha
 
 
 @dataclass(eq=False)
-class Run:
+class EditedRun:
     """What some version of the code did on one case."""
 
     case: Case
@@ -61,11 +61,11 @@ class Runner:
         self,
         cases: Sequence[Case],
         limits: Sequence[int],
-        goes_on: Callable[[Run], bool],
+        goes_on: Callable[[EditedRun], bool],
         with_lines: bool = False,
-    ) -> list[Run]:
+    ) -> list[EditedRun]:
         """Return the run of each case within its limit, up to the first that does not `go on`."""
-        runs: list[Run] = []
+        runs: list[EditedRun] = []
         lines: set[tuple[str, int]] = set()
 
         def see(frame: FrameType, event: str, arg: Any) -> None:
@@ -82,7 +82,9 @@ class Runner:
                 with suppress(Exception):  # an author's contract may not expect such a value
                     passed = not verdict_on(self.task, case, outcome)
                 self.judged.setdefault(id(case), (outcome, passed))
-            runs.append(Run(case, outcome, ended and passed, steps if ended else None, set(lines)))
+            runs.append(
+                EditedRun(case, outcome, ended and passed, steps if ended else None, set(lines))
+            )
             if not goes_on(runs[-1]) or len(runs) == len(cases):
                 raise OutOfSteps
             counter.left = limits[len(runs)]
@@ -95,7 +97,7 @@ class Runner:
             call_each(self.fn, inputs, SECONDS / 2, counted(self.task, counter), keep)
         return runs
 
-    def survey(self) -> list[Run]:
+    def survey(self) -> list[EditedRun]:
         """Return the runs of the sample, as far as a share of the budget goes."""
         self.reset()
         floor = self.left - SURVEY
@@ -122,7 +124,7 @@ class Screen:
         known = [run for run in survey if run.steps is not None or run is survey[0]]
         self.order = sorted(known, key=lambda run: (run.passed, run.steps is None))
 
-    def tried(self, is_likely: bool) -> list[Run]:
+    def tried(self, is_likely: bool) -> list[EditedRun]:
         """Return the runs of the code in force, up to its first failure."""
         limits = [PATIENT * (LEAST_STEPS + 3 * (run.steps or 0)) for run in self.order]
         # Most edits fall at the first case, many by never ending. Few get past a crash.
@@ -140,4 +142,4 @@ class Screen:
         return runs
 
     def add(self, case: Case) -> None:
-        self.order.insert(1, Run(case, Outcome("returned"), False, LEAST_STEPS))
+        self.order.insert(1, EditedRun(case, Outcome("returned"), False, LEAST_STEPS))

@@ -12,7 +12,7 @@ from backtrail.diagnosis.edits import slips
 from backtrail.diagnosis.edits.edited_runs import BUDGET, Runner, Screen
 from backtrail.diagnosis.edits.expressions import early_bindings, expression_edits
 from backtrail.diagnosis.edits.statements import guards, memo_keys, statement_edits
-from backtrail.diagnosis.edits.syntax import Definition, Edit, slots_in
+from backtrail.diagnosis.edits.syntax import Edit, FunctionTree, slots_in
 from backtrail.diagnosis.evidence import Evidence
 from backtrail.diagnosis.persistent_variables import preserved
 from backtrail.running.reachable import forget_cached_results, reachable_code
@@ -25,7 +25,7 @@ _REACHING_OUT = {"open", "os", "shutil", "subprocess", "pathlib", "Path", "socke
 
 
 class Candidate(NamedTuple):
-    definition: Definition
+    definition: FunctionTree
     edit: Edit
 
     @property
@@ -40,7 +40,7 @@ class Repair(NamedTuple):
 
 
 def edits_of(
-    definition: Definition, ran: Callable[[int], bool], failure: Outcome | None = None
+    definition: FunctionTree, ran: Callable[[int], bool], failure: Outcome | None = None
 ) -> Iterator[Edit]:
     """Yield the edits of a function that could alter a run, given the lines that it `ran`."""
     for slot in slots_in(definition.tree):
@@ -71,7 +71,7 @@ def find_repair(evidence: Evidence, seen: Diagnosis | None) -> Repair | None:
         ExitStack() as end,
     ):
         end.callback(forget_cached_results, evidence.fn)
-        search = _Search(evidence.definitions, runner := Runner(evidence, restore))
+        search = _RepairSearch(evidence.definitions, runner := Runner(evidence, restore))
         # Only a likely edit can outweigh an experiment, or be trusted on a few cases.
         if (seen and seen.place) or len(runner.cases) < ENOUGH_CASES:
             fixes = search.fixes(highest=2.2, reserve=BUDGET // 2) if runner.cases[1:] else []
@@ -94,8 +94,8 @@ def _agreed(
     return None
 
 
-class _Search:
-    def __init__(self, definitions: list[Definition], runner: Runner) -> None:
+class _RepairSearch:
+    def __init__(self, definitions: list[FunctionTree], runner: Runner) -> None:
         self.definitions, self.runner, self.screen = definitions, runner, Screen(runner)
         self.leads: list[Candidate] = []  # these mend one failure, or are well known and matter
 
@@ -155,7 +155,7 @@ class _Search:
                     gains.append((-sum(changes), at))
         for _, at in sorted(gains)[:MOST_PAIRED]:
             with leads[at].definition.edited(leads[at].edit):
-                if self.runner.left > 0 and _Search(self.definitions, self.runner).fixes(1):
+                if self.runner.left > 0 and _RepairSearch(self.definitions, self.runner).fixes(1):
                     return [leads[at]]
         return []
 

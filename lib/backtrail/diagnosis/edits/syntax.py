@@ -87,7 +87,7 @@ def changed(changes: list[Change], line: int) -> Iterator[None]:
             (holder.extend if isinstance(holder, list) else holder.update)(held)
 
 
-class Definition(NamedTuple):
+class FunctionTree(NamedTuple):
     """A live function and its tree. Swapping its code reaches every caller, in any cell."""
 
     function: Any
@@ -122,20 +122,20 @@ class Definition(NamedTuple):
         return Place((names or [self.tree.name])[-1], line, text)
 
 
-def definitions_of(fn: Function) -> list[Definition]:
+def definitions_of(fn: Function) -> list[FunctionTree]:
     """Return `fn` and the helpers that it can reach, where their source is still as it was run."""
     functions = sorted(own_functions(fn), key=lambda each: each is not underlying(fn))
     return list(filter(None, map(_definition, functions)))
 
 
-def _definition(function: FunctionType) -> Definition | None:
+def _definition(function: FunctionType) -> FunctionTree | None:
     code = function.__code__
     with suppress(SyntaxError):
         source = "".join(linecache.getlines(code.co_filename, function.__globals__))
         for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
                 if first_line(node) == code.co_firstlineno:
-                    found = Definition(function, node)
+                    found = FunctionTree(function, node)
                     return found if _essence(found.compiled()) == _essence(code) else None
     return None
 
