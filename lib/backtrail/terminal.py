@@ -30,7 +30,7 @@ def check_cells(
     catalog.make_current(chapter)
     program = Program(chapter)
     code = code_of(cells, chapter)[0]
-    outline = Outline.of(code, chapter, module_on_disk)
+    outline = Outline(code, chapter, module_on_disk)
     program.run(code)
     reports = [each for name in names for each in _reports(program, outline, chapter.tasks[name])]
     cautions = dict.fromkeys(Answer(outline, name).caution() for name in names)

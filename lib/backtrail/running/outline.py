@@ -1,11 +1,12 @@
 """Which statements an answer is made of, worked out from source text. Nothing is run."""
 
 import ast
+import copy
 import importlib
 import sys
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -16,12 +17,13 @@ from typing import NamedTuple
 from backtrail.core.tasks import Chapter
 from backtrail.running.cells import Unreadable
 from backtrail.running.mentions import Dotted, Mentions
-from backtrail.running.statements import Statement, is_starter, split, statements_of
+from backtrail.running.statements import Statement, is_starter, statements_in
 
 ModuleReader = Callable[[str], str]
 """Returns the source of one of the student's own modules, or ""."""
 
 DEEPEST_IMPORT = 20
+LONGEST_REMEMBERED = 5000  # characters of a cell whose reading is kept for the next hand-in
 MOST_STEPS = 3_000_000  # names followed; a chapter takes a few thousand
 _SIMPLE = ast.Assign | ast.AnnAssign | ast.Import | ast.ImportFrom
 _DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -55,7 +57,7 @@ class Outline:
 
     def __init__(
         self,
-        statements: Iterable[Statement],
+        sources: Sequence[str],
         chapter: Chapter,
         read_module: ModuleReader = lambda name: "",
         importer: "Outline | None" = None,
@@ -66,12 +68,17 @@ class Outline:
         self._steps: Iterator[bool] = importer._steps if importer else repeat(True, MOST_STEPS)
         self._depth: int = importer._depth + 1 if importer else 0
         self._lesson = {*chapter.provided, *chapter.demonstrations}
-        own = list(statements)
-        present = {each.text for each in own}
+        own = [
+            (statement._replace(cell=cell), mentions)
+            for cell, source in enumerate(sources, start=1)
+            for statement, mentions in _read(source, is_script=len(sources) == 1)
+        ]
+        present = {statement.text for statement, _ in own}
         absent = (text for text in chapter.demonstrations if text not in present)
-        given = [each for text in [*chapter.provided, *absent] for each in _of_lesson(text)]
-        self.statements = [*given, *(each for each in own if not self._is_blank(each))]
-        self.mentions = [Mentions(_tree(each)) for each in self.statements]
+        given = [each for text in [*chapter.provided, *absent] for each in _read(text)]
+        every = [*given, *(each for each in own if not self._is_blank(each[0]))]
+        self.statements = [statement for statement, _ in every]
+        self.mentions = [copy.copy(mentions) for _, mentions in every]
         self._setters: defaultdict[str, list[int]] = defaultdict(list)
         self._forbidden = {
             requirement.removeprefix("no ")
@@ -85,8 +92,8 @@ class Outline:
             for module in mentions.stars:
                 spread = {name: (*module.split("."), name) for name in self._exports(module)}
                 self._spend(len(spread))
-                mentions.imports.update(spread)
-                mentions.binds.update(spread)
+                mentions.imports = mentions.imports | spread  # the originals are shared
+                mentions.binds = mentions.binds | spread.keys()
             names = mentions.binds | mentions.fills
             for called, *_ in mentions.reads:
                 self._spend(len(fillers.get(called, ())))
@@ -98,10 +105,6 @@ class Outline:
                     self._setters[name].append(index)
             for name in mentions.binds - chapter.tasks.keys():
                 fillers[name] = mentions.filled_later | mentions.resets
-
-    @classmethod
-    def of(cls, sources: Sequence[str], chapter: Chapter, read_module: ModuleReader) -> "Outline":
-        return cls(statements_of(sources), chapter, read_module)
 
     @cached_property
     def offered(self) -> set[Dotted]:
@@ -148,7 +151,7 @@ class Outline:
             self._modules[name] = None
             if self._depth < DEEPEST_IMPORT and (source := self._read_module(name)):
                 blank = Chapter("", self.chapter.tasks, [], [])
-                self._modules[name] = Outline(statements_of([source]), blank, importer=self)
+                self._modules[name] = Outline([source], blank, importer=self)
         return self._modules[name]
 
     def defines(self, name: str) -> bool:
@@ -237,9 +240,10 @@ class Outline:
             if is_certain and name in self.mentions[index].binds:
                 return
 
-    def needed(self) -> set[int]:
-        """Return the statements on which any answer may rely."""
+    def needed(self, names: Collection[str] = ()) -> set[int]:
+        """Return the statements on which any answer may rely, or these names at the end."""
         tried = {(name, moment) for name in self.chapter.tasks for moment in self.moments(name)}
+        tried |= {(name, len(self.statements)) for name in names}
         found = set().union(*(self._reach(*each, set()).statements for each in tried))
         inputs = {
             (read[0], i) for i, _ in self._through if i in found for read in self.mentions[i].reads
@@ -247,13 +251,18 @@ class Outline:
         return found.union(*(self._making(*each) for each in inputs))
 
 
-@lru_cache(maxsize=500)  # every hand-in has the same
-def _of_lesson(text: str) -> list[Statement]:
-    return list(split(text))
+def _read(source: str, is_script: bool = False) -> list[tuple[Statement, Mentions]]:
+    """Return a cell's statements, each with what it mentions."""
+    read = _read_once if len(source) < LONGEST_REMEMBERED else _read_once.__wrapped__
+    return read(source, is_script)
 
 
-def _tree(statement: Statement) -> ast.AST:
-    return ast.Pass() if isinstance(statement.tree, SyntaxError) else statement.tree
+@lru_cache(maxsize=200)  # most cells are the same in every hand-in
+def _read_once(source: str, is_script: bool) -> list[tuple[Statement, Mentions]]:
+    return [
+        (each, Mentions(ast.Pass() if isinstance(each.tree, SyntaxError) else each.tree))
+        for each in statements_in(source, is_script)
+    ]
 
 
 def _checks(statement: Statement, name: str) -> bool:

@@ -26,7 +26,6 @@ from backtrail.running.statements import (
     as_python,
     is_definition,
     names_in,
-    statements_of,
     without_magics,
 )
 
@@ -76,7 +75,7 @@ class Program:
         sources = [as_python(source, translate) for source in sources]
         for cell, source in enumerate(sources, start=1):
             linecache.cache[f"<cell {cell}>"] = (0, None, source.splitlines(True), "")
-        self._outline = outline = Outline(statements_of(sources), self.chapter)
+        self._outline = outline = Outline(sources, self.chapter)
         self._needed = outline.needed()
         self._moments = {name: outline.moments(name) for name in self.chapter.tasks}
         moments = {moment for each in self._moments.values() for moment in each}

@@ -1,11 +1,9 @@
 """Judge how an answer is written, from its source text. The grader does so outside the worker."""
 
 import linecache
-import re
 import sys
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -19,9 +17,6 @@ from backtrail.running.reachable import reachable_code
 
 _OUTSIDE = """subprocess multiprocessing socket urllib.request http.client requests os.system
     os.popen os.fork concurrent.futures.ProcessPoolExecutor""".split()
-_COMMENT = re.compile("#[^'\"]*")  # with a quotation mark, it may be the end of a string
-_OPENS_THE_KIT = re.compile(r" as |catalog|import \(|\\$")  # to a line that does not name it
-_WAYS_TO_KIT = "backtrail __ import_module modules eval exec globals vars .jsonl".split()
 
 
 class Answer:
@@ -37,11 +32,11 @@ class Answer:
         chapter = chapter or Chapter("", {task.name: task}, [], [])
         shell = home_of(fn).get("get_ipython", lambda: None)()
         history = getattr(getattr(shell, "history_manager", None), "input_hist_raw", [])
-        outline = Outline.of(history, chapter, module_on_disk)
+        outline = Outline(history, chapter, module_on_disk)
         if not outline.defines(task.name):
             files = dict.fromkeys(code.co_filename for code in reversed(reachable_code(fn)))
             sources = ["".join(linecache.getlines(file)) for file in files]
-            outline = Outline.of(sources, chapter, module_on_disk)
+            outline = Outline(sources, chapter, module_on_disk)
         is_named = home_of(fn).get(task.name) is fn
         return cls(outline, task.name if is_named else getattr(underlying(fn), "__name__", ""))
 
@@ -98,19 +93,6 @@ class Answer:
             f"Careful: your answer uses {used[0]}. While it is marked, it has no network and "
             "cannot start programs, so it may fail there."
         )
-
-
-def may_reach_kit(sources: Iterable[str], chapter: Chapter) -> bool:
-    """Return False only if `Answer.objection` can find nothing in them but an unmet requirement.
-
-    It costs far less than an outline, which most hand-ins are then spared.
-    """
-    given = "\n".join([*chapter.provided, *chapter.demonstrations]).split("\n")
-    harmless = {line for line in given if not _OPENS_THE_KIT.search(line)}
-    lines = (line for source in sources for line in source.split("\n"))
-    own = "\n".join(line for line in lines if line not in harmless and not _COMMENT.fullmatch(line))
-    own = unicodedata.normalize("NFKC", own)  # as Python reads names
-    return any(word in own for word in _WAYS_TO_KIT)
 
 
 def module_on_disk(name: str) -> str:

@@ -123,20 +123,17 @@ def _possible_ends(pieces: list[str], start: int, parsed: object) -> Iterable[in
     return ends if "never closed" in problem or (problem and pieces[start][0] == "@") else ()
 
 
-def statements_of(sources: Sequence[str]) -> Iterator[Statement]:
-    """Yield what cells run. That includes `if __name__ == "__main__":`, except in a lone script."""
-    for cell, source in enumerate(sources, start=1):
-        for statement in split(as_python(source, without_magics), cell):
-            match statement.tree:
-                case ast.If(
-                    ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])
-                ):
-                    lines = statement.text.split("\n")
-                    for tree in statement.tree.body if len(sources) > 1 else statement.tree.orelse:
-                        text = lines[tree.lineno - statement.line][:2000].lstrip()
-                        yield Statement(cell, tree.lineno, text, tree)
-                case _:
-                    yield statement
+def statements_in(source: str, is_script: bool = False) -> Iterator[Statement]:
+    """Yield what a cell runs. That includes `if __name__ == "__main__":`, except in a script."""
+    for statement in split(as_python(source, without_magics)):
+        match statement.tree:
+            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
+                lines = statement.text.split("\n")
+                for tree in statement.tree.orelse if is_script else statement.tree.body:
+                    text = lines[tree.lineno - statement.line][:2000].lstrip()
+                    yield Statement(0, tree.lineno, text, tree)
+            case _:
+                yield statement
 
 
 def names_in(statement: Statement, use: type[ast.expr_context] = ast.expr_context) -> set[str]:

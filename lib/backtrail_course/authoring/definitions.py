@@ -2,13 +2,13 @@
 
 import ast
 import re
-import symtable
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from importlib.util import decode_source
 from pathlib import Path
 
+from backtrail.running.mentions import Mentions
 from backtrail_course.authoring.locations import OWN, error_at
 
 
@@ -38,36 +38,21 @@ class Definition:
 
 
 def names_bound(node: ast.stmt) -> set[str]:
-    """The global names that a statement gives a value, or whose value it fills in."""
+    """Return the global names that a statement gives a value, or whose value it fills in."""
     match node:
-        case ast.Import(aliases) | ast.ImportFrom(_, aliases):
-            return {alias.asname or alias.name.partition(".")[0] for alias in aliases}
-        case ast.FunctionDef(name) | ast.ClassDef(name):
-            return {name}
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):  # MOVES.append(...)
-            return {name}
-        case ast.Assign([ast.Subscript(ast.Name(name))]):
-            return {name}
         case ast.If(ast.Compare(ast.Name("__name__"))):  # the author's own experiments
             return set()
-    symbols = symtable.symtable(ast.unparse(node), "<exercise>", "exec").get_symbols()
-    names = {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):  # MOVES.sort()
+            return {name}
+    mentions = Mentions(node)
     inner = node.body if isinstance(node, ast.For | ast.While | ast.If | ast.With) else []
-    return names.union(*map(names_bound, inner))
+    return mentions.binds.union(mentions.fills, *map(names_bound, inner))
 
 
 def names_used(source: str) -> set[str]:
-    """The global names that some code reads or declares."""
-
-    def of(table: symtable.SymbolTable) -> set[str]:
-        own = {
-            each.get_name()
-            for each in table.get_symbols()
-            if each.is_declared_global() or (each.is_global() and each.is_referenced())
-        }
-        return own.union(*map(of, table.get_children()))
-
-    return of(symtable.symtable(source, "<exercise>", "exec"))
+    """Return the global names that some code reads, in type hints too, or its functions assign."""
+    found = [Mentions(statement, hints=True) for statement in ast.parse(source).body]
+    return {name for each in found for name in each.uses | each.resets}
 
 
 def definitions_in(path: Path) -> list[Definition]:

@@ -6,11 +6,11 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
 from backtrail.running.cells import Unreadable
+from backtrail.running.scopes import Scope, name_imported, scopes_in
 from backtrail.running.statements import is_starter, parse, split
 from backtrail_course.grading.digests import digest
 
@@ -18,10 +18,7 @@ Line = tuple[str, ...]
 """A statement's kind and its words, which are its names and constants. A free name is blank."""
 
 MOST_TOKENS = 100_000  # in one answer with its helpers: some thousands of lines
-_SCOPES = {ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda}
-_SCOPES |= {ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp}
 _IGNORED = {"annotation", "returns", "type_comment", "type_params", "ctx"}
-_EVALUATED_OUTSIDE = {"decorator_list", "defaults", "kw_defaults"}
 _DEFINITION = re.compile(r"^(?:def|class) +(\w+).*(?:\n(?=[\s#)]).*)*", re.M)
 
 
@@ -36,19 +33,9 @@ def words_in(answers: Iterable[Fingerprint], given: Counter[Line]) -> int:
     return sum(len(line) - 1 for line in (Counter(lines.values()) - given).elements())
 
 
-@dataclass(eq=False)
-class _Scope:
-    """A cell, function, class or comprehension."""
-
-    outer: "_Scope | None" = None
-    is_class: bool = False
-    names: dict[str, list[ast.stmt]] = field(default_factory=dict)  # with what defines each
-    declared: set[str] = field(default_factory=set)  # global or nonlocal
-
-
 class _Name(NamedTuple):
     text: str
-    scope: _Scope | None  # None for an attribute
+    scope: Scope | None  # None for an attribute
     callee: str = ""  # for the keyword of an argument
 
 
@@ -59,16 +46,18 @@ class Codebase:
         self, cells: Iterable[str], exercises: Collection[str], over: "Codebase | None" = None
     ) -> None:
         self.exercises = exercises
-        self.homes: dict[str, _Scope] = dict(over.homes) if over else {}  # the last to define it
+        self.homes: dict[str, Scope] = dict(over.homes) if over else {}  # the last to define it
+        self.definitions: dict[_Name, list[ast.stmt]] = dict(over.definitions) if over else {}
         self.aliases: dict[str, str] = dict(over.aliases) if over else {}
-        self.statements: list[tuple[ast.stmt, _Scope]] = []
+        self.statements: list[tuple[ast.stmt, Scope]] = []
         for source in cells:
-            cell = _Scope()
+            cell = Scope()
             for names, tree in _statements(source):
                 self.statements.append((tree, cell))
                 self.note_aliases(tree)
                 for name in [] if is_starter(tree) else names:
-                    cell.names[name], self.homes[name] = [tree], cell
+                    self.definitions[_Name(name, cell)], self.homes[name] = [tree], cell
+                    cell.bound.add(name)
 
     def note_aliases(self, tree: ast.AST) -> None:
         if isinstance(tree, ast.Import | ast.ImportFrom):
@@ -76,10 +65,9 @@ class Codebase:
 
     def answer(self, name: str) -> Fingerprint:
         """Return the fingerprint of a function and of all that it uses, but for other exercises."""
-        home = self.homes.get(name, _Scope())
-        return _Fingerprinter(self).read(
-            [(tree, home) for tree in home.names.get(name, [])], MOST_TOKENS
-        )
+        home = self.homes.get(name, Scope())
+        roots = [(tree, home) for tree in self.definitions.get(_Name(name, home), [])]
+        return _Fingerprinter(self).read(roots, MOST_TOKENS)
 
     def whole(self, most: int = sys.maxsize) -> Fingerprint:
         """Return the fingerprint of every statement in these cells, in order."""
@@ -126,19 +114,24 @@ class _Fingerprinter:
     def __init__(self, program: Codebase) -> None:
         self.program = program
         self.attributes: set[str] = set()  # those that the code itself sets
+        self.scopes: dict[ast.AST, Scope] = {}
+        self.definitions = dict(program.definitions)  # with the nested helpers that are met
+        self.imported: set[_Name] = set()
 
-    def read(self, roots: Sequence[tuple[ast.stmt, _Scope]], most: int) -> Fingerprint:
+    def read(self, roots: Sequence[tuple[ast.stmt, Scope]], most: int) -> Fingerprint:
         waiting, seen = list(roots), {tree for tree, _ in roots}
         tokens: list[str | _Name | ast.stmt] = []
         for tree, scope in waiting:  # which grows
-            found = list(islice(self._tokens(tree, scope), most))  # whole, to know its variables
+            if tree not in self.scopes:
+                self.scopes |= scopes_in(tree, scope)
+            found = list(islice(self._tokens(tree), most))  # whole, to know its helpers
             if len(tokens) + len(found) >= most:
                 raise Unreadable("an answer is too long to compare")
             for token in found:
                 if type(token) is _Name and token.scope:
                     token = self._resolved(token)
                 if type(token) is _Name and (home := token.scope):
-                    fresh = [each for each in home.names.get(token.text, []) if each not in seen]
+                    fresh = [each for each in self.definitions.get(token, []) if each not in seen]
                     waiting += [(each, home) for each in fresh]
                     seen.update(fresh)
                 tokens.append(token)
@@ -166,89 +159,77 @@ class _Fingerprinter:
 
     def _resolved(self, name: _Name) -> str | _Name:
         """Return the name with the scope that it belongs to, or as a word if it is not free."""
-        text, scope = name.callee or name.text, name.scope
-        while scope and (text not in scope.names or text in scope.declared):
-            scope = scope.outer
-        scope = scope or self.program.homes.get(text)
+        text = name.callee or name.text
+        scope = name.scope and name.scope.owner(text)
+        if scope and text not in scope.bound:  # a global that is not of this cell
+            scope = self.program.homes.get(text)
         if name.callee:  # a parameter is known by its place, since it may have been renamed
-            match scope and scope.names.get(text):
+            match self.definitions.get(_Name(text, scope)):
                 case [ast.FunctionDef(args=args)]:
                     parameters = [each.arg for each in args.args + args.kwonlyargs]
                     if name.text in parameters:
                         return f"=parameter {parameters.index(name.text)}"
             return f"={name.text}"
-        if not scope or (not scope.outer and text in self.program.exercises):
+        if scope and scope.is_class:
+            self.attributes.add(text)
+            return _Name(text, None)
+        is_exercise = scope and not scope.outer and text in self.program.exercises
+        if not scope or is_exercise or _Name(text, scope) in self.imported:
             return f"={self.program.aliases.get(text, text)}"
         return _Name(text, scope)
 
-    def _tokens(self, tree: ast.stmt, scope: _Scope) -> Iterator[str | _Name | ast.stmt]:
+    def _tokens(self, tree: ast.stmt) -> Iterator[str | _Name | ast.stmt]:
         """Yield the tree in prefix order, without recursion. A word begins with "="."""
-        stack: list[tuple[object, _Scope]] = [(tree, scope)]
+        stack: list[object] = [tree]
         while stack:
-            node, scope = stack.pop()
-            if isinstance(node, ast.Name):
-                is_set = type(node.ctx) is ast.Store
-                yield self._bound(node.id, scope) if is_set else _Name(node.id, scope)
+            if isinstance(node := stack.pop(), ast.Name):
+                yield _Name(node.id, self.scopes[node])
             elif isinstance(node, str | _Name):
                 yield node
             elif isinstance(node, ast.Constant):  # repr refuses a very long integer
                 yield f"={node.value:#x}" if type(node.value) is int else f"={node.value!r}"
             elif isinstance(node, list):
-                stack.append(("end", scope))
-                stack += [(each, scope) for each in reversed(node) if self._stays(each, scope)]
+                stack += ["end", *filter(self._stays, reversed(node))]
             elif isinstance(node, ast.AST):
                 yield node if isinstance(node, ast.stmt) else type(node).__name__
-                stack += reversed(self._parts(node, scope))
+                stack += reversed(self._parts(node))
             else:
                 yield repr(node)
 
-    def _stays(self, node: object, scope: _Scope) -> bool:
+    def _stays(self, node: object) -> bool:
         """No for a docstring, a bare hint or an import; nor for a helper, until it is used."""
         if not isinstance(node, ast.stmt):
             return True
+        scope = self.scopes[node]
         match node:
-            case ast.FunctionDef() if not scope.is_class:
-                scope.names.setdefault(node.name, []).append(node)
+            case ast.FunctionDef(name) if not scope.is_class:
+                key = _Name(name, scope)
+                self.definitions[key] = [*self.definitions.get(key, []), node]
             case ast.Import() | ast.ImportFrom():
                 self.program.note_aliases(node)
+                self.imported.update(_Name(name_imported(each), scope) for each in node.names)
             case ast.Expr(ast.Constant()) | ast.AnnAssign(value=None):
                 pass
             case _:
                 return True
         return False
 
-    def _parts(self, node: ast.AST, scope: _Scope) -> list[tuple[object, _Scope]]:
+    def _parts(self, node: ast.AST) -> list[object]:
         match node:
             case ast.Call(ast.Name(callee), args, keywords) if keywords:
-                named = [[_Name(k.arg or "**", scope, callee), k.value] for k in keywords]
-                return [([node.func, args, named], scope)]
+                named = [[_Name(k.arg or "**", self.scopes[k], callee), k.value] for k in keywords]
+                return [[node.func, args, named]]
             case ast.Attribute(value, name, use):
                 if type(use) is ast.Store:
                     self.attributes.add(name)
-                return [(value, scope), (_Name(name, None), scope)]
+                return [value, _Name(name, None)]
             case ast.keyword(name, value):
-                return [(f"={name}", scope), (value, scope)]
+                return [f"={name}", value]
             case ast.AnnAssign(target, _, value):
-                return [([target], scope), (value, scope)]
+                return [[target], value]
             case ast.Global(names) | ast.Nonlocal(names):
-                scope.declared.update(names)
                 for name in names if isinstance(node, ast.Global) else []:
-                    self.program.homes.setdefault(name, _Scope())
-                return [([_Name(name, scope) for name in names], scope)]
-        inner = _Scope(scope, type(node) is ast.ClassDef) if type(node) in _SCOPES else scope
-        parts: list[tuple[object, _Scope]] = []
-        for label in node._fields:
-            if label not in _IGNORED:
-                part = getattr(node, label)
-                if type(part) is str:
-                    part = self._bound(part, scope)
-                is_outside = label in _EVALUATED_OUTSIDE
-                parts.append((part, (inner.outer or inner) if is_outside else inner))
-        return parts
-
-    def _bound(self, name: str, scope: _Scope) -> _Name:
-        if scope.is_class:
-            self.attributes.add(name)
-            return _Name(name, None)
-        scope.names.setdefault(name, [])
-        return _Name(name, scope)
+                    self.program.homes.setdefault(name, Scope())
+                return [[_Name(name, self.scopes[node]) for name in names]]
+        parts = (getattr(node, label) for label in node._fields if label not in _IGNORED)
+        return [_Name(part, self.scopes[node]) if type(part) is str else part for part in parts]

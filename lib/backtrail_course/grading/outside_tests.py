@@ -4,7 +4,7 @@ import ast
 import re
 
 from backtrail.running.mentions import Mentions
-from backtrail.running.statements import statements_of
+from backtrail.running.statements import statements_in
 from backtrail_course.errors import UserError
 from backtrail_course.grading.plan import Master
 
@@ -24,7 +24,7 @@ def require_confinable(master: Master) -> None:
             for each in _read([*setup, source])
             for name, dotted in each.imports.items()
         }
-        for mentions in _read([source, ""]):
+        for mentions in _read([source]):
             reads = mentions.reads | mentions.reads_later
             used = mentions.modules | {imports[r[0]] + r[1:] for r in reads if r[0] in imports}
             if name := min(filter(_FORBIDDEN.fullmatch, map(".".join, used)), default=""):
@@ -36,5 +36,5 @@ def require_confinable(master: Master) -> None:
 
 
 def _read(sources: list[str]) -> list[Mentions]:
-    trees = (statement.tree for statement in statements_of(sources))
+    trees = (statement.tree for source in sources for statement in statements_in(source))
     return [Mentions(tree) for tree in trees if isinstance(tree, ast.stmt)]

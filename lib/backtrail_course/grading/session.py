@@ -11,7 +11,7 @@ from backtrail.core.values import Args, has_shape
 from backtrail.running.cells import MOST_CODE_CHARACTERS, Unreadable
 from backtrail.running.outline import Outline
 from backtrail.running.program import IMPORT_SECONDS, READINGS, Position
-from backtrail.running.requirements import Answer, may_reach_kit
+from backtrail.running.requirements import Answer
 from backtrail_course.grading.sandbox import Sandbox
 from backtrail_course.grading.supervision import Stopped, Worker, parsed
 
@@ -89,15 +89,8 @@ class Session:
 
     def objection(self, task: Task, reading: int) -> str:
         """Return what is wrong with how that reading is written. The worker has no say in it."""
-        if not task.requirements and not self._may_reach_kit:
-            return ""
         moment = getattr(self._outline.moments(task.name), READINGS[reading])
         return Answer(self._outline, task.name, moment).objection(task)
-
-    @cached_property
-    def _may_reach_kit(self) -> bool:
-        has_modules = any(name.endswith(".py") for name in self._files)
-        return has_modules or may_reach_kit(self._code, self._lesson)
 
     @cached_property
     def _outline(self) -> Outline:
@@ -110,7 +103,7 @@ class Session:
                 raise Unreadable(f"its modules have over {MOST_CODE_CHARACTERS:,} characters")
             return source.decode("utf-8-sig", errors="replace").replace("\r", "\n")
 
-        return Outline.of(self._code, self._lesson, read_module)
+        return Outline(self._code, self._lesson, read_module)
 
     def lines(self, task: Task, request: bytes, count: int) -> Iterator[bytes]:
         """The replies to a "call" request for `count` inputs, still unread."""

@@ -9,7 +9,7 @@ from backtrail import catalog
 from backtrail.core.tasks import Chapter
 from backtrail.running.cells import Unreadable
 from backtrail.running.outline import Outline
-from backtrail.running.requirements import Answer, may_reach_kit
+from backtrail.running.requirements import Answer
 from backtrail_course.authoring.answers import source_of
 from backtrail_course.authoring.built_in import lesson, lessons
 
@@ -96,7 +96,7 @@ def answer(source):
     tutorial = catalog.chapter("04-tutorial")
     task = catalog.chapter("01-enumeration").tasks["perms"]
     chapter = Chapter("", {"f": task}, tutorial.provided[:1], [])
-    return Answer(Outline.of([source], chapter, lambda name: MINE * (name == "mine")), "f")
+    return Answer(Outline([source], chapter, lambda name: MINE * (name == "mine")), "f")
 
 
 def verdict(source, requirement):
@@ -115,7 +115,7 @@ def test_a_forbidden_module(source):
 
 def test_what_the_lessons_own_module_uses_is_not_held_against_a_student():
     chapter = Chapter("", {}, ["from mine import helper"], [])
-    outline = Outline.of(["def f(s): return helper(s)"], chapter, {"mine": MINE}.get)
+    outline = Outline(["def f(s): return helper(s)"], chapter, {"mine": MINE}.get)
     assert not Answer(outline, "f").unmet(["no itertools"])
 
 
@@ -130,18 +130,6 @@ def test_use_of_the_kit(source):
     assert bool(answer(source).objection(task)) == (source in BORROWS)
 
 
-@pytest.mark.parametrize("source", BORROWS)
-def test_the_quick_look_misses_no_use_of_the_kit(source):
-    assert may_reach_kit([source], catalog.chapter("04-tutorial"))
-
-
-def test_the_quick_look_passes_the_lesson_itself_unless_that_opens_the_kit():
-    tutorial = catalog.chapter("04-tutorial")
-    assert not may_reach_kit([*tutorial.provided, "# backtrail\ndef f(n): return n"], tutorial)
-    for opening in ("import backtrail as b", "from backtrail import (\n check,\n)"):
-        assert may_reach_kit([opening], Chapter("", {}, [opening], []))
-
-
 def test_a_student_is_warned_of_what_the_grader_refuses():
     assert "multiprocessing" in answer("from multiprocessing import Pool\nf = Pool").caution()
     assert not answer("import subprocess, os\ndef f(): return os.sep").caution()
@@ -149,7 +137,7 @@ def test_a_student_is_warned_of_what_the_grader_refuses():
 
 def objection(chapter_id, name, source):
     chapter = catalog.chapter(chapter_id)
-    outline = Outline.of([source], chapter, lambda name: "")
+    outline = Outline([source], chapter, lambda name: "")
     assert outline.defines(name)
     return Answer(outline, name).objection(chapter.tasks[name])
 
