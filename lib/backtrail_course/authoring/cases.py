@@ -53,8 +53,9 @@ def example_cases(exercise: Exercise) -> list[Case]:
 
 
 def without_repeats(hidden: list[Case], visible: list[Case]) -> list[Case]:
+    """Return the hidden cases that are not visible too: those answers can be looked up."""
     public = {dumps(case.args) for case in visible}
-    return [case for case in hidden if case.group or dumps(case.args) not in public]
+    return [case for case in hidden if dumps(case.args) not in public]
 
 
 def _examples(exercise: Exercise) -> list[Case]:

@@ -46,7 +46,7 @@ def strength_of(exercise: Exercise, seed: str) -> Strength:
     """Raises an error for a kept right answer that fails, or a kept wrong one that passes."""
     visible = [case for part in task_of(exercise).points for case in visible_cases(exercise, part)]
     hidden = [c for part in task_of(exercise).points for c in hidden_cases(exercise, part, seed)]
-    hidden = without_repeats([case._replace(group="") for case in hidden], visible)
+    hidden = without_repeats(hidden, visible)
     cases = visible + hidden
     for variant in [*exercise.right, *exercise.wrong]:
         _try_kept(exercise, variant, cases)

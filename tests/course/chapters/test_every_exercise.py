@@ -10,7 +10,7 @@ from backtrail.core.values import dumps, plain
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring.answers import load, source_of, starter
 from backtrail_course.authoring.built_in import lesson, lessons
-from backtrail_course.authoring.cases import hidden_cases, visible_cases
+from backtrail_course.authoring.cases import hidden_cases, visible_cases, without_repeats
 from backtrail_course.authoring.tasks import task_of
 
 EXERCISES = {f"{each.id}.{e.name}": e for each in lessons() for e in each.exercises}
@@ -81,11 +81,12 @@ def test_the_same_seed_gives_the_same_cases(key):
 
 
 @pytest.mark.parametrize("key", EXERCISES)
-def test_some_hidden_input_is_not_visible_whatever_the_seed(key):
+def test_marking_has_hidden_inputs_and_none_is_visible_whatever_the_seed(key):
     for part in task_of(EXERCISES[key]).points:
         visible = {dumps(case.args) for case in cases(key, part, None)}
         for seed in ("one", "two", "three"):
-            assert {dumps(case.args) for case in cases(key, part, seed)} - visible, (part, seed)
+            hidden = without_repeats(cases(key, part, seed), cases(key, part, None))
+            assert hidden and visible.isdisjoint(dumps(case.args) for case in hidden), (part, seed)
 
 
 @pytest.mark.parametrize("key", [key for key in EXERCISES if EXERCISES[key].held_back])
