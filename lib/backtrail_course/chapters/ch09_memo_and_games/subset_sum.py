@@ -91,6 +91,22 @@ def valid(answer: Any, numbers: list[int], target: int) -> bool:
     return isinstance(answer, list | tuple | set)
 
 
+def _states_spelt_alike(rng: Random) -> Iterator[Args]:
+    """Inputs with one answer, which is lost if a key runs the index and the amount together.
+
+    The states (1, 12) and (11, 2) both read "112", and with the amount first, (1, 21) and (11, 2)
+    both read "211". One of the two fails, and the answer goes through the other.
+    """
+    small = rng.randint(2, 4)
+    lists = [([50, 50, 40, 31, 29 + small], 100 + small)]  # for the key 100 * index + amount
+    for target in (10 + small, 10 * small + 1, small + 1):
+        start = [target - small, *rng.choices(range(target + 1, 51), k=9)]
+        lists += [(start + end, target) for n in (small, target) for end in ([n, 50], [50, n])]
+    for numbers, target in lists:
+        yield numbers, target
+        yield numbers[::-1], target
+
+
 def inputs(rng: Random) -> Iterator[Args]:
     tiny: list[list[int]] = [[], [1], [2], [2, 2], [1, 2], [3, 1]]
     for numbers in tiny:
@@ -101,6 +117,7 @@ def inputs(rng: Random) -> Iterator[Args]:
     for order in permutations([1, 3, 2]):  # one remainder fails at one index and not at another
         yield [*order, 9], 5
         yield [9, *order], 5
+    yield from _states_spelt_alike(rng)
     for size in (4, 5, 6, 7, 8, 10, 12):
         numbers = [rng.randint(1, 4 * size) for _ in range(size)]
         for count in (2, size // 2, size - 1):
@@ -172,6 +189,14 @@ EXERCISE = Exercise(
             subset_sum,
             {"(index, remaining) in": "remaining in", "add((index, remaining))": "add(remaining)"},
             Mistake.SHARED_KEY,
+        ),
+        Wrong(
+            "runs-the-key-together",
+            subset_sum,
+            {
+                "(index, remaining) in": 'f"{index}{remaining}" in',
+                "add((index, remaining))": 'add(f"{index}{remaining}")',
+            },
         ),
         Wrong(
             "keeps-the-memo",
