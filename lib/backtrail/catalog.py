@@ -77,11 +77,15 @@ def _unpacked(chapter_id: str, checks: str) -> Chapter:
     if version > _PACK_FORMAT:
         raise Unknown("This notebook needs a newer Backtrail kit: ask your instructor for it.")
     provided, demonstrations, rows = data
-    tasks = [
-        task_from(Terms(*terms), {p: [Case(*row) for row in cases[p]] for p in cases}.__getitem__)
-        for terms, cases in rows
-    ]
+    tasks = [_unpacked_task(Terms(*terms), cases) for terms, cases in rows]
     return Chapter(chapter_id, {task.name: task for task in tasks}, provided, demonstrations)
+
+
+def _unpacked_task(terms: Terms, rows: dict[str, list[Any]]) -> Task:
+    """Return the task. One borrowed from a chapter has this kit's contract, as in grading."""
+    if terms.chapter in chapter_ids() and terms.name in chapter(terms.chapter).tasks:
+        terms = terms._replace(contract=chapter(terms.chapter).tasks[terms.name].contract_terms)
+    return task_from(terms, lambda part: [Case(*row) for row in rows[part]])
 
 
 def chapter_of(

@@ -5,9 +5,12 @@ import builtins
 import inspect
 import keyword
 import re
+from dataclasses import replace
 
 import pytest
 
+from backtrail import catalog
+from backtrail.core.tasks import Chapter
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring import preparing
 from backtrail_course.authoring.answers import run_source
@@ -110,3 +113,14 @@ def test_the_statement_is_whole_and_the_lesson_does_not_repeat_it(key):
     assert "**Input:**" in statement and "**Output:**" in statement
     assert not re.search(r"\babove\b|as for `", statement)
     assert "**Input:**" not in HOMES[key].text
+
+
+@pytest.mark.parametrize(
+    "old", ["guessing:SEARCH", {"code": "from backtrail.puzzles.deductions import spell_call"}]
+)
+def test_a_notebook_that_borrowed_it_from_an_earlier_release_is_checked_as_it_is_marked(old):
+    now = catalog.chapter("07-propagation").tasks["search_sudoku"]
+    then = replace(now, contract_terms=old, points={"check": 2})
+    checks = catalog.packed(Chapter("hw", {then.name: then}, [], []))
+    [task] = catalog.chapter_of("hw", checks=checks).tasks.values()
+    assert task.terms == now.terms._replace(points={"check": 2})

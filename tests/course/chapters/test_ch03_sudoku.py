@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from backtrail.core.contracts import Case
 from backtrail.core.values import plain
-from backtrail.puzzles.classic_sudoku import IN_PLACE
 from backtrail.tracing import count_nodes
 from backtrail_course.authoring.answers import load, source_of
 from backtrail_course.authoring.built_in import lesson
@@ -25,6 +24,7 @@ from backtrail_course.chapters.ch03_sudoku.boards import (
     written,
 )
 from backtrail_course.chapters.ch03_sudoku.can_place import can_place
+from backtrail_course.chapters.ch03_sudoku.contracts import IN_PLACE
 from backtrail_course.chapters.ch03_sudoku.demos import FOUR_BLANKS
 from backtrail_course.chapters.ch03_sudoku.find_first_empty_space import find_first_empty_space
 from backtrail_course.chapters.ch03_sudoku.is_solved import is_solved

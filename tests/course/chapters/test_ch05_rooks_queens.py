@@ -7,14 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backtrail.puzzles.chessboards import PEACEFUL
 from backtrail.running.trial import try_cases
 from backtrail.views.report_layout import as_text
 from backtrail_course.authoring.built_in import lesson
 from backtrail_course.authoring.cases import visible_cases
 from backtrail_course.authoring.tasks import task_of
 from backtrail_course.chapters.ch05_rooks_queens import demos
-from backtrail_course.chapters.ch05_rooks_queens.boards import board_of, cases
+from backtrail_course.chapters.ch05_rooks_queens.boards import PEACEFUL, board_of, cases
 from backtrail_course.chapters.ch05_rooks_queens.does_satisfy_n_queens import doesSatisfyNQueens
 from backtrail_course.chapters.ch05_rooks_queens.does_satisfy_n_rooks import doesSatisfyNRooks
 

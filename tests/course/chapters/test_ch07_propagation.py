@@ -9,14 +9,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from backtrail.core.mistakes import Mistake
-from backtrail.puzzles import deductions, guessing, pencil
+from backtrail.puzzles import pencil
 from backtrail.running.reachable import global_names
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring.answers import load, source_of
 from backtrail_course.authoring.built_in import lesson
 from backtrail_course.authoring.cases import hidden_cases, visible_cases
 from backtrail_course.authoring.tasks import task_of
-from backtrail_course.chapters.ch07_propagation import demos, positions, searches
+from backtrail_course.chapters.ch07_propagation import (
+    deductions,
+    demos,
+    guessing,
+    positions,
+    searches,
+)
 from backtrail_course.chapters.ch07_propagation.candidates import candidates
 from backtrail_course.chapters.ch07_propagation.find_conflict import find_conflict
 from backtrail_course.chapters.ch07_propagation.naked_singles import naked_singles
@@ -105,6 +111,17 @@ def test_three_mistakes_are_told_by_their_rule_and_no_others_are(exercise):
 def test_each_of_the_three_is_kept_in_two_styles(mistake):
     kept = [wrong for exercise in LESSON.exercises for wrong in exercise.wrong]
     assert len({wrong.base for wrong in kept if wrong.mistake == mistake}) >= 2
+
+
+@pytest.mark.parametrize("cap", range(5, 9))
+def test_a_search_that_tries_only_some_candidates_fails_on_the_empty_grid(cap):
+    exercise = LESSON.exercise("search_sudoku")
+    source = source_of(exercise).replace("sorted(marks[cell])", f"sorted(marks[cell])[:{cap}]")
+    [empty] = (case for case in visible_cases(exercise, "check") if len(case.args[1]) == 81)
+    report = try_cases(load(exercise, source), task_of(exercise), "check", [empty])
+    assert f"{cap + 1} was never tried" in report.fault.say
+    _, stats = eval(report.call, {"search_sudoku": exercise.solver})
+    assert stats["branches"] == 9
 
 
 def test_any_tie_break_and_any_order_of_digits_passes():

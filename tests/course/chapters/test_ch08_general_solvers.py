@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 import backtrail
 from backtrail.puzzles import csp
-from backtrail.puzzles.csp_calls import live
 from backtrail.puzzles.models import accepts
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring.answers import load, source_of
@@ -21,6 +20,7 @@ from backtrail_course.authoring.cases import hidden_cases, visible_cases
 from backtrail_course.authoring.tasks import task_of
 from backtrail_course.chapters.ch08_general_solvers import demos
 from backtrail_course.chapters.ch08_general_solvers.ac3 import ac3
+from backtrail_course.chapters.ch08_general_solvers.calls import live
 from backtrail_course.chapters.ch08_general_solvers.cheapest_solution import cheapest_solution
 from backtrail_course.chapters.ch08_general_solvers.colouring_model import colouring_model
 from backtrail_course.chapters.ch08_general_solvers.exact_covers import exact_covers

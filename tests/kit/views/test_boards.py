@@ -266,7 +266,7 @@ SEARCHES = [
     for name in catalog.chapter_ids()
     for task in catalog.chapter(name).tasks.values()
     if task.board and isinstance(task.contract, FindAll | FindOne)
-    if not str(task.contract_terms).startswith(("covers", "csp", "deductions"))
+    if task.name not in ("exact_covers", "tiling_options", "find_conflict")
 ]
 
 

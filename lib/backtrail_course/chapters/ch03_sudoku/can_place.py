@@ -18,6 +18,7 @@ from .boards import (
     units_shared,
     written,
 )
+from .contracts import FITS
 
 
 def can_place(i: int, row: int, col: int, board: list[list[int]]) -> bool:
@@ -104,7 +105,7 @@ EXERCISE = Exercise(
         but the box has one.
     """,
     background=[BOARD, RULES],
-    contract="classic_sudoku:FITS",
+    contract=FITS,
     examples=[(6, 0, 2, board_of(CLASSIC))],
     inputs=inputs,
     board="sudoku",

@@ -7,6 +7,7 @@ from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import BOARD
 from .boards import CELLS, CLASSIC, blanked, board_of, solved_board
+from .contracts import FIRST_EMPTY
 
 
 def find_first_empty_space(board: list[list[int]]) -> tuple[int, int] | tuple[None, None]:
@@ -56,7 +57,7 @@ EXERCISE = Exercise(
         cell is empty. Leave the board as it is.
     """,
     background=[BOARD],
-    contract="classic_sudoku:FIRST_EMPTY",
+    contract=FIRST_EMPTY,
     examples=[(board_of(CLASSIC),)],
     inputs=inputs,
     points=2,

@@ -18,6 +18,7 @@ from .boards import (
     transposed,
     written,
 )
+from .contracts import SOLVED
 
 
 def is_solved(board: list[list[int]]) -> bool:
@@ -121,7 +122,7 @@ EXERCISE = Exercise(
         `False`. Leave the board as it is.
     """,
     background=[BOARD, RULES],
-    contract="classic_sudoku:SOLVED",
+    contract=SOLVED,
     examples=[(board_of(CLASSIC_SOLVED),)],
     inputs=inputs,
     board="sudoku",

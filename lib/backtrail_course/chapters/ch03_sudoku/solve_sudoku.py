@@ -6,6 +6,7 @@ from backtrail_course.exercise import Exercise, Variant, Wrong
 from .background import BOARD, RULES
 from .boards import CLASSIC_SOLVED, blanked, board_of
 from .can_place import can_place
+from .contracts import IN_PLACE
 from .find_first_empty_space import find_first_empty_space
 from .is_solved import is_solved
 from .puzzles import inputs
@@ -118,7 +119,7 @@ EXERCISE = Exercise(
         `board` as it was.
     """,
     background=[BOARD, RULES],
-    contract="classic_sudoku:IN_PLACE",
+    contract=IN_PLACE,
     examples=[(blanked(board_of(CLASSIC_SOLVED), [(0, 2), (0, 3)]),)],
     inputs=inputs,
     points=8,

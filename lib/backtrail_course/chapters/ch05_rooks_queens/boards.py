@@ -5,11 +5,13 @@ from itertools import combinations, cycle, islice
 from random import Random
 
 from backtrail.core.contracts import Case
+from backtrail.puzzles.common import BoardQuestion
 
 Square = tuple[int, int]
 
 LARGEST = 10
 PER_GROUP = 100
+PEACEFUL = BoardQuestion(size=lambda board: (len(board), sum(map(sum, board))))
 
 
 def board_of(n: int, squares: Sequence[Square]) -> list[list[int]]:

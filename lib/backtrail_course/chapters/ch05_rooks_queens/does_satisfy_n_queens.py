@@ -5,7 +5,7 @@ from backtrail.core.mistakes import Mistake
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import DIAGONALS, SQUARES
-from .boards import board_of, cases
+from .boards import PEACEFUL, board_of, cases
 from .does_satisfy_n_rooks import doesSatisfyNRooks
 
 
@@ -65,7 +65,7 @@ EXERCISE = Exercise(
         otherwise `False`. Leave the board as it is.
     """,
     background=[SQUARES, DIAGONALS],
-    contract="chessboards:PEACEFUL",
+    contract=PEACEFUL,
     examples=[
         (board_of(4, [(0, 1), (1, 3), (2, 0), (3, 2)]),),
         (board_of(3, [(1, 2), (2, 1)]),),

@@ -5,7 +5,7 @@ from backtrail.core.mistakes import Mistake
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import SQUARES
-from .boards import board_of, cases
+from .boards import PEACEFUL, board_of, cases
 
 
 def doesSatisfyNRooks(boardState: list[list[int]]) -> bool:
@@ -50,7 +50,7 @@ EXERCISE = Exercise(
         board as it is.
     """,
     background=[SQUARES],
-    contract="chessboards:PEACEFUL",
+    contract=PEACEFUL,
     examples=[(board_of(3, [(0, 1), (1, 2)]),), (board_of(3, [(0, 1), (2, 1)]),), ([],)],
     inputs=partial(cases, piece="rook"),
     points=5,

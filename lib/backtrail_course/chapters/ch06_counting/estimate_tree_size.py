@@ -9,6 +9,7 @@ from backtrail.puzzles.trees import even_tree, forked_tree  # noqa: F401
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import PROBE
+from .contracts import ESTIMATE
 
 Children = Callable[[Any], list[Any]]
 
@@ -126,7 +127,7 @@ EXERCISE = Exercise(
     """,
     background=[PROBE],
     given=["even_tree", "forked_tree"],
-    contract="trees:ESTIMATE",
+    contract=ESTIMATE,
     examples=[({"A": ["B", "C"], "B": [], "C": []}, "A", 1, 0, []), ([3, 2], (), 5, 0, [])],
     inputs=inputs,
     points=5,

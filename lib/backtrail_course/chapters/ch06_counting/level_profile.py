@@ -8,6 +8,7 @@ from backtrail.core.mistakes import Mistake
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import QUEENS_TREE
+from .contracts import PROFILE
 
 
 def level_profile(n: int) -> list[int]:
@@ -79,7 +80,7 @@ EXERCISE = Exercise(
         leave them off.)
     """,
     background=[QUEENS_TREE],
-    contract="trees:PROFILE",
+    contract=PROFILE,
     examples=[(4,), (1,)],
     inputs=inputs,
     held_back=[(5,), (7,)],  # the largest stays visible, so the time limit is no surprise

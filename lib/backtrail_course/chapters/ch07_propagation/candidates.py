@@ -8,6 +8,7 @@ from backtrail.puzzles.pencil import UNITS, Grid, Marks
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import GRID, PENCIL_MARKS
+from .deductions import CANDIDATES
 from .peers_of import peers_of
 from .positions import (
     EASY,
@@ -73,7 +74,7 @@ EXERCISE = Exercise(
         be an ordinary `set`, not a `frozenset`.
     """,
     background=[GRID, PENCIL_MARKS],
-    contract="deductions:CANDIDATES",
+    contract=CANDIDATES,
     examples=[(grid_of(TWO_WAYS),)],
     inputs=inputs,
     points=2,

@@ -2,12 +2,12 @@ from collections.abc import Iterator
 from copy import deepcopy
 from random import Random
 
-from backtrail.puzzles.deductions import spell_call
 from backtrail.puzzles.pencil import Grid, Marks, write
 from backtrail_course.exercise import Args, Exercise, Mistake, Table, Variant, Wrong, show
 
 from . import positions
 from .background import GRID, PENCIL_MARKS, WRITING
+from .deductions import spell_call
 from .positions import disguised, grid_of, state, with_blanks
 
 

@@ -10,6 +10,7 @@ from backtrail.puzzles.pencil import UNITS, Grid
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import GRID, UNIT_NAMES
+from .deductions import CONFLICT
 from .positions import FULL, HOPELESS, NO_CANDIDATE, disguised, grid_of, transposed, with_blanks
 
 
@@ -85,7 +86,7 @@ EXERCISE = Exercise(
         conflict. If there are several, any one will do.
     """,
     background=[GRID, UNIT_NAMES],
-    contract="deductions:CONFLICT",
+    contract=CONFLICT,
     examples=[(grid_of("7" + "." * 9 + "7" + "." * 70),)],
     inputs=inputs,
     points=2,

@@ -8,6 +8,7 @@ from backtrail.puzzles.pencil import UNITS, Grid, Log, Marks, write
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import GRID, LOG, PASSES, PENCIL_MARKS, UNIT_NAMES, WRITING
+from .deductions import HIDDEN_SINGLES
 from .naked_singles import common_grids, with_history
 from .positions import FULL, HIDDEN_IN_BOX, HIDDEN_IN_LINE, disguises, grid_of, state, transposed
 
@@ -91,7 +92,7 @@ EXERCISE = Exercise(
         true at the moment that it is logged.
     """,
     background=[GRID, UNIT_NAMES, PENCIL_MARKS, WRITING, LOG, PASSES],
-    contract="deductions:HIDDEN_SINGLES",
+    contract=HIDDEN_SINGLES,
     examples=[(*state(grid_of(".." + FULL[2:])), [])],
     inputs=inputs,
     points=3,

@@ -8,6 +8,7 @@ from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from . import positions
 from .background import GRID, LOG, PASSES, PENCIL_MARKS, WRITING
+from .deductions import NAKED_SINGLES
 from .positions import after_a_guess, disguised, disguises, grid_of, state, with_blanks
 
 
@@ -89,7 +90,7 @@ EXERCISE = Exercise(
         moment*.
     """,
     background=[GRID, PENCIL_MARKS, WRITING, LOG, PASSES],
-    contract="deductions:NAKED_SINGLES",
+    contract=NAKED_SINGLES,
     examples=[(*state(grid_of(".." + positions.FULL[2:])), [])],
     inputs=inputs,
     points=3,

@@ -9,6 +9,7 @@ from backtrail.puzzles.pencil import Grid
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import GRID
+from .deductions import PARSED
 from .positions import EASY, text_of, with_blanks
 
 
@@ -88,7 +89,7 @@ EXERCISE = Exercise(
         `raise ValueError("...")` with a message that says what is wrong.
     """,
     background=[GRID],
-    contract="deductions:PARSED",
+    contract=PARSED,
     examples=[(EASY,), (boxed(EASY),)],
     inputs=inputs,
     points=2,

@@ -8,6 +8,7 @@ from backtrail.puzzles.pencil import UNITS, Cell
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import GRID, UNIT_NAMES
+from .deductions import PEERS
 
 
 def peers_of(cell: Cell) -> set[Cell]:
@@ -54,7 +55,7 @@ EXERCISE = Exercise(
         **Output:** the set of its peers: the other cells that share a unit with it.
     """,
     background=[GRID, UNIT_NAMES],
-    contract="deductions:PEERS",
+    contract=PEERS,
     examples=[((0, 0),)],
     inputs=inputs,
     held_back=[((row, col),) for row, col in product(range(9), repeat=2) if (row + col) % 3 == 1],

@@ -8,6 +8,7 @@ from random import Random
 
 from backtrail.puzzles.pencil import Grid, Marks, write
 
+EMPTY = "." * 81
 FULL = "791524683354876219268391457173645892845239761629187345437918526986752134512463978"
 EASY = "32..145.614..28.79..6.3.2........9579.14.7......395.1....97...3..2..31.5.631..79."
 MEDIUM = "3...1...614..28.79..6.3.2.........579.1..7......39..1....97...3..2..3..5.6.1..79."
@@ -35,7 +36,7 @@ TWELVE_WAYS = ".23.56.89.56.89.23.89.23.5623456789156789123489123456734567891267
 # Five cells of the top row share four candidates, and all other cells have more. So every search
 # for the fewest candidates stays in that row, and has to try a fourth.
 FOUR_FOR_FIVE = ".....1234" + "9........" + ".....9..." + "." * 54
-# The same with six cells and five candidates. One more would take six times the branches.
+# The same with six cells and five candidates.
 FIVE_FOR_SIX = "1..2..3.." + "9........" + "....9...." + ".......9." + "." * 26 + "9" + "." * 18
 
 # Naked singles in one row, all for the same digit.

@@ -9,6 +9,7 @@ from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from . import positions
 from .background import ENDINGS, GRID, LOG, PASSES, PENCIL_MARKS, UNIT_NAMES
+from .deductions import PROPAGATION
 from .hidden_singles import by_asking_each_cell, hidden_singles
 from .naked_singles import by_one_at_a_time, naked_singles
 from .positions import after_a_guess, disguised, disguises, grid_of, state, transposed, with_blanks
@@ -129,7 +130,7 @@ EXERCISE = Exercise(
         number of **rounds**. A round is one call of a pass that returned `True`.
     """,
     background=[GRID, UNIT_NAMES, PENCIL_MARKS, LOG, PASSES, ENDINGS],
-    contract="deductions:PROPAGATION",
+    contract=PROPAGATION,
     examples=[scripted(grid_of(".." + positions.FULL[2:]), BOTH)],
     inputs=inputs,
     points=3,

@@ -17,6 +17,7 @@ from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from . import positions
 from .background import ENDINGS, GRID, LOG, PENCIL_MARKS, WRITING
+from .guessing import SEARCH
 from .positions import after_a_guess, disguised, grid_of, state, with_blanks
 
 Result = tuple[list[Grid], dict[str, int]]
@@ -127,6 +128,7 @@ def inputs(rng: Random) -> Iterator[Args]:
         (positions.STUCK[3], (2,)),
         (positions.FOUR_FOR_FIVE, (1,)),
         (positions.FIVE_FOR_SIX, (1,)),
+        (positions.EMPTY, (1,)),
     ]:
         for limit in limits:
             yield case(disguised(text, rng), limit)
@@ -140,7 +142,8 @@ EXERCISE = Exercise(
         **Input:** a `grid` with no conflict and its `marks` (you may change both), an empty `log`,
         a `limit` of 1 or more, and a function `settle(grid, marks, log)`. That propagates in place,
         and returns the ending and a count of its **rounds**. The check hands you `simple_settle`,
-        which can only fill the last empty cell of a unit.
+        which can only fill the last empty cell of a unit. For the empty grid, it hands you one that
+        calls every first guess a contradiction.
 
         **Method:** settle first. If that ends stuck, choose a cell with the fewest candidates,
         breaking ties as you like, and try each of its candidates, however many: `write` it and
@@ -160,7 +163,7 @@ EXERCISE = Exercise(
     """,
     background=[GRID, PENCIL_MARKS, WRITING, LOG, ENDINGS],
     given=["simple_settle"],
-    contract="guessing:SEARCH",
+    contract=SEARCH,
     examples=[(*state(grid_of(positions.TWO_WAYS)), [], 1, [])],
     inputs=inputs,
     points=6,
@@ -219,9 +222,9 @@ EXERCISE = Exercise(
             Mistake.OVER_PRUNING,
         ),
         Wrong(
-            "tries-only-four",
+            "tries-only-five",
             search_sudoku,
-            {"sorted(marks[cell])": "sorted(marks[cell])[:4]"},
+            {"sorted(marks[cell])": "sorted(marks[cell])[:5]"},
             Mistake.OVER_PRUNING,
         ),
     ],

@@ -13,6 +13,7 @@ from . import find_conflict as conflicts
 from . import parse_grid as parsing
 from . import positions
 from .background import GRID
+from .guessing import VERDICT
 from .positions import disguised, grid_of, text_of, with_blanks
 
 Helper = Callable[..., Any]
@@ -124,7 +125,7 @@ EXERCISE = Exercise(
         | `"multiple"` | There is more than one. | a list of two different solutions |
     """,
     background=[GRID],
-    contract="guessing:VERDICT",
+    contract=VERDICT,
     examples=[with_facts("123"), with_facts("11" + "." * 79), with_facts(positions.EASY)],
     inputs=inputs,
     points=3,

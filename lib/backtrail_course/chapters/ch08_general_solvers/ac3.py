@@ -5,11 +5,12 @@ from random import Random
 from backtrail.core.contracts import Case
 from backtrail.core.mistakes import Mistake
 from backtrail.core.values import Args
-from backtrail.puzzles.csp_calls import BYSTANDER
 from backtrail_course.chapters.conventions import CONVENTIONS, PRUNING
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import CONSISTENT, CSP, SUPPORT, TESTS, WIPE_OUT
+from .calls import BYSTANDER
+from .contracts import ARC_CONSISTENT
 from .problems import between, each_of, midway
 from .vocabulary import (  # noqa: F401
     Assignment,
@@ -155,7 +156,7 @@ EXERCISE = Exercise(
         on your list only when a variable of its constraint has lost a value.
     """,
     background=[CONVENTIONS, PRUNING, CSP, TESTS, CONSISTENT, SUPPORT, WIPE_OUT],
-    contract="csp_parts:ARC_CONSISTENT",
+    contract=ARC_CONSISTENT,
     examples=[
         (each_of("ABC", 1, 2, 3), between("less", "AB", "BC"), {}),
         (each_of("ABC", 1, 2, 3), between("less", "AB", "BC"), {"A": 2}),

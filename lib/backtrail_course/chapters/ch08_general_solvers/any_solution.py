@@ -3,12 +3,12 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from backtrail.puzzles.csp_calls import TakesConstraints
-from backtrail.puzzles.csp_parts import FIRST_SOLUTION
 from backtrail_course.chapters.conventions import CONVENTIONS
 from backtrail_course.exercise import Args, Case, Exercise, Fault, Mistake, Variant, Wrong
 
 from .background import CONSISTENT, CSP, TESTS
+from .calls import TakesConstraints
+from .contracts import FIRST_SOLUTION
 from .is_consistent import is_consistent
 from .problems import between, each_of, problem
 from .vocabulary import (  # noqa: F401

@@ -9,6 +9,7 @@ from backtrail_course.chapters.conventions import CONVENTIONS, PRUNING
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import CONSISTENT, CSP, TESTS
+from .contracts import CHEAPEST
 from .fewest_values import fewest_values
 from .forward_check import forward_check
 from .is_consistent import is_consistent
@@ -159,7 +160,7 @@ EXERCISE = Exercise(
         "highest_price",
         "total_price",
     ],
-    contract="csp_parts:CHEAPEST",
+    contract=CHEAPEST,
     examples=[
         (
             each_of("AB", 1, 2),

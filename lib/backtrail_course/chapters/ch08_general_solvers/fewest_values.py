@@ -5,12 +5,12 @@ from random import Random
 
 from backtrail.core.contracts import Case
 from backtrail.core.mistakes import Mistake
-from backtrail.puzzles.csp_calls import Written
-from backtrail.puzzles.csp_parts import tied
 from backtrail_course.chapters.conventions import CONVENTIONS
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import CONSISTENT, CSP, DEGREE, TESTS
+from .calls import Written
+from .contracts import BEST_VARIABLE, tied
 from .problems import between, each_of, midway
 from .vocabulary import (  # noqa: F401
     Assignment,
@@ -145,7 +145,7 @@ EXERCISE = Exercise(
     """,
     background=[CONVENTIONS, CSP, TESTS, CONSISTENT, DEGREE],
     given=["adds_up", "different", "is_even", "less", "next_to", "passes"],
-    contract="csp_parts:BEST_VARIABLE",
+    contract=BEST_VARIABLE,
     examples=[
         ({"A": [1], "B": [1, 2, 3], "C": [2, 3]}, [], {"A": 1}),
         (each_of("ABC", 1, 2), between("different", "AB", "BC"), {}),

@@ -8,6 +8,7 @@ from backtrail_course.chapters.conventions import CONVENTIONS
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import CONSISTENT, CSP, FORWARD_CHECKING, TESTS, WIPE_OUT
+from .contracts import FORWARD_CHECKED
 from .is_consistent import is_consistent
 from .problems import between, each_of, midway
 from .vocabulary import (  # noqa: F401
@@ -109,7 +110,7 @@ EXERCISE = Exercise(
     """,
     background=[CONVENTIONS, CSP, TESTS, CONSISTENT, FORWARD_CHECKING, WIPE_OUT],
     given=["adds_up", "different", "is_even", "less", "next_to"],
-    contract="csp_parts:FORWARD_CHECKED",
+    contract=FORWARD_CHECKED,
     examples=[
         (each_of("ABC", 1, 2, 3), between("less", "AB", "BC"), {"A": 2}),
         (each_of("ABC", 1, 2, 3), between("less", "AB", "BC"), {"A": 3}),

@@ -3,11 +3,12 @@ from random import Random
 
 from backtrail.core.contracts import Case
 from backtrail.core.mistakes import Mistake
-from backtrail.puzzles.csp_calls import live, spell_constraint
 from backtrail_course.chapters.conventions import CONVENTIONS
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import CSP, TESTS
+from .calls import live, spell_constraint
+from .contracts import CONSISTENT
 from .problems import WIDTHS, between, problem
 from .vocabulary import Assignment, Constraint, adds_up, different, is_even, less, next_to, passes  # noqa: F401
 
@@ -79,7 +80,7 @@ EXERCISE = Exercise(
     """,
     background=[CONVENTIONS, CSP, TESTS],
     given=["adds_up", "different", "is_even", "less", "next_to"],
-    contract="csp_parts:CONSISTENT",
+    contract=CONSISTENT,
     examples=[
         (between("less", "AB", "BC"), {"A": 1, "B": 3}),
         (between("less", "AB", "BC"), {"B": 3, "C": 2}),

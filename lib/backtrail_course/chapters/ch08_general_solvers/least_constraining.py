@@ -4,12 +4,12 @@ from random import Random
 
 from backtrail.core.contracts import Case
 from backtrail.core.mistakes import Mistake
-from backtrail.puzzles.csp_calls import Written, live
-from backtrail.puzzles.csp_parts import tied
 from backtrail_course.chapters.conventions import CONVENTIONS
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import CONSISTENT, CSP, FORWARD_CHECKING, TESTS, WIPE_OUT
+from .calls import Written, live
+from .contracts import BEST_VALUES, tied
 from .forward_check import forward_check
 from .is_consistent import is_consistent
 from .problems import between, each_of, midway
@@ -146,7 +146,7 @@ EXERCISE = Exercise(
     """,
     background=[CONVENTIONS, CSP, TESTS, CONSISTENT, FORWARD_CHECKING, WIPE_OUT],
     given=["adds_up", "different", "is_even", "less", "next_to", "passes"],
-    contract="csp_parts:BEST_VALUES",
+    contract=BEST_VALUES,
     examples=[("B", each_of("AB", 1, 2, 3), between("less", "AB"), {})],
     inputs=inputs,
     points=3,

@@ -3,7 +3,8 @@
 from random import Random
 
 from backtrail.puzzles.csp import Assignment, Domains, Variable, passes
-from backtrail.puzzles.csp_calls import Written, function
+
+from .calls import Written, function
 
 WIDTHS = {"different": 2, "less": 2, "next_to": 2, "is_even": 1, "adds_up": 3}
 

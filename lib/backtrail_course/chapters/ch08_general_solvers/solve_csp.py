@@ -8,6 +8,7 @@ from backtrail_course.chapters.conventions import CONVENTIONS, PRUNING
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
 from .background import CONSISTENT, CSP, TESTS
+from .contracts import FIRST_SOLUTION
 from .is_consistent import is_consistent
 from .problems import between, each_of, problem
 from .vocabulary import (  # noqa: F401
@@ -239,7 +240,7 @@ EXERCISE = Exercise(
         "trim_once",
         "vetoing",
     ],
-    contract="csp_parts:FIRST_SOLUTION",
+    contract=FIRST_SOLUTION,
     examples=[
         (each_of("AB", 1, 2, 3), between("less", "AB")),
         (each_of("AB", 1, 2, 3), between("less", "AB"), {"order": "largest_first"}),

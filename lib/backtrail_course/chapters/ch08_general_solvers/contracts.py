@@ -9,7 +9,8 @@ from backtrail.core.contracts import Broken, Case, Fault, FindOne, ReturnsNew, T
 from backtrail.core.outcomes import Function
 from backtrail.core.values import Args, has_shape, show
 from backtrail.puzzles.csp import Assignment, Domains, Variable, passes
-from backtrail.puzzles.csp_calls import (
+
+from .calls import (
     MOST_QUESTIONS,
     AskedTooOften,
     TakesConstraints,

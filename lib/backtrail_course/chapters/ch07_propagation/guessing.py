@@ -8,10 +8,11 @@ from backtrail.core.contracts import Case, Contract, Fault
 from backtrail.core.mistakes import Mistake
 from backtrail.core.outcomes import Function
 from backtrail.core.values import Args, comparable, has_shape, plain, show
-from backtrail.puzzles.deductions import LOG_MATCHES, difference, spell_call, step_fault
 from backtrail.puzzles.pencil import Cell, Grid, Log, Marks, last_empty_cell, simple_settle
 from backtrail.puzzles.sudoku import blanks
 from backtrail.puzzles.sudoku_log import GUESS, UNDO, UNDO_MATCHES, Follower, Untrue
+
+from .deductions import LOG_MATCHES, difference, spell_call, step_fault
 
 ISOLATED = "a branch leaves nothing behind for the next"
 FULL_GRID_CHECKED = "a full grid is checked for conflicts"
@@ -26,6 +27,14 @@ _MEANINGS = {
     "depth": "the most guesses that stood at once",
     "rounds": "the sum of the counts returned by the settle that it was given",
 }
+
+
+def _is_refused(marks: Marks) -> bool:
+    """Return whether this is a first guess on the empty grid, which the check's settle refuses.
+
+    Nothing else can show that nine candidates are tried: a true sixth takes 1,600 branches first.
+    """
+    return len(marks) == 80
 
 
 @dataclass
@@ -96,7 +105,8 @@ class _Audit:
             return
         if node.untried:
             raise Untrue(EVERY_CANDIDATE, f"{min(node.untried)} was never tried in {node.cell}")
-        if not node.cell and self.follower.marks and not self.follower.dead_end():
+        marks = self.follower.marks
+        if not node.cell and marks and not (_is_refused(marks) or self.follower.dead_end()):
             self._require_settled()
             raise Untrue(EVERY_CANDIDATE, "the grid is neither full nor at a dead end")
 
@@ -124,12 +134,17 @@ class _Search(Contract):
             if watching and (how := difference(follower, grid, marks)):
                 notepad.append((followed, how))
                 watching = False
+            if _is_refused(marks):
+                return "contradiction", 0
             return simple_settle(grid, marks, own_log)
 
         return fn(grid, marks, log, limit, settle)
 
     def spell(self, name: str, args: Args) -> str:
-        return spell_call(name, args[0], show(args[1], 3000), f"[], {args[3]}, simple_settle")
+        grid, marks, _, limit, _ = args
+        refusing = "lambda g, m, log: ('contradiction', 0) if len(m) == 80 else ('stuck', 0)"
+        settle = refusing if len(marks) == 81 else "simple_settle"
+        return spell_call(name, grid, show(marks, 3000), f"[], {limit}, {settle}")
 
     def expect(self, value: Any, after: Args) -> Any:
         return None  # a log that obeys the rules proves that nothing was missed
