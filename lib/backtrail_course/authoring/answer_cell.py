@@ -85,8 +85,8 @@ def _starter_of(definition: Definition) -> str:
 
 def _with_markers(solver: Definition) -> str:
     """Where the author has marked nothing, all that follows the docstring is the solution."""
-    if re.search("(BEGIN|END) SOLUTION", solver.text, re.I):
-        return solver.text if "SOLUTION" in solver.text else _with_capitals(solver.text)
+    if re.search("(BEGIN|END) SOLUTION", solver.text):
+        return solver.text
     [function] = ast.parse(solver.text).body
     assert isinstance(function, ast.FunctionDef)
     docstring, *body = function.body
@@ -98,7 +98,3 @@ def _with_markers(solver: Definition) -> str:
     indent = lines[body[0].lineno - 1][: body[0].col_offset]
     start = body[0].lineno - 1 if body[0] is docstring else docstring.end_lineno or 0
     return "\n".join([*lines[:start], indent + BEGIN, *lines[start:], indent + END])
-
-
-def _with_capitals(text: str) -> str:
-    return re.sub("(?<=#) *(begin|end) solution", lambda m: m[0].upper(), text, flags=re.I)

@@ -11,6 +11,8 @@ from pathlib import Path
 from backtrail.running.mentions import Mentions
 from backtrail_course.authoring.locations import OWN, error_at
 
+_MARKER = re.compile(r"(?<=#)[ \t]*(begin|end)[ \t]+solution\b", re.I)  # nbgrader needs capitals
+
 
 @dataclass(eq=False)
 class Definition:
@@ -61,7 +63,7 @@ def definitions_in(path: Path) -> list[Definition]:
 
 @lru_cache(maxsize=200)
 def _parsed(path: Path, content: bytes) -> list[Definition]:
-    source = decode_source(content)
+    source = _MARKER.sub(lambda match: f" {match[1]} solution".upper(), decode_source(content))
     lines = [*source.split("\n"), ""]
     found = []
     for node in ast.parse(source).body:

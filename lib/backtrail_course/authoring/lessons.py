@@ -1,15 +1,13 @@
 """Read a lesson file: its settings, and the exercises that it places."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import yaml
-
+from backtrail_course.authoring.lesson_settings import LessonSettings, settings_and_body
 from backtrail_course.authoring.loading import import_file, load_exercise
 from backtrail_course.authoring.locations import (
     LESSONS,
@@ -25,18 +23,6 @@ from backtrail_course.exercise import Exercise
 DIRECTIVES = ("setup", "exercise", "provide", "reflection")
 DIRECTIVE = re.compile(r"^ {0,3}\{(\w+)\}`([^`\n]*)`[ \t]*$", re.M)
 _MISPLACED = re.compile(rf"(?<!`)\{{({'|'.join(DIRECTIVES)})\}}.*|```\{{exercise\}}")
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^---[ \t]*$", re.M | re.S)
-_JUPYTEXTS = ("jupytext", "kernelspec")
-
-
-@dataclass(frozen=True)
-class LessonSettings:
-    exam: bool = False  # published only when it is named
-    hints: bool = True
-    comments: bool = True  # the starters' guiding comments
-    visible: str = "all"  # or "examples"
-    plain_file: str = ""  # the name of a Python file that the handout has too
-    points: dict[str, float] = field(default_factory=dict)  # by exercise, part or reflection
 
 
 class Directive(NamedTuple):
@@ -72,7 +58,7 @@ class Lesson:
     @property
     def text(self) -> str:
         """The lesson, less its settings."""
-        return _FRONT_MATTER.sub("", self._whole).strip("\n") + "\n"
+        return settings_and_body(self.path, self._whole)[1].strip("\n") + "\n"
 
     def line_of(self, text: str) -> int:
         """The first line that holds some text."""
@@ -80,24 +66,7 @@ class Lesson:
 
     @cached_property
     def settings(self) -> LessonSettings:
-        block = _FRONT_MATTER.match(self._whole)
-        try:
-            found = (yaml.safe_load(block[1]) if block else None) or {}
-        except yaml.MarkedYAMLError as error:
-            line = error.problem_mark.line + 2 if error.problem_mark else 1
-            raise error_at(
-                self.path, line, f"the settings cannot be read: {error.problem}"
-            ) from None
-        except yaml.YAMLError:
-            raise error_at(
-                self.path, 1, "the settings hold a control character: retype them"
-            ) from None
-        if not isinstance(found, dict):
-            raise error_at(self.path, 2, "write each setting as name: value, with a space")
-        found = {str(key): value for key, value in found.items() if key not in _JUPYTEXTS}
-        for name, cause in _setting_faults(found):
-            raise error_at(self.path, self.line_of(f"{name}:"), cause)
-        return LessonSettings(**found)
+        return settings_and_body(self.path, self._whole)[0]
 
     @cached_property
     def directives(self) -> list[Directive]:
@@ -147,24 +116,6 @@ class Lesson:
 
     def module(self, name: str) -> ModuleType:
         return import_file(self.folder / f"{name}.py")
-
-
-def _setting_faults(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    usual = vars(LessonSettings())
-    for name, value in found.items():
-        if name not in usual:
-            yield name, f"there is no setting {name}{suggestion(name, usual)}"
-        elif name == "points" and not isinstance(value, dict):
-            yield name, "under points, give each exercise a line, indented, like subset_sums: 10"
-        elif name == "visible" and value not in ("all", "examples"):
-            yield name, "visible should be all or examples"
-        elif name == "plain_file" and not re.fullmatch(r"[\w-]+\.py", str(value)):
-            yield name, "plain_file should be a name like answers.py"
-        elif type(value) is not type(usual[name]):
-            yield name, f"{name} should be true or false"
-    for name, value in found.get("points", {}).items():
-        if type(value) not in (int, float) or not 0 <= value < 1e6:
-            yield name, f"the points of {name} should be a number, 0 or more"
 
 
 def require_usable_name(name: str) -> None:

@@ -13,6 +13,7 @@ from backtrail_course.authoring.preparing import describe, for_each_exercise, re
 from backtrail_course.authoring.strength import Strength, Unmeasured, strength_of
 from backtrail_course.building.master import master, require_unedited
 from backtrail_course.building.release import notebook_path, notebook_text
+from backtrail_course.building.release_files import gone_from_source
 from backtrail_course.course import Course
 from backtrail_course.errors import UserError
 
@@ -35,7 +36,7 @@ def chosen_lessons(course: Course, names: Sequence[str]) -> list[Lesson]:
 def is_stale(course: Course, lesson: Lesson) -> bool:
     path = notebook_path(course.folder("source", "."), lesson.id)
     stored = nbformat.read(path, 4).metadata.get("backtrail") if path.exists() else None
-    return bool(stored != master(lesson).metadata["backtrail"])
+    return stored != master(lesson).metadata.backtrail or bool(gone_from_source(course, lesson.id))
 
 
 def build_master(course: Course, lesson: Lesson, force: bool) -> Iterator[str]:

@@ -7,7 +7,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from backtrail.core.tasks import Points, Terms
 from backtrail_course.authoring.answer_cell import without_comments
-from backtrail_course.authoring.lessons import LessonSettings
+from backtrail_course.authoring.lesson_settings import LessonSettings
 from backtrail_course.authoring.preparing import Description
 from backtrail_course.building.cell_roles import graded, with_role
 from backtrail_course.building.folds import hints

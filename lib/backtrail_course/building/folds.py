@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from html import escape
 
-_QUESTION = re.compile(r"^(`{3,})\{question\}\n(.*?)^\1$", re.M | re.S)
+_QUESTION = re.compile(r"^(`{3,})\{question\}[ \t]*\n(.*?)^\1[ \t]*$", re.M | re.S)
+_DIRECTIVE = re.compile(r"^[ \t>]*[`~:]{3,} *\{? *(\w+).*", re.M)
+_CHOICE = re.compile(r'<details class="choice \w+">\n<summary>(.*)</summary>(?s:.*?)</details>')
+_CODE_OR_COMMENT = re.compile(r"((`+)(?!`).*?\2)|<!--.*?-->", re.S)
 
 
 class BadQuestion(ValueError):
-    """The question with this prompt has no right choice, or several."""
+    """Its arguments are some text of the question, and what is wrong."""
 
 
 def fold(kind: str, summary: str, body: str) -> str:
@@ -26,13 +30,23 @@ def hints(texts: Sequence[str]) -> str:
 
 
 def with_questions(text: str) -> str:
-    return _QUESTION.sub(lambda match: _question(match[2]), text)
+    """Return the text with each question folded. One that stayed as typed would show its [x]."""
+    text = _QUESTION.sub(lambda match: _question(match[2]), text)
+    for fence in _DIRECTIVE.finditer(text):
+        if get_close_matches(fence[1].lower(), ["question"], cutoff=0.8):
+            raise BadQuestion(fence[0], "a question opens with ```{question} and closes with ```")
+    return text
+
+
+def without_answers(text: str) -> str:
+    """Return the text with a question's choices as a bare list, and with no HTML comments."""
+    return _CODE_OR_COMMENT.sub(r"\1", _CHOICE.sub(r"- \1", text))
 
 
 def _question(block: str) -> str:
     prompt, *rest = re.split(r"^\[([ x])\] ", block, flags=re.M)
     if rest[::2].count("x") != 1:
-        raise BadQuestion(prompt.strip())
+        raise BadQuestion(prompt.strip(), "a question needs exactly one [x] choice")
     parts = [f"**Predict.** {prompt.strip()}"]
     for tick, choice in zip(rest[::2], rest[1::2], strict=True):
         label, _, explanation = choice.partition("\n")

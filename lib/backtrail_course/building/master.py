@@ -9,6 +9,7 @@ from pathlib import Path
 
 import jupytext
 import nbformat
+from jupytext.myst import MystMetadataParsingError
 from nbformat import NotebookNode, ValidationError
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
@@ -39,6 +40,7 @@ def master(lesson: Lesson) -> NotebookNode:
     metadata = {"kernelspec": _KERNEL, "language_info": {"name": "python"}}
     notebook: NotebookNode = new_notebook(cells=cells, metadata=metadata)
     settings = {"exam": lesson.settings.exam, "plain_file": lesson.settings.plain_file}
+    settings["hints"] = lesson.settings.exam and lesson.settings.hints  # or its release drops them
     chosen = {name: value for name, value in settings.items() if value}
     notebook.metadata["backtrail"] = {"chapter": lesson.id, "digest": _digest(notebook), **chosen}
     return notebook
@@ -86,7 +88,7 @@ class _Draft:
         self.background: set[str] = set()
 
     def finished(self) -> list[NotebookNode]:
-        for cell in jupytext.reads(self.lesson.text, fmt="md:myst").cells:
+        for cell in self._cells_of_text():
             if cell.cell_type == "code":
                 self._add(new_code_cell(self._parsing(cell.source)))
             else:
@@ -105,6 +107,14 @@ class _Draft:
         checks = self._packed() if self.lesson.course_root else ""
         self.setup.source += f"\n\n{Beginning(self.lesson.id, checks=checks).call}"
         return self.cells
+
+    def _cells_of_text(self) -> list[NotebookNode]:
+        try:  # jupytext would take a rule on the first line for settings of its own
+            return list(jupytext.reads(f"+++\n{self.lesson.text}", fmt="md:myst").cells)
+        except MystMetadataParsingError as error:
+            number = re.search(r"at line (\d+)", str(error))
+            line = self.lesson.line_of(self.lesson.text) + int(number[1]) - 2 if number else 1
+            raise error_at(self.lesson.path, line, "a cell's options cannot be read") from None
 
     def _error_at(self, text: str, cause: str) -> UserError:
         return error_at(self.lesson.path, self.lesson.line_of(text), cause)
@@ -134,10 +144,12 @@ class _Draft:
 
     def _prose(self, text: str) -> Iterator[NotebookNode]:
         """One cell per section, so that JupyterLab can fold and list them."""
+        if self.lesson.settings.exam and (folded := re.search("<details", text, re.I)):
+            raise self._error_at(folded[0], "students can open a fold in an exam: take it out")
         try:
             sections = re.split(r"^(?=###? )", with_questions(text), flags=re.M)
         except BadQuestion as error:
-            raise self._error_at(str(error), "a question needs exactly one [x] choice") from None
+            raise self._error_at(*error.args) from None
         return (new_markdown_cell(each.strip()) for each in sections if each.strip())
 
     def _cells_for(self, directive: Directive) -> Iterator[NotebookNode]:

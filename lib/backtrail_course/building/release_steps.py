@@ -2,6 +2,7 @@
 
 import copy
 import logging
+import re
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
@@ -9,24 +10,31 @@ from urllib.parse import unquote
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
-from nbgrader.preprocessors import ClearMarkScheme, NbGraderPreprocessor, SaveCells
+from nbgrader.preprocessors import (
+    ClearHiddenTests,
+    ClearMarkScheme,
+    ClearSolutions,
+    NbGraderPreprocessor,
+    SaveCells,
+)
 
 from backtrail import catalog
 from backtrail.core.tasks import Points, Unknown
 from backtrail.running.beginning import find_beginning
-from backtrail_course.building.cell_roles import grade_id
+from backtrail_course.building.cell_roles import grade_id, role_of
 from backtrail_course.building.exercise_cells import points_heading
+from backtrail_course.building.folds import without_answers
 from backtrail_course.building.late_days import AnnounceLateDays
 
 _SILENT = logging.Logger("release", logging.CRITICAL)  # a step raises whatever it logs
 
 
 def release_steps() -> list[type]:
-    """nbgrader's preprocessors, with ours after those that clear."""
+    """nbgrader's preprocessors, with ours around those that clear."""
     steps = list(GenerateAssignment.preprocessors.default())
-    steps.insert(steps.index(ClearMarkScheme) + 1, DropSavedState)
-    steps.insert(steps.index(ClearMarkScheme) + 1, ShowGivenPoints)
-    steps.insert(steps.index(ClearMarkScheme) + 1, AnnounceLateDays)
+    after = steps.index(ClearMarkScheme) + 1
+    steps[after:after] = [AnnounceLateDays, ShowGivenPoints, HideExamAnswers, DropSavedState]
+    steps.insert(steps.index(ClearSolutions), ReadMarkersInAnyCase)
     return steps
 
 
@@ -51,6 +59,37 @@ def _apply(step: Any, notebook: NotebookNode, resources: Any) -> Any:
     finally:
         if kernel := getattr(step, "kc", None):  # which it leaves running if it fails
             kernel.shutdown()
+
+
+class ReadMarkersInAnyCase(NbGraderPreprocessor):  # type: ignore[misc]
+    """Unmended, `begin solution` loses a cell its signature, and `begin hidden tests` goes out."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        kinds = {
+            "solution": ClearSolutions,
+            "test": ClearHiddenTests,
+            "mark_scheme": ClearMarkScheme,
+        }
+        for kind, clearing in kinds.items():
+            step = clearing(config=self.config)
+            begin, end = (getattr(step, f"{side}_{kind}_delimeter") for side in ("begin", "end"))
+            pair = rf"(?ims)^([^\w\n]*){re.escape(begin)}(.*?^[^\w\n]*){re.escape(end)}"
+            for cell in nb.cells:
+                cell.source = re.sub(pair, rf"\g<1>{begin}\g<2>{end}", cell.source)
+        return nb, resources
+
+
+class HideExamAnswers(NbGraderPreprocessor):  # type: ignore[misc]
+    """Take from an exam its questions' answers, its comments, and hints that it did not ask for."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        settings = nb.metadata.get("backtrail", {})
+        if settings.get("exam"):
+            nb.cells = [c for c in nb.cells if settings.get("hints") or role_of(c)[1] != "hints"]
+            for cell in nb.cells:
+                if cell.cell_type == "markdown":
+                    cell.source = without_answers(cell.source)
+        return nb, resources
 
 
 class DropSavedState(NbGraderPreprocessor):  # type: ignore[misc]

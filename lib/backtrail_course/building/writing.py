@@ -56,12 +56,17 @@ def write_folder(folder: Path, files: Files) -> None:
         raise _refusal(f"{in_the_way[0]}{others}")
     write_whole(folder / MANIFEST, json.dumps(either).encode())  # in case this run is cut short
     for name in before.keys() - after.keys():
-        (folder / name).unlink(missing_ok=True)
-        with suppress(OSError):  # its folders go too, up to the first that holds something
-            os.removedirs((folder / name).parent)
+        remove(folder / name)
     for name, data in files.items():
         write_whole(folder / name, data)
     write_whole(folder / MANIFEST, json.dumps(after, indent=0, sort_keys=True).encode())
+
+
+def remove(path: Path) -> None:
+    """Delete a file, and the folders that this leaves empty."""
+    path.unlink(missing_ok=True)
+    with suppress(OSError):
+        os.removedirs(path.parent)
 
 
 def _not_ours(folder: Path, digests: Manifest) -> Iterator[Path]:

@@ -40,16 +40,13 @@ def _in_course(names: list[str], check: bool, force: bool) -> Iterator[str]:
     """Yields what is stale."""
     course = open_course()
     from backtrail_course.building.assignments import build_master, chosen_lessons, is_stale
-    from backtrail_course.building.release import notebook_path
     from backtrail_course.grading.releasing import write_release
 
     for lesson in chosen_lessons(course, names):
         if not check:
             for line in build_master(course, lesson, force):
                 print(line, flush=True)
-            points = write_release(course, lesson.id)
-            path = notebook_path(course.folder("release", "."), lesson.id).relative_to(course.root)
-            print(f"Built {lesson.id}, out of {points:g} points. Students get {path.as_posix()}")
+            print(*write_release(course, lesson.id), sep="\n")
         elif is_stale(course, lesson):
             yield lesson.id
 

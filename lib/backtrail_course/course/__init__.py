@@ -122,7 +122,7 @@ class Course:
         return [student for student in chosen if student not in excluded]
 
     def assignments(self) -> list[str]:
-        sources = self.folder("source", "any").parent.glob("[!.]*/*.ipynb")
+        sources = self.folder("source", "any").parent.glob("[!.]*/[!.]*.ipynb")
         return sorted({path.parent.name for path in sources})
 
     def gives_partial_credit(self, assignment: str) -> bool:

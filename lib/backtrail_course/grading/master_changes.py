@@ -103,7 +103,8 @@ def bring_up_to_date(course: Course, gradebook: api.Gradebook, plan: Plan) -> No
     }
     gradebook.db.commit()
     for name in stored.keys() - {master.name for master in plan.masters}:
-        if assignment.submissions:  # its marks would go on counting towards the total
+        has_marks = gradebook.find_notebook(name, plan.assignment).max_score
+        if assignment.submissions and has_marks:  # they would go on counting towards the total
             raise UserError(f"{name}.ipynb has marks but is gone from source/: put it back")
         gradebook.remove_notebook(name, plan.assignment)
     for master in plan.masters:

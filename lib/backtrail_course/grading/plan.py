@@ -2,10 +2,9 @@
 
 import ast
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 
@@ -22,6 +21,7 @@ from backtrail.running.statements import lesson_code, names_in, split
 from backtrail_course.authoring.locations import OWN, ExerciseFile, find_exercise
 from backtrail_course.authoring.preparing import describe, make_cases
 from backtrail_course.building.cell_roles import grade_id
+from backtrail_course.building.release_files import source_files
 from backtrail_course.building.release_steps import release_stages
 from backtrail_course.course import Course
 from backtrail_course.errors import UserError
@@ -152,24 +152,13 @@ class Plan:
 
 
 def make_plan(course: Course, assignment: str) -> Plan:
-    source = course.folder("source", assignment)
-    masters = [_master(course, path) for path in sorted(source.glob("*.ipynb"))]
-    others = _files_for_students(source, [*course.coursedir.ignore, "*.ipynb"])
-    files = {path.relative_to(source).as_posix(): path.read_bytes() for path in sorted(others)}
+    found = source_files(course, assignment)
+    masters = [_master(course, path) for path in found.values() if path.suffix == ".ipynb"]
+    files = {name: path.read_bytes() for name, path in found.items() if path.suffix != ".ipynb"}
     limits = Limits.of(course.root)
     seconds = Execute(config=course.coursedir.config).timeout
     seconds, is_partial = max(seconds or 0, 0) or 600, course.gives_partial_credit(assignment)
     return Plan(assignment, masters, files, course.seed, limits, seconds, is_partial)
-
-
-def _files_for_students(source: Path, ignored: list[str]) -> Iterator[Path]:
-    """nbgrader's find_all_files ignores nothing, not even a master, if the path has a bracket."""
-    for path in source.iterdir():
-        if not any(fnmatch(path.name, pattern) for pattern in ignored):
-            if path.is_dir() and not path.is_symlink():
-                yield from _files_for_students(path, ignored)
-            elif path.is_file():
-                yield path
 
 
 def _master(course: Course, path: Path) -> Master:

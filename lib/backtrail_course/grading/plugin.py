@@ -17,6 +17,7 @@ from nbgrader.apps.api import NbGraderAPI
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
 from nbgrader.preprocessors import SaveCells
 
+from backtrail_course.building.release_files import ReleaseAssignment, tidy_release, withdraw_gone
 from backtrail_course.building.release_steps import release_steps
 from backtrail_course.course import PRIVATE, Course, put_scripts_on_path
 from backtrail_course.errors import UserError
@@ -42,6 +43,7 @@ def configure(c: Any, config_file: str) -> None:
     ]
     c.ExportApp.plugin_class = "backtrail_course.term.nbgrader_steps.Export"
     c.ExchangeFactory.release_feedback = "backtrail_course.term.nbgrader_feedback.ReleaseFeedback"
+    c.ExchangeFactory.release_assignment = ReleaseAssignment
     c.Backtrail.configured = True
     Autograde.start = _for_our_courses(_autograde, _nbgraders_autograde)
     GenerateAssignment.start = _for_our_courses(_generate_assignment, _nbgraders_generate)
@@ -107,6 +109,9 @@ def _generate_feedback(converter: Any, course: Course) -> None:
 
 def _generate_assignment(converter: Any, course: Course) -> None:
     """nbgrader deletes a release before it makes the next, and leaves none if that fails."""
+    chosen = matching(course.assignments(), course.coursedir.assignment_id or "*")
+    for line in [line for each in chosen for line in withdraw_gone(course, each)]:
+        converter.log.warning(line)
     releases = course.folder("release", "any").parent
     before = list(releases.glob(course.coursedir.assignment_id or "*"))
     with tempfile.TemporaryDirectory() as spare:
@@ -117,6 +122,8 @@ def _generate_assignment(converter: Any, course: Course) -> None:
         except BaseException:
             shutil.copytree(spare, releases, dirs_exist_ok=True, copy_function=_copy_if_missing)
             raise
+    for line in [line for each in chosen for line in tidy_release(course, each)]:
+        converter.log.warning(line)
 
 
 def _copy_if_missing(source: str, target: str) -> None:

@@ -2,18 +2,22 @@
 
 from backtrail_course.atomic import write_whole
 from backtrail_course.building.release import notebook_text
+from backtrail_course.building.release_files import on_extra_files, withdraw_gone
 from backtrail_course.course import Course
 from backtrail_course.grading.master_changes import bring_up_to_date
 from backtrail_course.grading.plan import make_plan
 
 
-def write_release(course: Course, assignment: str) -> float:
-    """Do what `nbgrader generate_assignment --force` does, and return the assignment's points."""
+def write_release(course: Course, assignment: str) -> list[str]:
+    """Do what `nbgrader generate_assignment --force` does, and return lines on what goes out."""
     plan = make_plan(course, assignment)
     with course.gradebook() as gradebook:
         bring_up_to_date(course, gradebook, plan)
     notebooks = {f"{m.name}.ipynb": notebook_text(m.released).encode() for m in plan.masters}
-    folder = course.folder("release", assignment)
-    for name, content in (plan.files | notebooks).items():
+    files, folder = plan.files | notebooks, course.folder("release", assignment)
+    removed = withdraw_gone(course, assignment)
+    for name, content in files.items():
         write_whole(folder / name, content)
-    return plan.points
+    path = (folder / f"{assignment}.ipynb").relative_to(course.root).as_posix()
+    built = f"Built {assignment}, out of {plan.points:g} points. Students get {path}"
+    return [*removed, built, *on_extra_files(assignment, files)]

@@ -18,12 +18,17 @@ from backtrail_course.authoring.locations import suggestion
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.building.master import master
 from backtrail_course.building.release import notebook_text, release
-from backtrail_course.building.release_steps import DropSavedState
+from backtrail_course.building.release_files import gone_from_source, on_extra_files
+from backtrail_course.building.release_steps import (
+    DropSavedState,
+    HideExamAnswers,
+    ReadMarkersInAnyCase,
+)
 from backtrail_course.building.writing import Files, files_under
 from backtrail_course.course import SETTINGS_FILE, Course, open_course
 from backtrail_course.errors import UserError
 
-_MASTER_MARKER = re.compile(rb"(###|===) BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+_MASTER_MARKER = re.compile(rb"(###|===) BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)", re.I)
 
 
 @dataclass(frozen=True)
@@ -49,8 +54,11 @@ def chosen_assignments(
     released = [each.name for each in sorted(tree.glob("[!.]*/")) if files_under(each)]
     if not released:
         raise UserError("nothing is released yet: run nbgrader generate_assignment CHAPTER")
-    names = _named(only, released) or _all_but_exams(course, released)
-    return [_released(course, name, solutions) for name in names]
+    # A lesson may say so before it is built again.
+    declared = {each.id for each in own_lessons(course.root) if each.settings.exam}
+    exams = [name for name in released if name in declared or course.is_exam(name)]
+    names = _named(only, released) or _all_but(exams, course, released)
+    return [_released(course, name, name in exams, solutions) for name in names]
 
 
 def built_in(lesson: Lesson, solutions: bool = False) -> Assignment:
@@ -68,12 +76,9 @@ def _named(only: Sequence[str], known: list[str]) -> list[str]:
     return [name for name in known if name in wanted]
 
 
-def _all_but_exams(course: Course, released: list[str]) -> list[str]:
+def _all_but(exams: list[str], course: Course, released: list[str]) -> list[str]:
     if left_out := sorted(set(course.assignments()) - set(released)):
         print(f"Not released, so left out: {', '.join(left_out)}")
-    # A lesson may say so before it is built again.
-    declared = {each.id for each in own_lessons(course.root) if each.settings.exam}
-    exams = [name for name in released if name in declared or course.is_exam(name)]
     if exams == released:
         raise UserError(f"only exams are released: to publish one, add --only {exams[0]}")
     if exams:
@@ -81,14 +86,23 @@ def _all_but_exams(course: Course, released: list[str]) -> list[str]:
     return [name for name in released if name not in exams]
 
 
-def _released(course: Course, name: str, solutions: bool) -> Assignment:
+def _released(course: Course, name: str, is_exam: bool, solutions: bool) -> Assignment:
     folder = course.folder("release", name)
-    found = Assignment(name, files_under(folder), {})
+    if gone := gone_from_source(course, name):
+        print(f"{name}: not beside the master, so left out: {', '.join(gone)}")
+    files = {file: data for file, data in files_under(folder).items() if file not in gone}
+    for line in on_extra_files(name, files):
+        print(line)
+    found = Assignment(name, files, {})
     for file in found.files:
         if file.endswith(".ipynb"):
             stored = _read(folder / file)
             notebook, _ = DropSavedState().preprocess(copy.deepcopy(stored), {})
-            if notebook != stored:  # nbgrader on its own leaves the saved players in
+            if is_exam:
+                notebook.metadata.setdefault("backtrail", {})
+                notebook.metadata.backtrail.exam = True
+                HideExamAnswers().preprocess(notebook, {})
+            if notebook != stored:  # made by nbgrader on its own, or before it became an exam
                 found.files[file] = notebook_text(notebook).encode()
             if "/" not in file:
                 found.notebooks[file] = notebook
@@ -108,6 +122,7 @@ def _solutions_in(source: NotebookNode, app: object = None) -> dict[str, str]:
     source = copy.deepcopy(source)
     source.cells = [c for c in source.cells if c.cell_type == "code" and utils.is_solution(c)]
     try:
+        ReadMarkersInAnyCase(parent=app).preprocess(source, {})
         ClearHiddenTests(parent=app, enforce_metadata=False).preprocess(source, {})
         ClearMarkScheme(parent=app, enforce_metadata=False).preprocess(source, {})
     except RuntimeError as error:

@@ -41,9 +41,10 @@ class ChapterPage:
         self.code = [cell for cell in self.notebook.cells if cell.cell_type == "code"]
         self.exercises = [grade_id(cell) for cell in self.code if utils.is_solution(cell)]
         self.folded = self.assignment.solutions.get(self.file, {})
-        # Ours are public. An instructor's are run only where they are shown.
+        # Ours are public. An instructor's, and an exam's, are run only where they are shown.
         lesson = chapter_behind(self.notebook)
-        ours = [name for name in self.exercises if lesson and name in lesson.placed]
+        is_exam = self.notebook.metadata.get("backtrail", {}).get("exam")
+        ours = [name for name in self.exercises if lesson and name in lesson.placed and not is_exam]
         self.answers = {n: source_of(lesson.exercise(n)) for n in ours if lesson} | self.folded
         self.lost_exercises = bool(lesson and lesson.placed.keys() - set(ours))
         self.is_ours = lesson is not None

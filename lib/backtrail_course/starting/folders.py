@@ -1,6 +1,5 @@
 """Fill a folder for a student or for an instructor. No file that exists is ever overwritten."""
 
-from importlib.resources import files
 from pathlib import Path
 
 from nbgrader.auth import Authenticator
@@ -28,7 +27,7 @@ def create(path: Path, text: str) -> bool:
 
 def make_course(root: Path, chosen: list[Lesson] | None = None) -> Course:
     provide_seed(root)
-    for template in (files(__package__) / "files").iterdir():
+    for template in Path(__file__).with_name("files").glob("[!.]*"):
         create(root / template.name.removesuffix(".txt"), template.read_text(encoding="utf-8"))
     course = open_course(root)
     course.folder("submitted", ".").mkdir(exist_ok=True)

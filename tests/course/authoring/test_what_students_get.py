@@ -1,4 +1,5 @@
 import base64
+import re
 import zlib
 
 import nbformat
@@ -149,3 +150,65 @@ def test_a_master_that_was_run_or_drawn_in_releases_nothing_of_that():
     released = release(source)
     assert "secret" not in nbformat.writes(released)
     assert list(released.cells[-1].attachments) == ["a b.png"]
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        {"BEGIN SOLUTION": "begin solution", "END SOLUTION": "end solution", "guiding": "SOLUTION"},
+        {"### BEGIN SOLUTION": "#Begin  Solution"},
+        {"    ### END SOLUTION": "### end solution"},
+        {"### BEGIN SOLUTION": "# now append solutions", "### END SOLUTION": ""},
+    ],
+)
+def test_markers_in_any_case_leave_the_signature_and_no_solution(write, edits):
+    exercise = MARKED
+    for old, new in edits.items():
+        exercise = exercise.replace(old, new)
+    released = release(master(assignment(write, exercise=exercise)))
+    assert "def split(n) -> Pair:" in cell(released, "split", "answer")
+    assert "secret" not in everything_in(released).lower()
+
+
+def test_markers_in_any_case_hold_in_a_master_too():
+    source = master(lesson("01-enumeration"))
+    expected = [each.source for each in release(source).cells]
+    for each in source.cells:
+        each.source = re.sub("(BEGIN|END) [A-Z ]+", lambda marker: marker[0].lower(), each.source)
+    assert "begin hidden tests" in nbformat.writes(source)
+    assert [each.source for each in release(source).cells] == expected
+
+
+QUESTION = """
+<!-- The secret is 7. -->
+Write `<!-- this -->` in HTML.
+
+```{question}\t
+How many?
+[ ] `six`
+A secret reason.
+[x] seven
+Another secret.
+```
+"""
+
+
+@pytest.mark.parametrize(("settings", "has_hints"), [("", False), ("hints: true", True)])
+def test_an_exam_has_no_answer_to_open_and_hints_only_if_it_asks(write, settings, has_hints):
+    exam = assignment(write, f"exam: true\n{settings}")
+    write("lessons/hw.md", exam.path.read_text() + QUESTION)
+    source = master(exam)
+    released = release(source)
+    text = everything_in(released)
+    assert "Another secret" in nbformat.writes(source)  # the instructor's copy is the key
+    assert not re.search("secret|✓|✗|choice (right|wrong)", text)
+    assert ("A hint." in text) == ("<details" in text) == has_hints
+    [asked] = [each.source for each in released.cells if "How many?" in each.source]
+    assert "- <code>six</code>\n\n- seven" in asked and "`<!-- this -->`" in asked
+
+
+def test_a_master_that_is_made_an_exam_by_hand_has_no_fold_either():
+    source = master(lesson("01-enumeration"))
+    assert 'class=\\"choice right' in nbformat.writes(release(source))
+    source.metadata.backtrail.exam = True
+    assert "<details" not in nbformat.writes(release(source))

@@ -235,3 +235,24 @@ def test_a_cell_that_may_need_an_answer_is_named_and_left_empty(capsys):
     assert "print(total)" in capsys.readouterr().err
     cells = page.finished("a.ipynb").cells[1:]
     assert [(grade_id(cell), cell.outputs) for cell in cells] == [("total", []), ("", [])]
+
+
+def test_an_exam_with_misplaced_settings_stops_the_handout(root, tmp_path):
+    path = root / "lessons/weekly.md"
+    path.write_text("# Final\n\n" + path.read_text().replace("exam: false", "exam: true"))
+    with pytest.raises(
+        UserError, match=r"lessons/weekly\.md, line 4: settings stand at the very top"
+    ):
+        write_handout(tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_what_became_an_exam_after_its_release_shows_no_answer_and_runs_no_solver(root, tmp_path):
+    def page():
+        [chosen] = chosen_assignments(tmp_path, [ROOKS])
+        return ChapterPage(ROOKS, chosen, f"{ROOKS}.ipynb", False)
+
+    assert page().answers and b"<details" in page().assignment.files[f"{ROOKS}.ipynb"]
+    with editing(root / f"source/{ROOKS}/{ROOKS}.ipynb") as notebook:
+        notebook.metadata.backtrail.exam = True
+    assert not page().answers and b"<details" not in page().assignment.files[f"{ROOKS}.ipynb"]

@@ -1,0 +1,79 @@
+"""Which files an assignment gives to students. A release holds only what its source folder does."""
+
+import re
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatch
+from pathlib import Path
+
+from nbgrader.exchange.default import ExchangeReleaseAssignment
+
+from backtrail_course.atomic import write_whole
+from backtrail_course.building.writing import remove
+from backtrail_course.course import PRIVATE, Course
+
+_MACOS_FILES = ["._*", ".DS_Store"]
+
+
+def source_files(course: Course, assignment: str) -> dict[str, Path]:
+    """Return the masters and the files beside them, by their names in the release."""
+    found = _files_of(course, "source", assignment)
+    # As in nbgrader, a notebook that is hidden or in a subfolder is neither a master nor copied.
+    return {name: found[name] for name in found if not re.fullmatch(r"(\.|.*/).*\.ipynb", name)}
+
+
+def gone_from_source(course: Course, assignment: str) -> list[str]:
+    """Return the release's files that its source folder lacks; none if it has no such folder."""
+    wanted = source_files(course, assignment)
+    return [
+        name for name in _files_of(course, "release", assignment) if wanted and name not in wanted
+    ]
+
+
+def withdraw_gone(course: Course, assignment: str) -> list[str]:
+    """Take out of the release what is gone from source/, and return a line on that, if any."""
+    release, gone = course.folder("release", assignment), gone_from_source(course, assignment)
+    for path in [path for pattern in _MACOS_FILES for path in release.rglob(pattern)]:
+        path.unlink(missing_ok=True)
+    kept = PRIVATE / "withdrawn" / assignment  # one that was put there by hand has no other copy
+    for name in gone:
+        write_whole(course.root / kept / name, (release / name).read_bytes())
+        remove(release / name)
+    said = f"{assignment}: not beside the master, so moved from the release to {kept.as_posix()}/"
+    return [f"{said}: {', '.join(gone)}. Replace any earlier handout or book."] if gone else []
+
+
+def tidy_release(course: Course, assignment: str) -> list[str]:
+    """Withdraw what is gone. Return lines on that, and on the extra files that stay."""
+    said = withdraw_gone(course, assignment)
+    return said + on_extra_files(assignment, _files_of(course, "release", assignment))
+
+
+def on_extra_files(assignment: str, names: Iterable[str]) -> list[str]:
+    """Return a line that names all but the assignment's own notebook, if there is more."""
+    extra = sorted(set(names) - {f"{assignment}.ipynb"})
+    return [f"{assignment}: students also get {', '.join(extra)}"] if extra else []
+
+
+def _files_of(course: Course, step: str, assignment: str) -> dict[str, Path]:
+    folder = course.folder(step, assignment)
+    found = _files_in(folder, [*course.coursedir.ignore, *_MACOS_FILES])
+    return {path.relative_to(folder).as_posix(): path for path in found}
+
+
+def _files_in(folder: Path, ignored: list[str]) -> Iterator[Path]:
+    """nbgrader's find_all_files ignores nothing if the path has a bracket."""
+    for path in sorted(folder.glob("*")):
+        if not any(fnmatch(path.name, pattern) for pattern in ignored):
+            if path.is_dir() and not path.is_symlink():
+                yield from _files_in(path, ignored)
+            elif path.is_file():
+                yield path
+
+
+class ReleaseAssignment(ExchangeReleaseAssignment):  # type: ignore[misc]
+    """`nbgrader release_assignment`, and formgrader's button for it."""
+
+    def copy_files(self) -> None:
+        for line in tidy_release(Course(self.coursedir), self.coursedir.assignment_id):
+            self.log.warning(line)
+        super().copy_files()
