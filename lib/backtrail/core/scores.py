@@ -9,7 +9,7 @@ from backtrail.core.reports import Report
 from backtrail.core.tasks import Chapter, Task
 
 
-class Score(NamedTuple):
+class PartScore(NamedTuple):
     """One part of one exercise."""
 
     name: str
@@ -25,7 +25,7 @@ class Score(NamedTuple):
 
 @dataclass(frozen=True)
 class Scoresheet:
-    scores: list[Score]
+    scores: list[PartScore]
 
     @classmethod
     def of(
@@ -34,7 +34,7 @@ class Scoresheet:
         """Return a score for every part of the chapter, in order, with or without a report."""
         found = {(report.name, report.part): report for report in reports}
         scores = [
-            Score(name, part, worth, report := found.get((name, part)), report in earlier)
+            PartScore(name, part, worth, report := found.get((name, part)), report in earlier)
             for name, task in chapter.tasks.items()
             for part, worth in task.points.items()
         ]

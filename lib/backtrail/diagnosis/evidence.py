@@ -18,9 +18,9 @@ from backtrail.puzzles import boards
 from backtrail.running.chance import with_fixed_chance
 from backtrail.tracing.partial_variable import Partial, likely_partials
 from backtrail.tracing.run import Event, Run
-from backtrail.tracing.tracer import Limits, capture
+from backtrail.tracing.tracer import TraceLimits, capture
 
-TRACED = Limits(
+TRACED = TraceLimits(
     events=6000, copied_items=300_000, calls=8000, lines=12_000, depth=120, silent_seconds=1
 )
 NEAREST, SPREAD = 60, 60  # cases tried: those next after the failure, and some of the rest

@@ -24,7 +24,7 @@ from backtrail.tracing.variables import Cells, VariableReader, Variables
 
 
 @dataclass(frozen=True)
-class Limits:
+class TraceLimits:
     """Counts, so that a run is cut at the same place every time. The clock is the last resort."""
 
     events: int = 250_000  # after these, or this many copied items, calls are only counted
@@ -40,7 +40,7 @@ class Limits:
 def capture(
     fn: Callable[..., Any],
     args: Sequence[Any] = (),
-    limits: Limits | None = None,
+    limits: TraceLimits | None = None,
     kwargs: Mapping[str, Any] | None = None,
     invoke: Callable[[Callable[..., Any], tuple[Any, ...]], object] | None = None,
 ) -> Run:
@@ -48,7 +48,7 @@ def capture(
 
     With a contract's `invoke`, the call is made as the check makes it.
     """
-    tracer = _Tracer(fn, limits or Limits())
+    tracer = _Tracer(fn, limits or TraceLimits())
     kwargs = kwargs or {}
     copies = _private_copy([*args, *kwargs.values()])
     named = dict(zip(kwargs, copies[len(args) :], strict=True))
@@ -65,7 +65,7 @@ def capture(
 
 def survey(fn: Callable[..., Any], args: Sequence[Any] = ()) -> Run:
     """Like `capture`, but much cheaper: the profile and the ending, with no events."""
-    return capture(fn, args, Limits(events=0))
+    return capture(fn, args, TraceLimits(events=0))
 
 
 def count_nodes(fn: Callable[..., Any], *args: Any) -> int:
@@ -92,7 +92,7 @@ def _private_copy(args: Sequence[Any]) -> list[Any]:
 
 
 class _Tracer:
-    def __init__(self, fn: Callable[..., Any], limits: Limits) -> None:
+    def __init__(self, fn: Callable[..., Any], limits: TraceLimits) -> None:
         self.limits = limits
         self.home = home_of(fn)
         self.run = Run(cut=not limits.events)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from html import escape
 
-from backtrail.core.scores import Score, Scoresheet
+from backtrail.core.scores import PartScore, Scoresheet
 from backtrail.views.report_layout import SIGNS
 
 _HEADINGS = "Exercise", "Result", "Points"
@@ -27,14 +27,14 @@ def notes(sheet: Scoresheet) -> list[str]:
     return [_EARLIER, _LIMITS] if any(each.is_earlier for each in sheet.scores) else [_LIMITS]
 
 
-def _row(score: Score) -> tuple[str, str, str]:
+def _row(score: PartScore) -> tuple[str, str, str]:
     name = score.name if score.part == "check" else f"{score.name} ({score.part})"
     result = _RESULTS[score.report.status] if score.report else "not tried"
     points = f"{score.earned:g} of {score.worth:g}" if score.worth else "optional"
     return name, result + "*" * score.is_earlier, points
 
 
-def _html_row(score: Score) -> str:
+def _html_row(score: PartScore) -> str:
     name, result, points = map(escape, _row(score))
     sign, colour = SIGNS[score.report.status if score.report else "not started"]
     return (

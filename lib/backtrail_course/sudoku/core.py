@@ -7,7 +7,7 @@ away by borrowing its flag. Constraint 0 has the highest field, as `bit_length` 
 """
 
 from backtrail_course.sudoku.rules import CONSTRAINTS_OF, OPTIONS_OF, filled, givens
-from backtrail_course.sudoku.search import Search, Stats
+from backtrail_course.sudoku.search import Findings, Stats
 
 _WIDTH = 10 * 324
 _EVERYTHING = (1 << _WIDTH) - 1
@@ -35,7 +35,7 @@ def _tables() -> tuple[int, list[int], list[int], list[int]]:
 _FLAGS, _BITS_OF, _OPTION_AT, _KEPT_BY = _tables()
 
 
-def search(puzzle: str, limit: int) -> Search:
+def search(puzzle: str, limit: int) -> Findings:
     """Find up to `limit` solutions."""
     all_flags, option_at, kept_by = _FLAGS, _OPTION_AT, _KEPT_BY
     state = _EVERYTHING
@@ -43,7 +43,7 @@ def search(puzzle: str, limit: int) -> Search:
     for option in clues:
         state &= kept_by[option]
     if (state & all_flags).bit_count() != 324 - 4 * len(clues):
-        return Search()  # two clues meet the same constraint
+        return Findings()  # two clues meet the same constraint
 
     solutions: list[str] = []
     chosen: list[int] = []
@@ -99,4 +99,4 @@ def search(puzzle: str, limit: int) -> Search:
         del chosen[length:]
         undos += 1
     deductions = len(chosen) + taken_back - guesses
-    return Search(solutions, Stats(rounds, deductions, guesses, depth, guesses + undos))
+    return Findings(solutions, Stats(rounds, deductions, guesses, depth, guesses + undos))

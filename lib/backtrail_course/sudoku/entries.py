@@ -32,7 +32,7 @@ Entry = Puzzle | Malformed
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class GridRow:
     """What looks like one row of a grid. Its neighbours settle whether it is."""
 
     line: int

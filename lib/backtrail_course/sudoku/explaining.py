@@ -13,7 +13,7 @@ from backtrail_course.sudoku.rules import (
     givens,
     unit_and_digit,
 )
-from backtrail_course.sudoku.search import Search
+from backtrail_course.sudoku.search import Findings
 
 GRUDGE_LIMIT = 3  # contradictions remembered against any one constraint
 
@@ -43,7 +43,7 @@ class Position:
 
 
 @dataclass(frozen=True)
-class Event:
+class ExplainedStep:
     """One line of the explanation, and the position that it leaves."""
 
     kind: Literal["deduction", "guess", "contradiction", "undo", "solution"]
@@ -54,10 +54,10 @@ class Event:
     constraint: int | None = None
 
 
-Listener = Callable[[Event], None]
+Listener = Callable[[ExplainedStep], None]
 
 
-def search(puzzle: str, limit: int, listen: Listener) -> Search:
+def search(puzzle: str, limit: int, listen: Listener) -> Findings:
     """Find up to `limit` solutions, and tell `listen` of each step on the way."""
     solver = _Solver(puzzle, limit, listen)
     position = start(puzzle)
@@ -81,7 +81,7 @@ class _Solver:
         self.puzzle = puzzle
         self.limit = limit
         self.listen = listen
-        self.found = Search()
+        self.found = Findings()
         self.grudge = [0] * 324
 
     def explore(self, position: Position, depth: int) -> None:
@@ -93,13 +93,13 @@ class _Solver:
             if not choices:
                 self.found.solutions.append(filled(self.puzzle, position.chosen))
                 text = f"solution {len(self.found.solutions)}: the grid is full"
-                self.listen(Event("solution", text, depth, position))
+                self.listen(ExplainedStep("solution", text, depth, position))
                 return
             if broken := [constraint for constraint in choices if not choices[constraint]]:
                 for constraint in broken:
                     self.grudge[constraint] = min(self.grudge[constraint] + 1, GRUDGE_LIMIT)
                 text = f"contradiction: {_nothing_left(broken[0])}"
-                self.listen(Event("contradiction", text, depth, position, None, broken[0]))
+                self.listen(ExplainedStep("contradiction", text, depth, position, None, broken[0]))
                 return
 
             # Guessing where the search has failed before stops it from meeting one
@@ -108,7 +108,7 @@ class _Solver:
             option = choices[constraint][0]
             guessed = position.choose(option)
             text = f"guess {_move(option)}: {_one_of(constraint, choices[constraint])}"
-            self.listen(Event("guess", text, depth + 1, guessed, option, constraint))
+            self.listen(ExplainedStep("guess", text, depth + 1, guessed, option, constraint))
             stats.guesses += 1
             stats.branches += 1
             known = len(self.found.solutions)
@@ -120,7 +120,7 @@ class _Solver:
             solved = len(self.found.solutions) > known
             why = "to look for another solution" if solved else "because it leads to no solution"
             text = f"undo {_move(option)}: crossed off {why}"
-            self.listen(Event("undo", text, depth, position, option))
+            self.listen(ExplainedStep("undo", text, depth, position, option))
             stats.branches += 1
 
     def propagate(self, position: Position, depth: int) -> tuple[Position, dict[int, list[int]]]:
@@ -136,7 +136,9 @@ class _Solver:
                     position = position.choose(option)
                     self.found.stats.deductions += 1
                     text = f"{_move(option)}: {_only(constraint)}"
-                    self.listen(Event("deduction", text, depth, position, option, constraint))
+                    self.listen(
+                        ExplainedStep("deduction", text, depth, position, option, constraint)
+                    )
 
 
 def _move(option: int) -> str:

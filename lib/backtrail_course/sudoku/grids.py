@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 
-from backtrail_course.sudoku.entries import EMPTY, Entry, Malformed, Puzzle, Row
+from backtrail_course.sudoku.entries import EMPTY, Entry, GridRow, Malformed, Puzzle
 from backtrail_course.sudoku.lines import Break, Piece, wrong_size
 from backtrail_course.sudoku.rules import DIGITS
 
@@ -17,7 +17,7 @@ _HEADING = (
 
 def assemble(pieces: Iterable[Piece]) -> Iterator[Entry]:
     """Join paragraphs of rows into grids: a blank line may end a band as well as a grid."""
-    held: list[Row] = []
+    held: list[GridRow] = []
     widest_gap = 0
     double_spaced = False
     for gap, paragraph in _paragraphs(pieces):
@@ -43,17 +43,17 @@ def assemble(pieces: Iterable[Piece]) -> Iterator[Entry]:
     yield from _grids(held)
 
 
-def _paragraphs(pieces: Iterable[Piece]) -> Iterator[tuple[int, list[Row] | Entry | Break]]:
+def _paragraphs(pieces: Iterable[Piece]) -> Iterator[tuple[int, list[GridRow] | Entry | Break]]:
     """Runs of rows, each with the number of blank lines above it, and what lies between them."""
-    rows: list[Row] = []
+    rows: list[GridRow] = []
     gap = 0
     for piece in pieces:
-        if isinstance(piece, Row):
+        if isinstance(piece, GridRow):
             if len(rows) < ROW_LIMIT:
                 rows.append(piece)
             else:
                 cause = f"over {ROW_LIMIT:,} rows without a break; put a blank line between grids"
-                rows[0] = Row(rows[0].line, "", cause)
+                rows[0] = GridRow(rows[0].line, "", cause)
             continue
         if rows:
             yield gap, rows
@@ -66,13 +66,13 @@ def _paragraphs(pieces: Iterable[Piece]) -> Iterator[tuple[int, list[Row] | Entr
         yield gap, rows
 
 
-def _count(rows: list[Row]) -> int:
+def _count(rows: list[GridRow]) -> int:
     """How many of the rows are certainly part of a grid."""
     sure = [row for row in rows if not row.doubtful]
     return len(sure) - (bool(sure) and sure[0].counts_columns)
 
 
-def _grids(rows: list[Row]) -> Iterator[Entry]:
+def _grids(rows: list[GridRow]) -> Iterator[Entry]:
     if rows and not rows[0].symbols:  # the row limit was passed
         yield Malformed(rows[0].line, rows[0].fault)
         return
@@ -120,7 +120,7 @@ def _other_size(side: int) -> str:
     return f"a {side}x{side} grid; only 9x9 Sudoku is supported"
 
 
-def _is_heading(rows: list[Row], grid: Puzzle) -> bool:
+def _is_heading(rows: list[GridRow], grid: Puzzle) -> bool:
     """Return whether a first row that counts is drawn unlike the rest, or clashes with them."""
     if not rows[0].counts_columns:
         return False
@@ -135,12 +135,12 @@ def _is_heading(rows: list[Row], grid: Puzzle) -> bool:
     return clashes or has_other_blank or all(row.bars > rows[0].bars for row in rows[1:])
 
 
-def _blanks_used(rows: Iterable[Row]) -> set[str]:
+def _blanks_used(rows: Iterable[GridRow]) -> set[str]:
     used = {symbol for row in rows if not row.doubtful for symbol in row.symbols.strip()}
     return used - set(DIGITS)
 
 
-def _without_rules(rows: list[Row]) -> list[Row]:
+def _without_rules(rows: list[GridRow]) -> list[GridRow]:
     """A line of stars, say, is a row only in a grid that writes its blanks as stars."""
     used = _blanks_used(rows) or {EMPTY, "*", "_"}
     return [row for row in rows if not row.doubtful or set(row.symbols) <= used]
@@ -165,7 +165,7 @@ def _layouts(written: list[bool]) -> list[list[int]]:
     return [layout for layout in layouts if len(layout) == len(needed)] or layouts
 
 
-def _grid(rows: list[Row]) -> Entry:
+def _grid(rows: list[GridRow]) -> Entry:
     """Nine rows as a puzzle."""
     for row in rows:
         if row.fault:

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import replace
 from enum import Enum
 
-from backtrail_course.sudoku.entries import BLANKS, EMPTY, Entry, Malformed, Puzzle, Row
+from backtrail_course.sudoku.entries import BLANKS, EMPTY, Entry, GridRow, Malformed, Puzzle
 from backtrail_course.sudoku.rules import BLANK, DIGITS
 
 
@@ -14,7 +14,7 @@ class Break(Enum):
     TITLE = "lies between grids"
 
 
-Piece = Entry | Row | Break
+Piece = Entry | GridRow | Break
 
 ONLY_A_SOLUTION = (
     "the field for the puzzle holds none; the full grid beside it looks like a solution"
@@ -143,7 +143,7 @@ def _lists(line: int, text: str) -> list[Piece]:
     return pieces
 
 
-def _row(line: int, text: str) -> Row | None:
+def _row(line: int, text: str) -> GridRow | None:
     """The cells of a line, however many. None if it is not even a damaged row."""
     if row := _fields(line, text) or _drawn(line, text):
         return row
@@ -159,10 +159,10 @@ def _row(line: int, text: str) -> Row | None:
     fault = _grouping_fault(groups) or _stranger(symbols) or _size_fault(symbols)
     if not fault and _EMPTY_FIELD.search(text.strip(",; ")):
         fault = "some fields are empty and others hold several cells, so the columns are unclear"
-    return Row(line, symbols, fault)
+    return GridRow(line, symbols, fault)
 
 
-def _fields(line: int, text: str) -> Row | None:
+def _fields(line: int, text: str) -> GridRow | None:
     """A spreadsheet row or table row, with one cell in each field."""
     for delimiter in ",;\t|":
         fields = text.split(delimiter)
@@ -173,21 +173,21 @@ def _fields(line: int, text: str) -> Row | None:
         cells = [field.strip().strip("\"'").strip() or EMPTY for field in fields]
         odd = [cell for cell in cells if len(cell) > 1 or cell not in _SYMBOLS + EMPTY]
         if not odd:
-            return Row(line, "".join(cells), fields=True)
+            return GridRow(line, "".join(cells), fields=True)
         if len(odd) == 1 and sum(cell in _SYMBOLS for cell in cells) >= 3:
             if not _SEPARATORS.search(odd[0]):
                 fault = f"the field {odd[0][:20]!r} is neither a digit from 1 to 9 nor a blank"
-                return Row(line, "".join(cell[0] for cell in cells), fault)
+                return GridRow(line, "".join(cell[0] for cell in cells), fault)
     return None
 
 
-def _drawn(line: int, text: str) -> Row | None:
+def _drawn(line: int, text: str) -> GridRow | None:
     """A row whose blanks are spaces, where the boxes or the length show which cell is which."""
     if not re.fullmatch(r"[1-9 |]++\s*", text):
         return None
     if "|" not in text:
         fits = len(text) in (9, 81) and EMPTY in text and text.strip()
-        return Row(line, text, by_position=True) if fits else None
+        return GridRow(line, text, by_position=True) if fits else None
     boxes = text.split("|")
     if len(boxes) == 5 and not (boxes[0] + boxes[4]).strip():
         boxes = boxes[1:4]
@@ -199,8 +199,10 @@ def _drawn(line: int, text: str) -> Row | None:
     for first, step in spacings.get(width, []):
         symbols = "".join(box[first::step] for box in boxes)
         if len(symbols) == 9 and symbols.replace(" ", "") == re.sub(r"\D", "", text):
-            return Row(line, symbols, by_position=True)
-    return Row(line, EMPTY * 9, "the spacing does not show which cells are blank; write . for each")
+            return GridRow(line, symbols, by_position=True)
+    return GridRow(
+        line, EMPTY * 9, "the spacing does not show which cells are blank; write . for each"
+    )
 
 
 def _grouping_fault(groups: list[str]) -> str:
@@ -238,7 +240,7 @@ def wrong_size(count: int) -> str:
     return f"{count} cells, but a row has 9 and a whole puzzle 81{other_size}"
 
 
-def _sized(row: Row) -> Piece:
+def _sized(row: GridRow) -> Piece:
     """Anything much too long for a row stands alone, as a puzzle or a failed one."""
     if len(row.symbols) < 50 or not row.symbols.strip("-"):
         return row
@@ -250,7 +252,7 @@ def _sized(row: Row) -> Piece:
     return row if row.doubtful else Malformed(row.line, wrong_size(len(row.symbols)))
 
 
-def _leftover(line: int, text: str, damaged: Row | None) -> list[Piece]:
+def _leftover(line: int, text: str, damaged: GridRow | None) -> list[Piece]:
     """A line that is no sound row as it stands."""
     if not _SEPARATORS.sub("", text.replace("|", "+")):
         return [Break.GAP]

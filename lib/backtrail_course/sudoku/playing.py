@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from backtrail.puzzles.sudoku import SudokuBoard
 from backtrail.tracing.recording import Kind, Node, Recording, Step
-from backtrail_course.sudoku.explaining import Event, Position, start
+from backtrail_course.sudoku.explaining import ExplainedStep, Position, start
 from backtrail_course.sudoku.rules import BLANK, OPTIONS_OF, cell_name
 from backtrail_course.sudoku.verdicts import Verdict
 
@@ -21,7 +21,7 @@ _KINDS: dict[str, Kind] = {
 }
 
 
-def record(puzzle: str, events: Iterable[Event], verdict: Verdict) -> Recording:
+def record(puzzle: str, events: Iterable[ExplainedStep], verdict: Verdict) -> Recording:
     """The search with its pencil marks. Each guess, and each crossing off, is a node."""
     position = start(puzzle)
     marks, notes = _written(puzzle, position) if position else ({}, {})
@@ -57,7 +57,7 @@ def record(puzzle: str, events: Iterable[Event], verdict: Verdict) -> Recording:
     return Recording("Sudoku", _scene(puzzle), nodes=nodes if node else [], steps=steps)
 
 
-def _step(event: Event, node: int) -> Step:
+def _step(event: ExplainedStep, node: int) -> Step:
     step = Step(_KINDS[event.kind], event.text, node)
     if event.option is not None:
         step.at = [_SPOTS[event.option // 9]]

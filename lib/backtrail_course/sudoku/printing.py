@@ -3,7 +3,7 @@
 from typing import Any
 
 from backtrail_course.sudoku.entries import Entry, Puzzle
-from backtrail_course.sudoku.explaining import Event
+from backtrail_course.sudoku.explaining import ExplainedStep
 from backtrail_course.sudoku.rules import cell_name
 from backtrail_course.sudoku.verdicts import Verdict
 
@@ -44,7 +44,7 @@ def as_text(entry: Entry, verdict: Verdict) -> str:
     return "\n".join(lines)
 
 
-def log_line(event: Event) -> str:
+def log_line(event: ExplainedStep) -> str:
     """A step, indented by the number of guesses that it rests on."""
     return "  " * event.depth + event.text
 

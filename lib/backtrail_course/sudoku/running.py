@@ -15,7 +15,7 @@ from typing import cast, get_args
 from backtrail_course.errors import UserError
 from backtrail_course.sudoku import printing
 from backtrail_course.sudoku.entries import Entry, Malformed, Puzzle
-from backtrail_course.sudoku.explaining import Event
+from backtrail_course.sudoku.explaining import ExplainedStep
 from backtrail_course.sudoku.reader import read_bytes, read_text
 from backtrail_course.sudoku.verdicts import Status, Verdict, decide
 
@@ -43,7 +43,7 @@ def run(source: str, options: Options) -> int:
 
 
 def _report(number: int, entry: Entry, options: Options) -> Status:
-    events: list[Event] = []
+    events: list[ExplainedStep] = []
     if isinstance(entry, Malformed):
         verdict = Verdict("malformed", str(entry))
     else:

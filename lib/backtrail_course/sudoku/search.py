@@ -13,6 +13,6 @@ class Stats:
 
 
 @dataclass
-class Search:
+class Findings:
     solutions: list[str] = field(default_factory=list)
     stats: Stats = field(default_factory=Stats)

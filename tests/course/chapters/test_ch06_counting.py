@@ -52,7 +52,7 @@ def test_every_way_agrees_with_brute_force(grid):
 
 @given(grids().filter(in_order))
 def test_fits_and_its_quick_form_agree_with_writing_the_value_in(grid):
-    puzzle, cols = three_ways.Puzzle(grid), len(grid[0])
+    puzzle, cols = three_ways.MonotoneGrid(grid), len(grid[0])
     for cell, value in product(range(len(puzzle.start)), range(puzzle.largest)):
         if puzzle.start[cell] is None:
             row, col = divmod(cell, cols)

@@ -11,7 +11,7 @@ from backtrail import trace
 from backtrail.running import thread_limiter as limits
 from backtrail.running.limits import TimeUp, run_limited
 from backtrail.tracing.sentences import why_it_stopped
-from backtrail.tracing.tracer import Limits, capture
+from backtrail.tracing.tracer import TraceLimits, capture
 
 
 def endless():
@@ -62,7 +62,7 @@ def test_code_that_is_stuck_waiting_spoils_no_later_trace_and_is_stopped_if_it_w
 
 
 def test_a_trace_of_code_that_waits_is_not_called_slow():
-    run = capture(lambda: threading.Event().wait(), limits=Limits(silent_seconds=0.2))
+    run = capture(lambda: threading.Event().wait(), limits=TraceLimits(silent_seconds=0.2))
     assert "waiting for something" in why_it_stopped(run)
 
 

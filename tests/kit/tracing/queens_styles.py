@@ -359,10 +359,10 @@ def recordings():
     """What every Python must agree on."""
     from backtrail.puzzles.boards import make
     from backtrail.tracing.narration import narrate
-    from backtrail.tracing.tracer import Limits, capture
+    from backtrail.tracing.tracer import TraceLimits, capture
 
     traced = [(style, 4) for style in STYLES] + [(crashes, 4), (no_base_case, 3), (endless, 3)]
-    runs = [(capture(fn, [n], Limits(lines=20_000)), fn.__name__, n) for fn, n in traced]
+    runs = [(capture(fn, [n], TraceLimits(lines=20_000)), fn.__name__, n) for fn, n in traced]
     return [narrate(run, name, make("queens", [n])).recording.to_json() for run, name, n in runs]
 
 

@@ -6,14 +6,14 @@ import queens_styles as queens
 from other_searches import SMALL_SUDOKU, colourings, queens_on_a_stack, sudoku_in_place
 
 from backtrail.tracing import count_nodes
-from backtrail.tracing.tracer import Limits, capture, survey
+from backtrail.tracing.tracer import TraceLimits, capture, survey
 
 TRIANGLE = [[1, 2], [0, 2], [0, 1]]
 
 
 @pytest.mark.parametrize("style", queens.STYLES)
 def test_every_style_of_eight_queens_has_the_published_profile(style):
-    run = capture(style, [8], Limits(events=300))
+    run = capture(style, [8], TraceLimits(events=300))
     assert run.cut
     assert run.profile == [1, 8, 42, 140, 344, 568, 550, 312, 92]
 
@@ -146,7 +146,9 @@ def branches_forever(depth=0):
     ],
 )
 def test_a_run_that_goes_wrong_keeps_its_events(fn, args, ending):
-    run = capture(fn, args, Limits(events=500, calls=2000, lines=1900 if fn is forever else 9000))
+    run = capture(
+        fn, args, TraceLimits(events=500, calls=2000, lines=1900 if fn is forever else 9000)
+    )
     assert run.ending == ending
     assert run.events and run.ended_at
 
@@ -158,7 +160,7 @@ def test_a_loop_that_swallows_the_stop_is_ended_by_the_clock():
         except BaseException:
             queens.endless(1)
 
-    run = capture(stubborn, limits=Limits(events=50, lines=100, silent_seconds=0.1))
+    run = capture(stubborn, limits=TraceLimits(events=50, lines=100, silent_seconds=0.1))
     assert run.ending == "too many lines" and len(run.events) == 50
 
 
@@ -167,7 +169,7 @@ def test_a_helper_that_hangs_on_a_late_call_is_found():
         for n in range(-100, 2):
             queens.endless(n)
 
-    run = capture(late, limits=Limits(silent_seconds=0.1))
+    run = capture(late, limits=TraceLimits(silent_seconds=0.1))
     assert (run.ending, run.ended_at[0].name) == ("too slow", "endless")
 
 

@@ -15,7 +15,7 @@ from backtrail.puzzles import boards
 from backtrail.puzzles.pencil import simple_settle
 from backtrail.tracing.answer_moments import WIDTH
 from backtrail.tracing.narration import narrate
-from backtrail.tracing.tracer import Limits, capture
+from backtrail.tracing.tracer import TraceLimits, capture
 from backtrail_course.authoring.answers import load, source_of
 from backtrail_course.authoring.built_in import lessons
 from backtrail_course.authoring.tasks import task_of
@@ -24,7 +24,7 @@ from backtrail_course.chapters.ch07_propagation.search_sudoku import search_sudo
 from sample_searches import SMALL_SUDOKU
 
 OUTSIDE = Path(__file__).parents[4] / "shared/data/answers/answers.jsonl"
-SMALL = Limits(events=2500, calls=4000, lines=15_000)
+SMALL = TraceLimits(events=2500, calls=4000, lines=15_000)
 ENDGAME = "593476821841295637726183459.65.182.338.62.1.517253496861835279423..41586.5.86.312"
 DEAD_END = "goes no further"
 EXERCISES = {

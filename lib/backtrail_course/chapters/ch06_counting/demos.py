@@ -8,7 +8,7 @@ from backtrail.tracing.recording import Recording
 
 from .fits import Grid
 from .pictures import PICTURES
-from .three_ways import Puzzle, State, any_cell_next, fixed_order, within_bounds
+from .three_ways import MonotoneGrid, State, any_cell_next, fixed_order, within_bounds
 
 SMALL: Grid = [[None, None], [3, None]]
 BIG: Grid = [[100, None, None], [None, None, None], [120, 5, None]]
@@ -16,7 +16,7 @@ WAYS = {"any cell next": any_cell_next, "fixed order": fixed_order, "bounds": wi
 
 
 def small_grid(way: str) -> Recording:
-    puzzle = Puzzle(SMALL)
+    puzzle = MonotoneGrid(SMALL)
     rec = Recorder(way.capitalize(), make("grid", [SMALL]), tries=False)
     visited: set[State] = set()
 

@@ -15,7 +15,7 @@ class Work(NamedTuple):
     tried: int  # values considered for a cell
 
 
-class Puzzle:
+class MonotoneGrid:
     def __init__(self, grid: Grid) -> None:
         self.start: State = tuple(value for row in grid for value in row)
         self.largest = grid[-1][0] or 0
@@ -57,7 +57,7 @@ class Puzzle:
 
 
 def any_cell_next(grid: Grid) -> Work:
-    puzzle = Puzzle(grid)
+    puzzle = MonotoneGrid(grid)
     visited, waiting = {puzzle.start}, [puzzle.start]
     completions, visits, tried = 0, 1, 0
     while waiting:
@@ -75,12 +75,12 @@ def any_cell_next(grid: Grid) -> Work:
 
 
 def fixed_order(grid: Grid) -> Work:
-    puzzle = Puzzle(grid)
+    puzzle = MonotoneGrid(grid)
     return _in_reading_order(puzzle.start, puzzle.fitting, lambda values: puzzle.largest)
 
 
 def within_bounds(grid: Grid) -> Work:
-    puzzle = Puzzle(grid)
+    puzzle = MonotoneGrid(grid)
     return _in_reading_order(puzzle.start, puzzle.bounds, len)
 
 
