@@ -26,7 +26,8 @@ for (const request of JSON.parse(readFileSync("requests.json"))) {
   outputs = [];
   const began = performance.now(), ok = answer(JSON.stringify(request));
   const seconds = (performance.now() - began) / 1000;
-  console.log(JSON.stringify({ ok, seconds, outputs: outputs.filter((o) => o.kind !== "at") }));
+  outputs = outputs.filter((each) => !["at", "uses"].includes(each.kind));
+  console.log(JSON.stringify({ ok, seconds, outputs }));
 }
 """
 
@@ -45,6 +46,10 @@ def replies_to(modules, requests, seconds=300):
     return list(map(json.loads, done.stdout.splitlines()))
 
 
+def request(action, earlier, cell, later=()):
+    return {"action": action, "earlier": earlier, "cell": cell, "later": list(later), "picks": []}
+
+
 class Page:
     """A chapter with every exercise answered rightly, which makes requests as its page would."""
 
@@ -56,15 +61,18 @@ class Page:
         self.sources = {plan["key"]: notebook.cells[plan["index"]].source for plan in self.plans}
         self.sources |= {each.name: source_of(each) for each in lesson.exercises}
 
-    def run(self, key, **edits):
+    def run(self, key, action="run", **edits):
         at = [plan["key"] for plan in self.plans].index(key)
-        keys = [plan["key"] for plan in self.plans[:at] if plan["role"] != "test"]
-        *earlier, cell = ({"key": k, "source": (self.sources | edits)[k]} for k in [*keys, key])
-        return {"earlier": earlier, "cell": cell, "picks": []}
+        code = {k: {"key": k, "source": source} for k, source in (self.sources | edits).items()}
+        earlier, later = (
+            [code[plan["key"]] for plan in plans if plan["role"] != "test"]
+            for plans in (self.plans[:at], self.plans[at + 1 :])
+        )
+        return request(action, earlier, code[key], later)
 
     def checks(self, name, **edits):
-        return [self.run(plan["key"], **edits) for plan in self.plans if plan.get("tests") == name]
+        keys = [plan["key"] for plan in self.plans if plan.get("tests") == name]
+        return [self.run(key, "test", **edits) for key in keys]
 
     def watch(self, name, **edits):
-        request = self.run(name, **edits)
-        return {"earlier": [*request["earlier"], request["cell"]], "watch": name, "picks": []}
+        return self.run(name, "watch", **edits)

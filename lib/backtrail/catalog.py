@@ -16,6 +16,7 @@ from backtrail.core.values import dumps, loads
 from backtrail.puzzles.declared import contract_from
 from backtrail.running.calling import home_of
 from backtrail.running.cells import Cell, defines
+from backtrail.running.open_notebook import follow_cells
 from backtrail.running.run_all import keep_going_after_errors
 
 _PACK_FORMAT = 1
@@ -107,6 +108,7 @@ def begin(chapter_id: str, points: dict[str, Points] | None = None, checks: str 
     """
     make_current(chapter_of(chapter_id, points, checks))
     keep_going_after_errors()
+    follow_cells(chapter_id)
 
 
 def current() -> Chapter:

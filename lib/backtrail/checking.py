@@ -13,14 +13,11 @@ from backtrail.diagnosis import diagnose
 from backtrail.diagnosis.failed_run_replay import find_replay
 from backtrail.running.calling import home_of
 from backtrail.running.requirements import Answer
-from backtrail.running.trial import try_part
+from backtrail.running.trial import Attempt, try_part
 from backtrail.views.cell_output import present, shows_pictures
 from backtrail.views.player.embedding import Embedding
 from backtrail.views.report_layout import headline
 from backtrail.views.verdicts import FoldedPlayer, ReportView
-
-last_passed: dict[tuple[str, str, str], tuple[Function, Report]] = {}
-"""By chapter, task and part: the function and its report, where the latest check passed."""
 
 
 class CheckFailed(AssertionError):
@@ -44,31 +41,29 @@ def check(fn: Function, part: str = "check") -> None:
             "check needs one of the exercises' functions, under its own name and with no "
             "brackets after it, as in check(handshakes)."
         )
-    with exit_spares_the_kernel(home_of(fn)):
+    with _exit_spares_the_kernel(home_of(fn)):
         answers = [Answer.behind(fn, task, chapter_setting(task)) for task in tasks]
         tried = [
-            (try_part(fn, task, part, answer), task, answer)
+            (Attempt(fn, answer, try_part(fn, task, part, answer)), task)
             for task, answer in zip(tasks, answers, strict=True)
         ]
-        report, task, answer = max(tried, key=lambda each: _share_passed(each[0]))
-        last_passed.pop((task.chapter, task.name, part), None)
-        if report.status == "passed":
-            last_passed[task.chapter, task.name, part] = fn, report
-        show_report(_diagnosed(fn, task, report))
-        if caution := answer.caution():
-            print(caution)
-        with suppress(Exception):  # the report must stand, whatever the code under study does
-            if replay := shows_pictures() and find_replay(fn, task, report):
-                present(FoldedPlayer(Embedding(replay.recording, replay.step), replay.invitation))
+        show_attempt(*max(tried, key=lambda each: _share_passed(each[0].report)))
+
+
+def show_attempt(attempt: Attempt, task: Task) -> None:
+    """Show the report, with its diagnosis and replay. Raise CheckFailed if points are missed."""
+    fn, answer, report = attempt
+    show_report(diagnosed(fn, task, report))
+    if caution := answer.caution():
+        print(caution)
+    with suppress(Exception):  # the report must stand, whatever the code under study does
+        if replay := shows_pictures() and find_replay(fn, task, report):
+            present(FoldedPlayer(Embedding(replay.recording, replay.step), replay.invitation))
     if report.status != "passed" and not report.optional:
         raise CheckFailed(headline(report))
 
 
-def check_task(fn: Function, task: Task, part: str, answer: Answer | None = None) -> Report:
-    return _diagnosed(fn, task, try_part(fn, task, part, answer))
-
-
-def _diagnosed(fn: Function, task: Task, report: Report) -> Report:
+def diagnosed(fn: Function, task: Task, report: Report) -> Report:
     report.diagnosis = report.diagnosis or diagnose(fn, task, report)
     return report
 
@@ -82,7 +77,7 @@ def show_report(report: Report) -> None:
 
 
 @contextmanager
-def exit_spares_the_kernel(home: dict[str, Any]) -> Iterator[None]:
+def _exit_spares_the_kernel(home: dict[str, Any]) -> Iterator[None]:
     """In a notebook, `exit()` raises nothing: it asks the kernel to shut down."""
     usual = {
         name: home[name]

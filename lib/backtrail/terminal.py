@@ -3,24 +3,24 @@
 import argparse
 import io
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from backtrail import catalog
 from backtrail.catalog import likely_chapters
-from backtrail.checking import check_task
+from backtrail.checking import diagnosed
 from backtrail.core.reports import Report
-from backtrail.core.scores import Scoresheet, ends_the_task, not_started
-from backtrail.core.tasks import Chapter, Task, Unknown
+from backtrail.core.scores import Scoresheet, not_started
+from backtrail.core.tasks import Chapter, Unknown
 from backtrail.running.beginning import find_beginning
 from backtrail.running.cells import Cell, Unreadable, defines, is_notebook, read_cells
 from backtrail.running.misnamed import misnamed
-from backtrail.running.outline import Outline
-from backtrail.running.program import READINGS, Program
-from backtrail.running.requirements import Answer, module_on_disk
+from backtrail.running.program import Program
+from backtrail.running.requirements import module_on_disk
 from backtrail.running.statements import code_of
+from backtrail.running.trial import try_task
 from backtrail.views.report_layout import as_text
-from backtrail.views.score_table import notes, total_line
+from backtrail.views.score_table import LIMITS, total_line
 
 
 def check_cells(
@@ -28,29 +28,15 @@ def check_cells(
 ) -> tuple[list[str], list[Report]]:
     """What went wrong while the cells ran, and a report on each part of each named task."""
     catalog.make_current(chapter)
-    program = Program(chapter)
-    code = code_of(cells, chapter)[0]
-    outline = Outline(code, chapter, module_on_disk)
-    program.run(code)
-    reports = [each for name in names for each in _reports(program, outline, chapter.tasks[name])]
-    cautions = dict.fromkeys(Answer(outline, name).caution() for name in names)
+    program = Program(chapter, read_module=module_on_disk)
+    program.run(code_of(cells, chapter)[0])
+    reports = [
+        diagnosed(fn, chapter.tasks[name], report)
+        for name in names
+        for fn, _, report in try_task(program, name)
+    ]
+    cautions = dict.fromkeys(program.answer(name).caution() for name in names)
     return [*program.accidents, *filter(None, cautions)], reports
-
-
-def _reports(program: Program, outline: Outline, task: Task) -> Iterator[Report]:
-    moments = outline.moments(task.name)
-    for part in task.points:
-        tried = []
-        for fn, moment in zip(program.readings(task.name), READINGS, strict=True):
-            if fn:
-                answer = Answer(outline, task.name, getattr(moments, moment))
-                tried.append(check_task(fn, task, part, answer))
-                if tried[-1].status == "passed":
-                    break
-        report = tried[-1] if tried[-1].status == "passed" else tried[0]
-        yield report.unless_undefined(program.undefined)
-        if ends_the_task(report):
-            return
 
 
 def _chapters_for(cells: Sequence[Cell], named: str | None) -> list[Chapter]:
@@ -90,7 +76,7 @@ def check_file(path: Path, names: Sequence[str], chapter_id: str | None = None) 
     present = {name for name in chapter.tasks if defines(text, name)} | {r.name for r in reports}
     absent = [not_started(task) for name, task in chapter.tasks.items() if name not in present]
     sheet = Scoresheet.of(chapter, [*absent, *reports])
-    print("", total_line(sheet), *notes(sheet), sep="\n")
+    print("", total_line(sheet), LIMITS, sep="\n")
     counted = [report for report in reports if names or not report.optional]
     return 0 if reports and all(report.status == "passed" for report in counted) else 1
 

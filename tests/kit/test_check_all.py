@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 import backtrail
@@ -11,25 +13,24 @@ from backtrail_course.authoring.built_in import lesson
 POINTS = {"handshakes": {"check": 1.5}, "perms": {"check": 4}, "subsets": {"check": 0}}
 BEGIN = f"import backtrail\nbacktrail.begin('01-enumeration', points={POINTS})"
 PERMS = source_of(lesson("01-enumeration").exercise("perms"))
+BLANK = "def subsets(items):\n    raise NotImplementedError()"
 HELPED = PERMS.replace("def perms", "def helper") + "\ndef perms(s):\n    return helper(s)"
 
 
 @pytest.fixture(autouse=True)
 def fresh_kernel(monkeypatch):
     monkeypatch.setattr(catalog, "_current", None)
-    checking.last_passed.clear()
 
 
 def table_after(*cells):
-    variables = {}
+    shell = SimpleNamespace(history_manager=SimpleNamespace(input_hist_raw=cells))
     with collected() as shown:
-        for cell in [*cells, "backtrail.check_all()"]:
-            exec(cell, variables)
+        exec(f"{cells[0]}\nbacktrail.check_all()", {"get_ipython": lambda: shell})
     return shown[-1]
 
 
 def test_the_table_gives_each_result_and_the_notebooks_own_points():
-    table = table_after(BEGIN, PERMS, "def handshakes(people):\n    return 1 / 0")
+    table = table_after(BEGIN, PERMS, "def handshakes(people):\n    return 1 / 0", BLANK)
     assert (table.sheet.earned, table.sheet.possible) == (4, 5.5)
     assert repr(table).split("\n")[:5] == [
         "Exercise    Result         Points",
@@ -39,6 +40,7 @@ def test_the_table_gives_each_result_and_the_notebooks_own_points():
         "Points so far: 4 of 5.5",
     ]
     for text in table._repr_mimebundle_().values():
+        assert "ZeroDivisionError" in text
         assert "4 of 5.5" in text and "hidden" in text and "written answers" in text
 
 
@@ -55,9 +57,15 @@ def test_the_terminal_gives_the_same_total(names, total, tmp_path, capsys):
 
 @pytest.mark.parametrize("later", ["def helper(s):\n    return []", "perms = perms('ab')"])
 def test_a_name_reused_after_a_check_keeps_the_points_as_marking_does(later):
-    table = table_after(BEGIN, HELPED, "backtrail.check(perms)", later)
-    assert table.sheet.earned == 4
-    assert "passed*" in repr(table) and "Restart" in repr(table)
+    assert table_after(BEGIN, HELPED, later).sheet.earned == 4
+
+
+@pytest.mark.parametrize("is_file", [True, False])
+def test_it_works_outside_a_notebook(is_file, tmp_path):
+    (path := tmp_path / "work.py").write_text(f"{BEGIN}\n{PERMS}\nprint(backtrail.check_all())")
+    with collected() as shown:
+        exec(path.read_text(), {"__file__": str(path)} if is_file else {})
+    assert [table.sheet.earned for table in shown] == [4]
 
 
 def test_an_answer_spoilt_after_its_check_loses_the_points():

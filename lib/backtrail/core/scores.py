@@ -1,6 +1,6 @@
 """How far a student has come in one chapter, as data."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,7 +16,6 @@ class PartScore(NamedTuple):
     part: str
     worth: float
     report: Report | None  # None if it was not checked
-    is_earlier: bool = False  # the report is from its own check cell, and no longer holds
 
     @property
     def earned(self) -> float:
@@ -28,13 +27,11 @@ class Scoresheet:
     scores: list[PartScore]
 
     @classmethod
-    def of(
-        cls, chapter: Chapter, reports: Iterable[Report], earlier: Collection[Report] = ()
-    ) -> "Scoresheet":
+    def of(cls, chapter: Chapter, reports: Iterable[Report]) -> "Scoresheet":
         """Return a score for every part of the chapter, in order, with or without a report."""
         found = {(report.name, report.part): report for report in reports}
         scores = [
-            PartScore(name, part, worth, report := found.get((name, part)), report in earlier)
+            PartScore(name, part, worth, found.get((name, part)))
             for name, task in chapter.tasks.items()
             for part, worth in task.points.items()
         ]

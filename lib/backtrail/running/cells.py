@@ -21,6 +21,7 @@ class Cell(NamedTuple):
     id: str = ""  # nbgrader's id for it, or else Jupyter's
     attachments: Any = None
     checksum: str = ""  # nbgrader's, of the cell as it was released
+    jupyter_id: str = ""
 
 
 def is_notebook(path: Path) -> bool:
@@ -54,7 +55,8 @@ def _cell(cell: dict[str, Any]) -> Cell:
     marks = (cell.get("metadata") or {}).get("nbgrader") or {}
     name, checksum = marks.get("grade_id") or cell.get("id") or "", marks.get("checksum", "")
     source = _tidy("".join(cell.get("source") or ""))
-    return Cell(str(cell["cell_type"]), source, str(name), cell.get("attachments"), str(checksum))
+    kind, jupyter_id = str(cell["cell_type"]), str(cell.get("id", ""))
+    return Cell(kind, source, str(name), cell.get("attachments"), str(checksum), jupyter_id)
 
 
 def _tidy(source: str) -> str:

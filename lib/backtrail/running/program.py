@@ -1,4 +1,7 @@
-"""Run a student's cells, and find each function as its check cell would have seen it."""
+"""Run a student's cells, and find each function as its check cell would have seen it.
+
+The grader, the terminal, `check_all` and the live book all run cells with this.
+"""
 
 import __future__
 
@@ -7,7 +10,7 @@ import builtins
 import inspect
 import linecache
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from types import ModuleType
 from typing import Any
@@ -18,14 +21,14 @@ from backtrail.running.cells import defines
 from backtrail.running.chance import repeatable
 from backtrail.running.limits import TimeUp, run_limited
 from backtrail.running.misnamed import misnamed
-from backtrail.running.outline import Outline, kit
+from backtrail.running.outline import ModuleReader, Outline, kit
 from backtrail.running.reachable import global_names
+from backtrail.running.requirements import Answer
 from backtrail.running.snapshot import Snapshot
 from backtrail.running.statements import (
     Statement,
     as_python,
     is_definition,
-    names_in,
     without_magics,
 )
 
@@ -40,19 +43,31 @@ Variables = dict[str, Any]
 Position = tuple[int, int]  # cell and line
 
 
+def file_of(cell: int) -> str:
+    """Return the file name under which a cell is compiled."""
+    return f"<cell {cell}>"
+
+
 class Program:
     """The blank notebook's definitions, and then a student's on top of them."""
 
-    def __init__(self, chapter: Chapter, module: ModuleType | None = None) -> None:
+    def __init__(
+        self,
+        chapter: Chapter,
+        module: ModuleType | None = None,
+        read_module: ModuleReader = lambda name: "",
+        is_for_test: bool = False,
+    ) -> None:
+        """For an instructor's own test, an error ends its cell, as it does under nbgrader."""
         sys.modules[MODULE_NAME] = module or ModuleType(MODULE_NAME)
         self.variables = vars(sys.modules[MODULE_NAME])
-        self.variables["backtrail"] = kit()
+        self.variables.update(backtrail=kit(), exit=sys.exit, quit=sys.exit)
         if not hasattr(builtins, "display"):  # a notebook has it without an import
             self.variables["display"] = lambda *values, **options: None
-        self.chapter = chapter
+        self.chapter, self._read_module, self._is_for_test = chapter, read_module, is_for_test
         self.runaways: dict[Position, str] = {}  # statements that may have left a mess behind
         self.undefined: dict[str, str] = {}  # by task: how its definition failed or is misnamed
-        self._accidents: dict[Position, str] = {}
+        self.troubles: dict[Position, str] = {}  # what became of each statement that failed
         self._too_early: list[int] = []
         self._saved: dict[int, tuple[Variables, Snapshot]] = {}  # by moment
         self._first: Variables = {}
@@ -60,7 +75,11 @@ class Program:
 
     @property
     def accidents(self) -> list[str]:
-        return list(self._accidents.values())
+        return [_sentence(*each) for each in self.troubles.items()]
+
+    @property
+    def relied_on(self) -> set[Position]:
+        return {self.outline.statements[index].position for index in self._needed}
 
     def run(
         self,
@@ -68,19 +87,23 @@ class Program:
         translate: Callable[[str], str] = without_magics,
         fatal: Mapping[Position, str] = {},
         announce: Callable[[Position], None] = lambda position: None,
+        wanted: Collection[str] = (),
     ) -> None:
-        """Run every statement but needless demonstrations and those known to be `fatal`."""
+        """Run every statement but those known to be `fatal`, and needless demonstrations.
+
+        A demonstration is needed if an answer, or one of the `wanted` names, relies on it.
+        """
         self.runaways |= fatal
         self.undefined |= misnamed(sources, self.chapter)
         sources = [as_python(source, translate) for source in sources]
         for cell, source in enumerate(sources, start=1):
-            linecache.cache[f"<cell {cell}>"] = (0, None, source.splitlines(True), "")
-        self._outline = outline = Outline(sources, self.chapter)
-        self._needed = outline.needed()
+            linecache.cache[file_of(cell)] = (0, None, f"{source}\n".splitlines(True), "")
+        self.outline = outline = Outline(sources, self.chapter, self._read_module)
+        self._failed_cells = {s.cell for s in outline.statements if isinstance(s.tree, SyntaxError)}
+        self._needed = outline.needed(wanted)
         self._moments = {name: outline.moments(name) for name in self.chapter.tasks}
         moments = {moment for each in self._moments.values() for moment in each}
-        reads = (outline.mentions[i].reads | outline.mentions[i].reads_later for i in self._needed)
-        used = {dotted[0] for each in reads for dotted in each} | self.chapter.tasks.keys()
+        used = set(self.chapter.tasks).union(*(outline.mentions[i].uses for i in self._needed))
         with repeatable():
             for index in range(end := len(outline.statements)):
                 if index in moments:
@@ -90,7 +113,7 @@ class Program:
             for index in self._too_early[:]:  # what it needed may have come further down
                 statement = outline.statements[index]
                 if last.get(getattr(statement.tree, "name", ""), index) == index:
-                    self._accidents.pop(statement.position, None)
+                    self.troubles.pop(statement.position, None)
                     self._run(index, announce)
         self._final = self._saved[end] = dict(self.variables), self._snapshot(used)
 
@@ -100,23 +123,28 @@ class Program:
         return Snapshot(*(v for v in values if v is not self.variables), module=MODULE_NAME)
 
     def _is_wanted(self, index: int) -> bool:
-        statement = self._outline.statements[index]
+        statement = self.outline.statements[index]
         if statement.text in self.chapter.demonstrations and index not in self._needed:
             return False
-        if _only_shows(statement, self.variables):
+        if _calls_the_kit(statement, self.variables):
             return False
+        if not self._is_for_test and _is_bare_value(statement):
+            return False
+        if self._is_for_test and statement.cell in self._failed_cells:
+            is_forgiven = bool(self.chapter.tasks) and is_definition(statement.tree)
+            return is_forgiven or isinstance(statement.tree, SyntaxError)
         self._experiments += index not in self._needed
         if self._experiments > MOST_EXPERIMENTS and index not in self._needed:
             return False
         if is_definition(statement.tree) or isinstance(statement.tree, SyntaxError):
             return True
         if len(self.runaways) >= MOST_RUNAWAYS:
-            tries_an_answer = names_in(statement, ast.Load) & self.chapter.tasks.keys()
+            tries_an_answer = self.outline.mentions[index].uses & self.chapter.tasks.keys()
             return not tries_an_answer and len(self.runaways) < 2 * MOST_RUNAWAYS
         return True
 
     def _run(self, index: int, announce: Callable[[Position], None]) -> None:
-        statement, mentions = self._outline.statements[index], self._outline.mentions[index]
+        statement, mentions = self.outline.statements[index], self.outline.mentions[index]
         position = statement.position if statement.cell else (0, index)
         if position in self.runaways:
             return self._note(statement, self.runaways[position])
@@ -141,7 +169,7 @@ class Program:
         except (Exception, SystemExit) as error:
             detail = f": {str(error)[:200]}" if str(error) else ""
             self._note(statement, f"stopped with {type(error).__name__}{detail}")
-            if isinstance(error, NameError):
+            if isinstance(error, NameError) and not self._is_for_test:
                 self._too_early.append(index)
         # `perms = perms("abc")` was meant as an experiment, not as a new answer.
         self.variables.update({**before, **self._functions()})
@@ -155,7 +183,7 @@ class Program:
             raise statement.tree
         # Annotations may name an alias from a cell that the student left behind.
         flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        code = compile(ast.Module([statement.tree], []), f"<cell {statement.cell}>", "exec", flags)
+        code = compile(ast.Module([statement.tree], []), file_of(statement.cell), "exec", flags)
         depth = sys.getrecursionlimit()
         try:
             if inspect.iscoroutine(result := eval(code, self.variables)):
@@ -171,14 +199,18 @@ class Program:
 
     def _note(self, statement: Statement, what: str) -> None:
         if statement.cell and statement.text not in self.chapter.provided:
-            note = f"Line {statement.line} of cell {statement.cell} {what}."
-            self._accidents[statement.position] = note
-            start = statement.text[:2000]
+            self.troubles[statement.position] = what
+            self._failed_cells.add(statement.cell)
+            note, start = _sentence(statement.position, what), statement.text[:2000]
             self.undefined |= {name: note for name in self.chapter.tasks if defines(start, name)}
 
     def _functions(self) -> dict[str, Function]:
         found = {name: self.variables.get(name) for name in self.chapter.tasks}
         return {name: value for name, value in found.items() if callable(value)}
+
+    def answer(self, name: str, reading: int = 0) -> Answer:
+        """Return the source of one of the function's `readings`."""
+        return Answer(self.outline, name, getattr(self._moments[name], READINGS[reading]))
 
     def readings(self, name: str) -> Iterator[Function | None]:
         """Yield the function among each set of global variables that the student may have meant.
@@ -212,6 +244,10 @@ class Program:
             tried.append(seen)
 
 
+def _sentence(position: Position, what: str) -> str:
+    return f"Line {position[1]} of cell {position[0]} {what}."
+
+
 def _needs_watching(statement: Statement) -> bool:
     """Return whether it can run any code, as a plain `def` cannot."""
     if isinstance(tree := statement.tree, ast.FunctionDef):
@@ -233,18 +269,22 @@ def _not_started(*args: object) -> None:
     raise NotImplementedError
 
 
-def _only_shows(statement: Statement, variables: Variables) -> bool:
-    """Is it a bare value, as in pasted output, or a call of `check`, `watch` or their like?"""
-    if not isinstance(statement.tree, ast.Expr):
-        return False
-    match statement.tree.value:
-        case ast.Call(ast.Name(name)):
+def _is_bare_value(statement: Statement) -> bool:
+    """Return whether it is an expression that does nothing, as pasted output is."""
+    acts = ast.Call | ast.NamedExpr | ast.Await
+    tree = statement.tree
+    return isinstance(tree, ast.Expr) and not any(isinstance(n, acts) for n in ast.walk(tree))
+
+
+def _calls_the_kit(statement: Statement, variables: Variables) -> bool:
+    """Return whether it is a call of `check`, `watch` or their like, which only show something."""
+    match statement.tree:
+        case ast.Expr(ast.Call(ast.Name(name))):
             called = variables.get(name)
-        case ast.Call(ast.Attribute(ast.Name(module), name)) if variables.get(module) is kit():
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(it), name))) if variables.get(it) is kit():
             called = vars(kit()).get(name)
-        case value:
-            acts = ast.Call | ast.NamedExpr | ast.Await
-            return not any(isinstance(node, acts) for node in ast.walk(value))
+        case _:
+            return False
     home = called.__module__ if inspect.isfunction(called) else ""
     is_public = any(called is vars(kit())[each] for each in kit().__all__)
     return is_public or str(home).startswith("backtrail.views")

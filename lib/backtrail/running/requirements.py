@@ -11,9 +11,11 @@ from pathlib import Path
 from backtrail.core.outcomes import Function
 from backtrail.core.tasks import Chapter, Task
 from backtrail.running.calling import home_of, underlying
+from backtrail.running.ipython_shell import cells_run, shell_of
 from backtrail.running.mentions import COMPUTED, Dotted
 from backtrail.running.outline import Outline, Reach, kit
 from backtrail.running.reachable import reachable_code
+from backtrail.running.statements import Statement
 
 _OUTSIDE = """subprocess multiprocessing socket urllib.request http.client requests os.system
     os.popen os.fork concurrent.futures.ProcessPoolExecutor""".split()
@@ -30,15 +32,18 @@ class Answer:
     def behind(cls, fn: Function, task: Task, chapter: Chapter | None = None) -> "Answer":
         """Return a live function's answer, from the cells that were run or else from its file."""
         chapter = chapter or Chapter("", {task.name: task}, [], [])
-        shell = home_of(fn).get("get_ipython", lambda: None)()
-        history = getattr(getattr(shell, "history_manager", None), "input_hist_raw", [])
-        outline = Outline(history, chapter, module_on_disk)
+        outline = Outline(cells_run(shell_of(home_of(fn))), chapter, module_on_disk)
         if not outline.defines(task.name):
             files = dict.fromkeys(code.co_filename for code in reversed(reachable_code(fn)))
             sources = ["".join(linecache.getlines(file)) for file in files]
             outline = Outline(sources, chapter, module_on_disk)
         is_named = home_of(fn).get(task.name) is fn
         return cls(outline, task.name if is_named else getattr(underlying(fn), "__name__", ""))
+
+    @property
+    def statements(self) -> list[Statement]:
+        """Return the statements on which it relies."""
+        return [self._outline.statements[index] for index in self._reach.statements]
 
     def unmet(self, requirements: Sequence[str]) -> str:
         """Return the first of "recursion", "no MODULE" and "uses NAME" that it misses, or ""."""

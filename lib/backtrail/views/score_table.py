@@ -8,13 +8,9 @@ from backtrail.views.report_layout import SIGNS
 
 _HEADINGS = "Exercise", "Result", "Points"
 _RESULTS = {"passed": "passed", "failed": "not right yet", "not started": "not started"}
-_LIMITS = (
+LIMITS = (
     "This counts only the inputs that you can try. Marking also tries hidden ones, and adds any "
     "written answers and tests of your instructor's own."
-)
-_EARLIER = (
-    "* It passed its own check, but does not now: something that it uses has changed since, "
-    "perhaps a helper whose name a later cell reuses. Restart and run all cells to be sure."
 )
 
 
@@ -23,15 +19,11 @@ def total_line(sheet: Scoresheet) -> str:
     return f"Points so far: {sheet.earned:g} of {sheet.possible:g}{left_out}"
 
 
-def notes(sheet: Scoresheet) -> list[str]:
-    return [_EARLIER, _LIMITS] if any(each.is_earlier for each in sheet.scores) else [_LIMITS]
-
-
 def _row(score: PartScore) -> tuple[str, str, str]:
     name = score.name if score.part == "check" else f"{score.name} ({score.part})"
     result = _RESULTS[score.report.status] if score.report else "not tried"
     points = f"{score.earned:g} of {score.worth:g}" if score.worth else "optional"
-    return name, result + "*" * score.is_earlier, points
+    return name, result, points
 
 
 def _html_row(score: PartScore) -> str:
@@ -47,17 +39,28 @@ def _html_row(score: PartScore) -> str:
 @dataclass(frozen=True)
 class ScoreTable:
     sheet: Scoresheet
+    remark: str = ""
+
+    @property
+    def _notes(self) -> list[str]:
+        """Return why each exercise that fails does so, and then what holds for them all."""
+        problems: dict[str, str] = {}
+        for report in filter(None, (score.report for score in self.sheet.scores)):
+            if report.fault and report.status == "failed":
+                lead = report.call if 0 < len(report.call) <= 80 else report.name
+                problems.setdefault(report.name, f"{lead}: {report.fault.say}")
+        return list(filter(None, [*problems.values(), self.remark, LIMITS]))
 
     def __repr__(self) -> str:
         rows = [_HEADINGS, *map(_row, self.sheet.scores)]
         first, second = (max(len(row[column]) for row in rows) for column in (0, 1))
         lines = [f"{name:{first}}  {result:{second}}  {points}" for name, result, points in rows]
-        return "\n".join([*lines, total_line(self.sheet), *notes(self.sheet)])
+        return "\n".join([*lines, total_line(self.sheet), *self._notes])
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         head = "".join(f'<th scope="col" style="text-align:left">{h}</th>' for h in _HEADINGS)
         body = "".join(map(_html_row, self.sheet.scores))
-        below = "".join(f"<p>{escape(note)}</p>" for note in notes(self.sheet))
+        below = "".join(f"<p>{escape(note)}</p>" for note in self._notes)
         html = (
             '<div class="backtrail-scores tex2jax_ignore mathjax_ignore">'
             f'<table style="margin-left:0"><thead><tr>{head}</tr></thead>'

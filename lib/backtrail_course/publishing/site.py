@@ -26,6 +26,7 @@ from backtrail_course.publishing.assignments import Assignment, chosen_assignmen
 from backtrail_course.publishing.chapter_page import ChapterPage
 from backtrail_course.publishing.front_pages import front_pages
 from backtrail_course.publishing.handout import handout, without_jupyter
+from backtrail_course.publishing.live.book_id import book_id
 from backtrail_course.publishing.live.page_data import chapter_data
 from backtrail_course.publishing.live.site_files import LiveFiles, offline_script
 from backtrail_course.publishing.live.toolbox import NoToolbox, toolbox
@@ -79,7 +80,7 @@ def book(assignments: Sequence[Assignment], solutions: bool, live: LiveFiles | N
         sources[f"{each.name}.ipynb"] = nbformat.writes(each.finished(next(iter(offered)), data))
     encoded = {name: text.encode() for name, text in sources.items()}
     theme = files_under(HERE / "theme")
-    site = _sphinx({**(live.added_to(theme) if live else theme), **encoded, **downloads})
+    site = _sphinx({**(live.added_to(theme, book_id()) if live else theme), **encoded, **downloads})
     site |= downloads
     if live:
         site |= live.served

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from backtrail.checking import check, check_task
+from backtrail.checking import check, diagnosed
 from backtrail.core.contracts import Case, Fault
 from backtrail.core.mistakes import Mistake
 from backtrail.core.reports import Report
 from backtrail.diagnosis import diagnose, investigate
 from backtrail.diagnosis.failed_run_replay import find_replay
-from backtrail.running.trial import try_cases
+from backtrail.running.trial import try_cases, try_part
 from backtrail_course.authoring.answers import load, source_of, starter
 from backtrail_course.authoring.built_in import lessons
 from backtrail_course.authoring.cases import hidden_cases
@@ -59,6 +59,10 @@ def test_the_mistake_the_line_and_the_replay(label):
     replay = find_replay(fn, task, report)
     if replay and found and found.moment:
         assert replay.recording.steps[replay.step].say.endswith(found.moment.say)
+
+
+def main_report(fn, task):
+    return diagnosed(fn, task, try_part(fn, task, "check"))
 
 
 def test_the_replay_opens_on_the_undo_that_erases():
@@ -142,7 +146,7 @@ def test_it_never_raises():
 def test_a_starter_has_no_diagnosis_and_no_replay():
     queens = exercise("04", "n_queens")
     fn = load(queens, starter(queens))
-    report = check_task(fn, task_of(queens), "check")
+    report = main_report(fn, task_of(queens))
     assert (report.status, report.diagnosis) == ("not started", None)
     assert find_replay(fn, task_of(queens), report) is None
 
@@ -159,12 +163,12 @@ def test_outside_a_notebook_check_prints_the_diagnosis_and_no_replay(capsys):
 def test_a_slip_in_the_statistics_is_not_an_ignored_result():
     search = exercise("07", "search_sudoku")
     source = source_of(search).replace('["guesses"] += 1', '["guesses"] += 2')
-    found = check_task(load(search, source), task_of(search), "check").diagnosis
+    found = main_report(load(search, source), task_of(search)).diagnosis
     assert found.mistake is Mistake.SLIP and "guesses" in found.place.text
 
 
 def test_a_missing_undo_after_the_loop_of_choices():
     futoshiki = exercise("11", "solve_futoshiki")
     source = source_of(futoshiki, futoshiki.right[1]).replace("work[row][col] = 0", "")
-    found = check_task(load(futoshiki, source), task_of(futoshiki), "check").diagnosis
+    found = main_report(load(futoshiki, source), task_of(futoshiki)).diagnosis
     assert (found.mistake, found.place.text) == (Mistake.NO_UNDO, "work[row][col] = number")

@@ -44,11 +44,12 @@
 /** @typedef {{controls: Control[], picked: number[]}} Choices */
 
 /**
- * Run `cell`, or play the answer called `watch`, as things stand after the `earlier` cells.
+ * Run a cell, run it as a test, or play the answer in it.
  * @typedef {object} Request
- * @property {Code[]} earlier
- * @property {Code} [cell]
- * @property {string} [watch]
+ * @property {"run" | "test" | "watch"} action
+ * @property {Code[]} earlier the page's code above it, less the tests
+ * @property {Code} cell
+ * @property {Code[]} later the code below it, on which a checked answer may rely
  * @property {number[][]} picks for each set of dropdowns and sliders; none for the defaults
  */
 
@@ -61,6 +62,7 @@
  *   | {kind: "player", show: object, invitation?: string}
  *   | {kind: "choices"} & Choices
  *   | {kind: "trouble", key: string, text: string}
+ *   | {kind: "uses", cells: Record<string, string[]>}
  *   | {kind: "at", key: string}} Output
  */
 

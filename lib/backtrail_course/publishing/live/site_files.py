@@ -45,9 +45,11 @@ class LiveFiles:
         """Add a zip of the files to the site, and return its address."""
         return self._serve("files", zipped(files), ".zip")
 
-    def added_to(self, theme: Files) -> Files:
+    def added_to(self, theme: Files, book_id: str) -> Files:
         """Return Sphinx's theme, with the script and styles that every page then loads."""
         static = {f"static/{name}": self.bundles[name] for name in ("live.js", "live.css")}
+        named = f"self.BACKTRAIL_BOOK = {json.dumps(book_id)};\n".encode()
+        static["static/live.js"] = named + self.bundles["live.js"]
         return {**theme, **static, "conf.py": theme["conf.py"] + _SETTINGS}
 
     def _serve(self, name: str, data: bytes, suffix: str) -> str:

@@ -11,6 +11,7 @@ from backtrail_course.authoring.built_in import lessons
 from backtrail_course.building.master import master
 from backtrail_course.building.writing import files_under
 from backtrail_course.errors import UserError
+from backtrail_course.publishing.live.book_id import book_id
 from backtrail_course.publishing.live.page_data import cell_plans
 from backtrail_course.publishing.live.toolbox import PACKAGES, NoToolbox, toolbox
 from backtrail_course.publishing.prose import without_notebook_advice
@@ -71,3 +72,14 @@ def test_no_lesson_gives_an_instruction_that_is_false_on_its_page():
     prose = [without_notebook_advice(c.source, False) for c in cells if c.cell_type == "markdown"]
     words = ("shift+enter", "double-click", "run all", "reopen the notebook")
     assert [text for text in prose if any(word in text.lower() for word in words)] == []
+
+
+def test_each_course_has_a_lasting_id_that_owes_nothing_to_its_seed(tmp_path, monkeypatch):
+    def id_in(name, seed):
+        (tmp_path / name / ".backtrail").mkdir(parents=True, exist_ok=True)
+        (tmp_path / name / ".backtrail/seed").write_text(seed)
+        (tmp_path / name / "backtrail.toml").touch()
+        monkeypatch.chdir(tmp_path / name)
+        return book_id()
+
+    assert id_in("one", "a seed") == id_in("one", "a new seed") != id_in("other", "a seed")

@@ -3,6 +3,7 @@
 import json
 import shutil
 from pathlib import Path
+from urllib.parse import urljoin
 
 import nbformat
 import pytest
@@ -302,4 +303,61 @@ def test_opened_from_disk_it_says_what_to_do(page, book):
     page.goto((book.folder / "week.html").as_uri())
     expect(page.locator(".live-note")).to_contain_text("http.server")
     assert "opened from disk" in run(answer(page))
+    assert page.errors == []
+
+
+def test_passed_lasts_only_while_what_it_relies_on_is_unchanged(week):
+    first, second = answer(week), answer(week, 1)
+    write(first, TWICE)
+    write(second, FOUR_TIMES)
+    run(first), run(second)
+    statuses = week.locator(".live-answer .live-status")
+    expect(statuses).to_have_text(["Passed", "Passed"])
+    write(first, "def twice(n):\n    return n")
+    expect(statuses).to_have_text(["Not checked yet", "Not checked yet"])
+    week.reload()
+    expect(week.locator(".live-desk .live-progress").first).to_have_text("0 of 2 passed")
+    write(first, TWICE)
+    write(second, "def four_times(n):\n    return 4 * n")
+    expect(statuses).to_have_text(["Passed", "Not checked yet"])
+    write(second, "def four_times(n):\n    return 4 * n\ntwice = four_times")
+    run(second)
+    expect(statuses).to_have_text(["Not checked yet", "Passed"])
+
+
+def moodle(revision, resource=20):
+    return f"/pluginfile.php/{resource}/mod_resource/content/{revision}/"
+
+
+def test_answers_follow_the_course_wherever_its_book_is_put(without_python, page, book, tmp_path):
+    host = tmp_path / "host"
+    for path in (moodle(10), moodle(11), "/elsewhere/"):
+        shutil.copytree(book.folder, host / path[1:], ignore=shutil.ignore_patterns("pyodide-*"))
+    script = host / "elsewhere/_static/live.js"
+    own_id = (book.course.root / "book-id.txt").read_bytes().strip()
+    script.write_bytes(script.read_bytes().replace(own_id, b"another-course"))
+    earlier = {
+        (moodle(2), "work twice"): "an older draft",
+        (moodle(2), "work four_times"): FOUR_TIMES,
+        (moodle(9), "work twice"): TWICE,
+        (moodle(9), "result twice"): f"passed {TWICE}",
+        (moodle(9, resource=21), "work reflection"): "another course's",
+    }
+    stored = {f'backtrail {p} "week/week.ipynb" {key}': text for (p, key), text in earlier.items()}
+    with book.serving(host / "elsewhere") as address:
+        page.goto(f"{address}week.html")
+        page.evaluate("(stored) => Object.assign(localStorage, stored)", stored)
+        page.goto(urljoin(address, moodle(10)))
+        expect(page.locator(".map .live-progress").last).to_have_text("1 of 2 passed")
+        page.goto(urljoin(address, f"{moodle(10)}week.html"))
+        assert [code(answer(page, n)) for n in (0, 1)] == [TWICE, FOUR_TIMES]
+        expect(page.get_by_label("Your answer", exact=True)).to_have_value("")
+        write(answer(page), f"{TWICE}  # newer")
+        button(answer(page, 1), "Reset").click()
+        button(page, "Reset it").click()
+        expect(answer(page, 1)).to_contain_text("NotImplementedError")
+        page.goto(urljoin(address, f"{moodle(11)}week.html"))
+        assert "# newer" in code(answer(page)) and "NotImplementedError" in code(answer(page, 1))
+        page.goto(f"{address}week.html")
+        assert "NotImplementedError" in code(answer(page))
     assert page.errors == []

@@ -4,9 +4,10 @@ import pytest
 
 from backtrail_course.authoring.answers import source_of
 from backtrail_course.authoring.built_in import lesson
-from under_node import Page, replies_to
+from under_node import Page, replies_to, request
 
 CHECKERS, FIRST = lesson("02-checkers"), lesson("01-enumeration")
+PERMS = source_of(FIRST.exercise("perms"))
 LIMITED = """\
 from backtrail.running.limits import TimeUp, run_limited
 def work():
@@ -43,9 +44,9 @@ DEEP = {  # Node 20 calls C through JavaScript, which leaves it less room there 
 }
 
 
-def alone(*sources):
+def alone(*sources, action="run"):
     *earlier, cell = ({"key": f"cell {n}", "source": text} for n, text in enumerate(sources, 1))
-    return {"earlier": earlier, "cell": cell, "picks": []}
+    return request(action, earlier, cell)
 
 
 def requests():
@@ -64,7 +65,7 @@ def requests():
     crashing = "def can_extend(prefix, length):\n    room = length\n    return room / 0"
     yield "earlier answer", page.checks("balanced", can_extend=crashing)[0]
     yield "syntax", alone("x = 1\ndef f(:\n    pass")
-    yield "trouble", alone("kept = 1\n1 / 0\nalso = 2", "print(kept, also)\nlost")
+    yield "trouble", alone("kept = 1\nlost = 1 / 0\nalso = 2", "print(kept, also)\nlost")
     yield "defined", alone("helper = 1", "helper")
     yield "deleted", alone("other = 1", "helper")
     yield (
@@ -96,6 +97,18 @@ def requests():
     pasted = {name: source.replace(" ", "\xa0") for name, source in edits.items()}
     yield "pasted requirement", first.checks("perms", **pasted)[0]
     yield "pasted", alone("def\xa0f():\n\xa0\xa0return 1", "print(f(),\xa0f())")
+    for turn in (1, 2):
+        yield ("top-level list", turn), alone("seen = []", "seen.append(1)\nlen(seen)")
+    memo = "memo = {}\ndef kept(key, work): return memo.setdefault(key, work())"
+    below = PERMS.replace("def perms", "def helper")
+    for turn, result in enumerate(["helper(s)", "[]", "helper(s)"]):
+        source = f"{below}\ndef perms(s): return kept(s, lambda: {result})"
+        yield ("memo", turn), first.checks("perms", handshakes=memo, perms=source)[0]
+    helped = "def perms(s): return helper(s)"
+    yield "helper below", first.checks("perms", perms=helped, subsets=below)[0]
+    yield "redefined below", first.checks("perms", subsets="def perms(s): return []")[0]
+    yield "table", first.run(list(first.sources)[-1], perms=helped, subsets=below)
+    yield "test after an error", alone("1 / 0\nlate = 1", "assert late", action="test")
     yield "quoted space", alone("ord('\xa0')")
 
 
@@ -150,7 +163,21 @@ def test_the_faulty_line_is_found_in_its_own_cell(shown):
 def test_an_error_above_spares_the_rest_of_its_cell_and_is_named(shown, text):
     assert text("trouble", "printed") == "1 2\n"
     [trouble] = shown("trouble", "trouble")
-    assert (trouble["key"], trouble["text"]) == ("cell 1", "line 2 stopped with ZeroDivisionError")
+    assert trouble["key"] == "cell 1"
+    assert trouble["text"].startswith("line 2 stopped with ZeroDivisionError")
+
+
+def test_nothing_carries_over_from_one_run_to_the_next(shown, text):
+    assert [text(("top-level list", turn), "value") for turn in (1, 2)] == ["1", "1"]
+    found = [shown(("memo", turn), "report")[0]["status"] for turn in range(3)]
+    assert found == ["passed", "failed", "passed"]
+
+
+def test_a_check_sees_the_whole_page_as_the_grader_does(shown, text):
+    assert shown("helper below", "report")[0]["status"] == "passed"
+    assert shown("redefined below", "report")[0]["status"] == "failed"
+    assert shown("table", "html")[0]["html"].count("not started") == 1
+    assert text("test after an error", "error").startswith("NameError")
 
 
 def test_a_name_goes_with_the_code_that_made_it(text):

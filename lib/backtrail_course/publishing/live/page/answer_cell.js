@@ -6,7 +6,7 @@
 import { CodeCell } from "./code_cell.js";
 import { button } from "./dom.js";
 import { Outputs } from "./outputs.js";
-import { saveResult, standingOf, STANDINGS } from "./progress.js";
+import { editsIn, noteUses, saveResult, standingOf, STANDINGS } from "./progress.js";
 
 export class AnswerCell extends CodeCell {
   /** @type {CodeCell[]} */
@@ -44,16 +44,21 @@ export class AnswerCell extends CodeCell {
   async carryOut(ask) {
     this.runner.unmark();
     this.#watched.clear();
-    const checked = this.work.own;
-    const requests = [this, ...this.tests].map((cell) => ({
-      earlier: this.runner.before(cell),
-      cell: cell.code,
-      picks: this.outputs.picks,
-    }));
+    const edits = editsIn(this.#store);
+    const requests = [this, ...this.tests].map((cell) =>
+      this.runner.request(cell === this ? "run" : "test", cell, this.outputs.picks),
+    );
+    // Python tells what a check relies on. A hand-made test may rely on any cell above it.
+    const handMade = requests.filter((_, at) => at && !this.tests[at - 1].plan.isCheck);
+    const uses = [this.plan.key, ...handMade.flatMap((each) => each.earlier.map(({ key }) => key))];
     let ok = true;
     let reports = 0;
     for (const request of requests) {
       const ran = await ask(request, (output) => {
+        if (output.kind === "uses") {
+          uses.push(...(output.cells[this.plan.key] ?? []));
+          noteUses(this.#store, output.cells);
+        }
         if (output.kind !== "report") return;
         reports += 1;
         // An optional exercise fails without raising an error.
@@ -63,18 +68,20 @@ export class AnswerCell extends CodeCell {
       if (!ok) break;
     }
     if (ok && !reports) this.outputs.show({ kind: "notice", text: "✓ Its tests raised no error." });
-    saveResult(this.#store, this.plan.key, checked, ok);
+    saveResult(this.#store, this.plan.key, { passed: ok, uses, edits });
     return ok;
   }
 
   #watch() {
     /** @param {Ask} ask */
     const work = async (ask) => {
-      const [earlier, cell, { picks }] = [this.runner.before(this), this.code, this.#watched];
+      const request = this.runner.request("watch", this, this.#watched.picks);
+      const { source } = request.cell;
       // A changed answer is run in the open first, so that its errors show.
-      const isDefined = cell.source === this.#played || (await ask({ earlier, cell, picks: [] }));
-      this.#played = isDefined ? cell.source : null;
-      return isDefined && ask({ earlier: [...earlier, cell], watch: cell.key, picks });
+      const isDefined =
+        source === this.#played || (await ask({ ...request, action: "run", picks: [] }));
+      this.#played = isDefined ? source : null;
+      return isDefined && ask(request);
     };
     this.runner.add({ cell: this, outputs: this.#watched, work });
   }

@@ -96,15 +96,11 @@ export class CodeCell {
   /** @param {Ask} ask */
   async carryOut(ask) {
     this.runner.unmark();
-    const request = {
-      earlier: this.runner.before(this),
-      cell: this.code,
-      picks: this.outputs.picks,
-    };
+    const request = this.runner.request("run", this, this.outputs.picks);
     let isSilent = true;
     try {
       const ok = await ask(request, ({ kind }) => {
-        if (kind === "at") return;
+        if (kind === "at" || kind === "uses") return;
         isSilent = false;
         this.#built?.remove();
       });

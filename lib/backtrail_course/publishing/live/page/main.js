@@ -1,27 +1,28 @@
 // The entry point on every page of the live book.
 
 /** @import { Chapter } from "../protocol.js" */
+/** @import { Store } from "./storage.js" */
 import { AnswerCell } from "./answer_cell.js";
 import { CodeCell } from "./code_cell.js";
 import { Desk } from "./desk.js";
 import { make } from "./dom.js";
-import { showProgress } from "./progress.js";
+import { openStore, showProgress } from "./progress.js";
 import { OBSTACLE, Python } from "./python.js";
 import { Runner } from "./runner.js";
-import { onChangeElsewhere, Store } from "./storage.js";
+import { onChangeElsewhere } from "./storage.js";
 import { Work } from "./work.js";
 import { mountWriting } from "./writing_cell.js";
 
 /** @param {Chapter} chapter */
 function enliven(chapter) {
-  const store = new Store(chapter.id);
+  const store = openStore(chapter.id);
   const python = new Python(chapter);
   const works = chapter.cells.map((plan) => new Work(chapter, plan, store));
-  mountCells(works, python, store);
+  const cells = mountCells(works, python, store);
 
   const desk = new Desk(chapter, works, store);
   document.querySelectorAll(".live-desk").forEach((place) => desk.mount(place));
-  store.onwrite = () => desk.refresh();
+  store.onwrite = () => [desk, ...cells].forEach((each) => each.refresh());
   store.tryOut();
   onChangeElsewhere(() => {
     works.forEach((work) => work.onreplace());
@@ -52,6 +53,7 @@ function mountCells(works, python, store) {
     const element = elementOf(cell.work);
     if (element) cell.mount(element);
   }
+  return cells;
 }
 
 /** @param {string} text */

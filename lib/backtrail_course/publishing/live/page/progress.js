@@ -14,19 +14,74 @@ export const STANDINGS = {
 };
 
 /**
- * A result is stored with the answer that earned it, and counts only while that is unchanged.
- * @param {Store} store @param {string} key @param {string | null} work @param {boolean} passed
+ * What a check found. It counts only while the cells that it relies on are as they were.
+ * @typedef {object} Result
+ * @property {boolean} passed
+ * @property {string[]} uses the keys of those cells
+ * @property {Record<string, number>} edits a checksum of each cell that had been edited
  */
-export function saveResult(store, key, work, passed) {
-  store.write("result", key, `${passed ? "passed" : "failed"} ${work ?? ""}`);
+
+/** @param {Store} store @returns {Result["edits"]} */
+export function editsIn(store) {
+  return Object.fromEntries(
+    store.keys("work").map((key) => [key, checksum(store.read("work", key) ?? "")]),
+  );
+}
+
+/** @param {string} text @returns its FNV-1a hash */
+function checksum(text) {
+  let sum = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x1000193);
+  return sum;
+}
+
+/** @param {Store} store @param {string} key @param {Result} result */
+export function saveResult(store, key, result) {
+  store.write("result", key, JSON.stringify({ ...result, uses: [...new Set(result.uses)] }));
+}
+
+/** @param {Store} store @param {string} key @returns {Result | null} */
+function resultOf(store, key) {
+  const text = store.read("result", key);
+  return text?.startsWith("{") ? JSON.parse(text) : null;
+}
+
+/**
+ * An edit elsewhere may have made an answer rely on one more cell.
+ * @param {Store} store @param {Record<string, string[]>} cells what each answer relies on now
+ */
+export function noteUses(store, cells) {
+  for (const [key, uses] of Object.entries(cells)) {
+    const result = resultOf(store, key);
+    if (result) saveResult(store, key, { ...result, uses: [...result.uses, ...uses] });
+  }
+}
+
+/**
+ * Opens a chapter's store. Earlier books kept a result as a word and the text that was checked.
+ * @param {string} chapter
+ */
+export function openStore(chapter) {
+  const store = new Store(chapter);
+  const edits = editsIn(store);
+  for (const key of store.keys("result")) {
+    const [, word, text] = store.read("result", key)?.match(/^(passed|failed) (.*)$/s) ?? [];
+    if (text !== (store.read("work", key) ?? "")) continue;
+    saveResult(store, key, { passed: word === "passed", uses: [key, ...Object.keys(edits)], edits });
+  }
+  return store;
 }
 
 /** @param {Store} store @param {string} key @returns {Standing} */
 export function standingOf(store, key) {
-  const [work, result] = [store.read("work", key), store.read("result", key)];
-  if (result === `passed ${work ?? ""}`) return "passed";
-  if (work === null) return "blank";
-  return result === `failed ${work}` ? "failed" : "edited";
+  const result = resultOf(store, key);
+  const holds = result?.uses.every((each) => {
+    const work = store.read("work", each);
+    return result.edits[each] === (work === null ? undefined : checksum(work));
+  });
+  if (holds && result?.passed) return "passed";
+  if (store.read("work", key) === null) return "blank";
+  return holds ? "failed" : "edited";
 }
 
 /** @param {Store} store @param {string[]} keys of a chapter's exercises */
@@ -40,7 +95,7 @@ export function progressOf(store, keys) {
 
 /** @param {HTMLElement} place on a card of the map, naming a chapter and its exercises */
 export function showProgress(place) {
-  const store = new Store(place.dataset.chapter ?? "");
+  const store = openStore(place.dataset.chapter ?? "");
   const keys = JSON.parse(place.dataset.exercises ?? "[]");
   const draw = () => place.replaceChildren(...progressOf(store, keys));
   draw();

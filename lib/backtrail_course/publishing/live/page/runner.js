@@ -31,10 +31,16 @@ export class Runner {
     this.#python.start();
   }
 
-  /** @param {CodeCell} cell @returns the code that comes before it, as it stands now */
-  before(cell) {
-    const above = this.#cells.slice(0, this.#cells.indexOf(cell));
-    return above.filter((each) => each.plan.role !== "test").map((each) => each.code);
+  /**
+   * @param {Request["action"]} action @param {CodeCell} cell @param {number[][]} picks
+   * @returns {Request} with the page's code as it stands now
+   */
+  request(action, cell, picks) {
+    const code = (/** @type {CodeCell[]} */ cells) =>
+      cells.filter((each) => each.plan.role !== "test").map((each) => each.code);
+    const at = this.#cells.indexOf(cell);
+    const [earlier, later] = [code(this.#cells.slice(0, at)), code(this.#cells.slice(at + 1))];
+    return { action, earlier, cell: cell.code, later, picks };
   }
 
   /** @param {Job} job It takes the place of one that is still waiting to fill the same outputs. */
@@ -71,13 +77,13 @@ export class Runner {
     const show = (output, request) => {
       if (output.kind === "at") {
         progress.at = this.#find(output.key);
-        cell.setBusy(progress.at ? "Running the cells above…" : "Running…");
+        cell.setBusy(progress.at ? "Running the other cells…" : "Running…");
       } else if (output.kind === "trouble") {
         const above = this.#find(output.key);
         if (!above?.isEdited || told.has(above)) return;
         told.add(above);
         outputs.add(pointer(above, `In ${above.name}, ${output.text}.`));
-      } else {
+      } else if (output.kind !== "uses") {
         outputs.show(output);
         if ("mark" in output && output.mark) this.#mark(output.mark, request, cell, outputs);
       }
@@ -105,7 +111,7 @@ export class Runner {
   /** @param {[string, number]} mark @param {Request} request @param {CodeCell} asking @param {Outputs} outputs */
   #mark([key, line], request, asking, outputs) {
     const cell = this.#find(key);
-    const run = [...request.earlier, request.cell].find((code) => code?.key === key);
+    const run = [...request.earlier, request.cell, ...request.later].find((c) => c.key === key);
     if (!cell?.editor || run?.source !== cell.editor.text) return; // it has been edited since
     cell.editor.mark(line);
     if (cell !== asking) outputs.add(pointer(cell, `That is line ${line} of ${cell.name}.`, line));

@@ -1,150 +1,112 @@
-"""A page's variables, which are always those that running its cells from the top would leave."""
+"""A page's cells, which are run afresh for each request, as the grader runs them."""
 
 import ast
 import linecache
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
-from types import ModuleType, SimpleNamespace
+from collections.abc import Callable, Collection, Sequence
+from types import SimpleNamespace
 from typing import Any, NamedTuple
-from zlib import crc32
 
-import backtrail
+from backtrail import catalog
 from backtrail.core.outcomes import Place
-from backtrail.running.limits import TimeUp, run_limited
+from backtrail.core.tasks import Chapter
+from backtrail.running.beginning import find_beginning
+from backtrail.running.mentions import Mentions
+from backtrail.running.program import MODULE_NAME, Position, Program, file_of
 from backtrail.running.reachable import reachable_code
-from backtrail.running.statements import as_python, split, with_plain_spaces, without_magics
-from backtrail.views.cell_output import collected
-
-EARLIER_SECONDS = 3  # for each statement of a cell that is run only for the sake of a later one
+from backtrail.running.requirements import Answer, module_on_disk
+from backtrail.running.statements import as_python, parse, with_plain_spaces, without_magics
 
 
-class Cell(NamedTuple):
+class PageCell(NamedTuple):
     key: str
     source: str
 
 
-class Mark(NamedTuple):
-    """A line of a cell, counted from 1."""
-
+class CellLine(NamedTuple):
     key: str
-    line: int
-
-
-class _Run(NamedTuple):
-    cell: Cell
-    variables: dict[str, Any]  # as it left them
-    trouble: str
+    line: int  # counted from 1
 
 
 class Notebook:
-    def __init__(self, module: ModuleType) -> None:
-        self.variables = vars(module)
-        self._history: list[str] = []
-        # The kit reads the cells that were run from here, to judge a task's requirements.
-        shell = SimpleNamespace(history_manager=SimpleNamespace(input_hist_raw=self._history))
-        self.variables["get_ipython"] = lambda: shell
-        self._blank = dict(self.variables)
-        self._runs: list[_Run] = []
-        self._keys: dict[str, str] = {}  # by the file name under which a cell was compiled
+    def __init__(self, announce: Callable[[str], None]) -> None:
+        """`announce` is given the key of each cell that is run silently, and then ""."""
+        self._announce = announce
+        self._keys: list[str] = []
+        self._runaways: dict[tuple[str, int], str] = {}  # experiments, by cell's source and line
+        self.program = Program(Chapter("", {}, [], []))
 
     @property
     def troubles(self) -> dict[str, str]:
-        """What went wrong in the earlier cells, by key."""
-        return {run.cell.key: run.trouble for run in self._runs if run.trouble}
+        """Return the first thing that went wrong in each cell that was run silently, by key."""
+        return {
+            self._keys[cell - 1]: f"line {line} {what}"
+            for (cell, line), what in sorted(self.program.troubles.items(), reverse=True)
+            if "NotImplementedError" not in what  # an exercise may be left for later
+        }
 
-    def catch_up(self, cells: Sequence[Cell], announce: Callable[[str], None]) -> None:
-        """Silently run these cells from the first that has changed, and forget any others."""
-        same = 0
-        while same < min(len(cells), len(self._runs)) and self._runs[same].cell == cells[same]:
-            same += 1
-        del self._runs[same:]
-        del self._history[same:]
-        self.variables.clear()
-        self.variables.update(self._runs[-1].variables if self._runs else self._blank)
-        for cell in cells[same:]:
-            announce(cell.key)
-            self._remember(cell, self._run_silently(cell))
+    def load(
+        self, cells: Sequence[PageCell], wanted: Collection[str] = (), is_for_test: bool = False
+    ) -> None:
+        """Run the cells silently, with the demonstrations on which the `wanted` names rely."""
+        self._keys = [cell.key for cell in cells]
+        sources = [with_plain_spaces(cell.source) for cell in cells]
+        begun = find_beginning(sources)
+        chapter = catalog.chapter_of(*begun) if begun else Chapter("", {}, [], [])
+        catalog.make_current(chapter)
+        self.program = program = Program(chapter, None, module_on_disk, is_for_test)
+        # `check` and `check_all` read a notebook's cells from here.
+        shell = SimpleNamespace(history_manager=SimpleNamespace(input_hist_raw=sources))
+        program.variables["get_ipython"] = lambda: shell
+        self._sources, self._at = sources, 0
+        known = {
+            (cell, line): what
+            for (text, line), what in self._runaways.items()
+            for cell, source in enumerate(sources, start=1)
+            if source == text
+        }
+        program.run(sources, fatal=known, announce=self._reached, wanted=wanted)
+        for cell, line in program.runaways.keys() - program.relied_on:
+            self._runaways[sources[cell - 1] if cell else "", line] = program.runaways[cell, line]
+        self._announce("")
 
-    def run(self, cell: Cell) -> Any:
-        """Run the next cell, and return the value of its last line."""
-        source, file = self._admit(cell)
+    def _reached(self, position: Position) -> None:
+        if position[0] not in (0, self._at):
+            self._at = position[0]
+            self._announce(self._keys[self._at - 1])
+
+    def run(self, earlier: Sequence[PageCell], cell: PageCell, is_test: bool) -> Any:
+        """Run a cell in the open, after the earlier ones, and return the value of its last line."""
+        typed = with_plain_spaces(cell.source)
+        source, file = as_python(typed, without_magics), file_of(len(earlier) + 1)
+        trees = parse(source)
+        wanted = Mentions(ast.Module([] if isinstance(trees, SyntaxError) else trees, []), True)
+        self.load([*earlier, cell._replace(source="")], wanted.uses, is_test)
+        self._sources[-1] = typed
+        linecache.cache[file] = (0, None, f"{source}\n".splitlines(True), "")
+        variables = self.program.variables
+        variables["__name__"], sys.modules["__main__"] = "__main__", sys.modules[MODULE_NAME]
         body = ast.parse(source, file).body
         last = body[-1] if body and not source.rstrip().endswith(";") else None
-        value = None
-        if isinstance(last, ast.Expr):
-            self._execute(body[:-1], file)
-            value = eval(compile(ast.Expression(last.value), file, "eval"), self.variables)
-        else:
-            self._execute(body, file)
-        self._remember(cell, "")
-        return value
+        value = last.value if isinstance(last, ast.Expr) else None
+        exec(compile(ast.Module(body[:-1] if value else body, []), file, "exec"), variables)
+        return value and eval(compile(ast.Expression(value), file, "eval"), variables)
 
-    def mark_in(self, file: str | None, line: int | None) -> Mark | None:
-        return Mark(self._keys[file], line) if file in self._keys and line else None
+    def cells_behind(self, answer: Answer) -> list[str]:
+        """Return the keys of the cells on which an answer relies."""
+        return sorted({self._keys[each.cell - 1] for each in answer.statements if each.cell})
 
-    def mark_of(self, place: Place, function: str) -> Mark | None:
+    def line_in(self, file: str | None, line: int | None) -> CellLine | None:
+        keys = {file_of(cell): key for cell, key in enumerate(self._keys, start=1)}
+        return CellLine(keys[file], line) if file in keys and line else None
+
+    def line_of(self, place: Place, function: str) -> CellLine | None:
         """Return where a report's place is, if only one of the function's cells can be meant."""
-        fn: Any = self.variables.get(function)
+        fn: Any = self.program.variables.get(function)
         files = {
             code.co_filename
             for code in reachable_code(fn)
             if code.co_name == place.function
             and linecache.getline(code.co_filename, place.line).strip().startswith(place.text)
         }
-        return self.mark_in(files.pop(), place.line) if len(files) == 1 else None
-
-    def _admit(self, cell: Cell) -> tuple[str, str]:
-        """Return the cell as Python, and a file name under which the tracer finds its lines."""
-        typed = with_plain_spaces(cell.source)  # as the grader reads it
-        source = as_python(typed, without_magics)
-        file = f"cell-{crc32(ascii(cell).encode()):x}"
-        linecache.cache[file] = (len(source), None, f"{source}\n".splitlines(True), file)
-        self._keys[file] = cell.key
-        self._history.append(typed)
-        return source, file
-
-    def _remember(self, cell: Cell, trouble: str) -> None:
-        self._runs.append(_Run(cell, dict(self.variables), trouble))
-
-    def _execute(self, statements: list[ast.stmt], file: str) -> None:
-        exec(compile(ast.Module(statements, []), file, "exec"), self.variables)
-
-    def _run_silently(self, cell: Cell) -> str:
-        """Run each statement whatever became of the last, and return the first trouble, or ""."""
-        source, file = self._admit(cell)
-        troubles = []
-        for statement in split(source):
-            try:
-                if isinstance(statement.tree, SyntaxError):
-                    raise statement.tree
-                if not self._only_shows(statement.tree):
-                    run_limited(partial(self._run_unseen, statement.tree, file), EARLIER_SECONDS)
-            except TimeUp:
-                troubles.append(f"line {statement.line} took too long, and was stopped")
-            except BaseException as error:
-                troubles.append(f"line {statement.line} stopped with {type(error).__name__}")
-        return troubles[0] if troubles else ""
-
-    def _run_unseen(self, statement: ast.stmt, file: str) -> None:
-        with collected(), suppress(NotImplementedError):  # an exercise may be left for later
-            self._execute([statement], file)
-
-    def _only_shows(self, statement: ast.stmt) -> bool:
-        """Is it a call of `check`, `watch` or their like, which take time and change nothing?"""
-        match statement:
-            case ast.Expr(ast.Call(ast.Name(name))):
-                called = self.variables.get(name)
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name("backtrail"), name))):
-                called = vars(backtrail).get(name)
-            case _:
-                return False
-        showing = (vars(backtrail)[name] for name in backtrail.__all__ if name != "begin")
-        return any(called is each for each in showing)
-
-
-def main_notebook() -> Notebook:
-    """Return a notebook whose variables are those of `__main__`, as a kernel's are."""
-    sys.modules["__main__"] = ModuleType("__main__")
-    return Notebook(sys.modules["__main__"])
+        return self.line_in(files.pop(), place.line) if len(files) == 1 else None

@@ -13,7 +13,7 @@ from backtrail.views.chart_table import ChartTable
 from backtrail.views.player.embedding import Embedding
 from backtrail.views.verdicts import FoldedPlayer, ReportView
 
-from .notebook import Mark, Notebook
+from .notebook import CellLine, Notebook
 
 Output = dict[str, Any]
 
@@ -50,7 +50,7 @@ def output_for(item: Any, notebook: Notebook) -> Output | None:
             return {"kind": "player", "show": item.player.show, "invitation": item.invitation}
         case ReportView(report):
             place = (report.diagnosis and report.diagnosis.place) or report.place
-            mark = notebook.mark_of(place, report.name) if place else None
+            mark = notebook.line_of(place, report.name) if place else None
             return {"kind": "report", "html": _html(item), "status": report.status, "mark": mark}
     if type(item).__module__.startswith("backtrail.") and hasattr(item, "_repr_mimebundle_"):
         return {"kind": "numbers" if isinstance(item, ChartTable) else "html", "html": _html(item)}
@@ -68,13 +68,13 @@ def output_for_error(error: BaseException, notebook: Notebook) -> Output | None:
         return {"kind": "notice", "text": "Finish the exercise above, then run this cell again."}
     if isinstance(error, Unknown):
         return {"kind": "notice", "text": str(error)}
-    if isinstance(error, SyntaxError) and (mark := notebook.mark_in(error.filename, error.lineno)):
+    if isinstance(error, SyntaxError) and (mark := notebook.line_in(error.filename, error.lineno)):
         line = f"line {mark.line}: {(error.text or '').strip()}"
         return _error(f"{type(error).__name__}: {error.msg}", [line], mark)
     lines, mark = [], None
     for frame, number in traceback.walk_tb(error.__traceback__):
         file, name = frame.f_code.co_filename, frame.f_code.co_name
-        if here := notebook.mark_in(file, number):
+        if here := notebook.line_in(file, number):
             within = "" if name == "<module>" else f", in {name}"
             lines.append(f"line {number}{within}: {linecache.getline(file, number).strip()}")
             mark = here
@@ -85,5 +85,5 @@ def output_for_error(error: BaseException, notebook: Notebook) -> Output | None:
     return _error(text, list(dict.fromkeys(reversed(lines)))[:MOST_FRAMES], mark)
 
 
-def _error(text: str, lines: list[str], mark: Mark | None) -> Output:
+def _error(text: str, lines: list[str], mark: CellLine | None) -> Output:
     return {"kind": "error", "text": text, "lines": lines, "mark": mark}

@@ -3,31 +3,35 @@
 import builtins
 import json
 import operator
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
+from backtrail.checking import show_attempt
 from backtrail.core.contracts import Case
+from backtrail.running.trial import try_readings
 from backtrail.views.cell_output import present, shown_to
 from backtrail.views.exploring import Explorer
 from backtrail.views.verdicts import ReportView
 
 from .long_tracebacks import free_long_tracebacks, hold_long_tracebacks
-from .notebook import Cell, main_notebook
+from .notebook import Notebook, PageCell
 from .outputs import Output, Printer, output_for, output_for_error
 from .python_cache import use_python_cache
 from .watch_button import watch_answer
 
 RECURSION_LIMIT = 3000  # as in a Jupyter kernel
+_CHECK = re.compile(r"""backtrail\.check\((\w+)(?:, *["'](\w+)["'])?\)""")
 
 
-class Session:
+class PageKernel:
     """Takes over this Python. `post` is given each output, as JSON."""
 
     def __init__(self, post: Callable[[str], None]) -> None:
         self._post = post
-        self._notebook = main_notebook()
+        self._notebook = Notebook(self._announce)
         self._picks: Iterator[list[int]] = iter([])  # the reader's, for each `explore` in turn
         self._last: object = None  # the last request, less its picks, if it succeeded
         self._shown: list[Output | Explorer] = []  # by that request
@@ -48,8 +52,6 @@ class Session:
                 self._draw(each)
             return True
         self._last, self._shown = None, []
-        self._notebook.catch_up([Cell(**each) for each in request["earlier"]], self._announce)
-        self._announce("")
         printer: Any = Printer(self._keep)
         with shown_to(self._show), redirect_stdout(printer), redirect_stderr(printer):
             try:
@@ -63,11 +65,29 @@ class Session:
         return True
 
     def _carry_out(self, request: dict[str, Any]) -> None:
-        if name := request.get("watch"):
-            fn: Any = self._notebook.variables.get(name)
-            watch_answer(fn, self._failed.get(name))
+        notebook, cell = self._notebook, PageCell(**request["cell"])
+        earlier, later = ([PageCell(**each) for each in request[k]] for k in ("earlier", "later"))
+        is_watch, check = request["action"] == "watch", _CHECK.fullmatch(cell.source.strip())
+        if is_watch or check:
+            notebook.load([*earlier, cell, *later])  # an answer may rely on a cell below it
+        tasks = notebook.program.chapter.tasks
+        if is_watch:
+            fn: Any = next(notebook.program.readings(cell.key)) if cell.key in tasks else None
+            watch_answer(fn, self._failed.get(cell.key))
+        elif check and check[1] in tasks:
+            self._check(check[1], check[2] or "check")
         else:
-            self._show(self._notebook.run(Cell(**request["cell"])))
+            self._show(notebook.run(earlier, cell, request["action"] == "test"))
+
+    def _check(self, name: str, part: str) -> None:
+        """Show the report, and tell the page on which cells each answer now relies."""
+        program = self._notebook.program
+        attempt = try_readings(program, name, part)
+        answers = {each: program.answer(each) for each in program.chapter.tasks}
+        answers[name] = attempt.answer
+        cells = {key: self._notebook.cells_behind(each) for key, each in answers.items()}
+        self._send({"kind": "uses", "cells": cells})
+        show_attempt(attempt, program.chapter.tasks[name])
 
     def _show(self, item: Any) -> None:
         if isinstance(item, ReportView) and item.report.part == "check":

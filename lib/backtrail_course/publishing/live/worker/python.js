@@ -12,7 +12,7 @@ import { guardStack } from "./stack_guard.js";
 export function startSession(pyodide, kit, files, post) {
   const packages = String(pyodide.runPython("import site; site.getsitepackages()[0]"));
   pyodide.unpackArchive(kit, "zip", { extractDir: packages });
-  const session = pyodide.pyimport("live_session.requests").Session(post);
+  const session = pyodide.pyimport("live_session.requests").PageKernel(post);
   if (files) pyodide.unpackArchive(files, "zip"); // last, since one may be named like a module
   guardStack(pyodide);
   return session.answer;
