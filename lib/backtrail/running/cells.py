@@ -72,4 +72,4 @@ def defines(source: str, name: str) -> bool:
 
 @cache
 def _definition_of(name: str) -> re.Pattern[str]:
-    return re.compile(rf"\n(?:def\s+{name}\s*\(|{name}\s*=(?!=|\s*{name}\())")
+    return re.compile(rf"\n(?:def\s+{name}\s*[(\[]|{name}\s*=(?!=|\s*{name}\())")

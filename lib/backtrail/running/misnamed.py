@@ -8,7 +8,7 @@ from backtrail.core.tasks import Chapter
 from backtrail.running.statements import answers
 
 MOST_FUNCTIONS = 1000
-_DEFINITION = re.compile(r"^def +(\w{1,80})\s*\(", re.M)
+_DEFINITION = re.compile(r"^def +(\w{1,80})\s*[(\[]", re.M)
 
 
 def misnamed(sources: Sequence[str], chapter: Chapter) -> dict[str, str]:

@@ -13,6 +13,7 @@ from backtrail_course.building.plain_file import plain_file, plain_name
 from backtrail_course.copying.hand_in_code import given_code, read_code
 from backtrail_course.course import Course
 from backtrail_course.errors import UserError
+from backtrail_course.grading.newer.syntax import runnable
 from backtrail_course.grading.plan import Plan
 from backtrail_course.term.receipts import read_receipts
 
@@ -61,6 +62,7 @@ def code_files(course: Course, plan: Plan) -> CodeFiles:
     for student in course.chosen_students(plan.assignment):
         try:
             text = own.text(student)
+            parsed = parse(runnable(text))
         except Unreadable as error:
             result.unread.append(f"{student}: {error}")
             continue
@@ -72,8 +74,8 @@ def code_files(course: Course, plan: Plan) -> CodeFiles:
         else:
             result.files[f"{HAND_INS}/{student}.py"] = text.encode()
             result.written += 1
-            if isinstance(error_found := parse(text), SyntaxError):
-                result.invalid.append(f"{student}.py: {error_found}".replace("<unknown>, ", ""))
+            if isinstance(parsed, SyntaxError):
+                result.invalid.append(f"{student}.py: {parsed}".replace("<unknown>, ", ""))
     return result
 
 

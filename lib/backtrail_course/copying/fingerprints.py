@@ -13,6 +13,7 @@ from backtrail.running.cells import Unreadable
 from backtrail.running.scopes import Scope, name_imported, scopes_in
 from backtrail.running.statements import is_starter, parse, split
 from backtrail_course.grading.digests import digest
+from backtrail_course.grading.newer.syntax import runnable
 
 Line = tuple[str, ...]
 """A statement's kind and its words, which are its names and constants. A free name is blank."""
@@ -76,6 +77,7 @@ class Codebase:
 
 def _statements(source: str) -> Iterator[tuple[list[str], ast.stmt]]:
     """Yield each top-level statement, with the names that it defines."""
+    source = runnable(source)
     if isinstance(trees := parse(source), SyntaxError):
         trees = [each.tree for each in split(source) if isinstance(each.tree, ast.stmt)]
         parsed = {getattr(tree, "name", "") for tree in trees}

@@ -11,7 +11,7 @@ from backtrail.running.program import IMPORT_SECONDS
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.errors import MachineFault, UserError
 from backtrail_course.grading.marking import Marked, mark
-from backtrail_course.grading.plain_cells import run_cells
+from backtrail_course.grading.plain_cells import Bench, PlainCell, error_in
 from backtrail_course.grading.plan import Plan
 from backtrail_course.grading.sandbox import Sandboxes
 from backtrail_course.grading.submission import Submission
@@ -68,11 +68,12 @@ def mark_soundly(plan: Plan, work: Submission, sandboxes: Sandboxes, earned: flo
             modules = {name.partition(".")[0] for name in modules} & _installed()
         for name in sorted(modules)[:MOST_IMPORTS]:
             with sandboxes.lend() as sandbox:  # none of the student's code or files is in it
-                said = run_cells(sandbox, {0: f"import {name}"}, plan.files, IMPORT_SECONDS, set())
-            for error in (output for output in said[0] if "ename" in output):
-                if has_dropped or error["ename"] not in _LIMITS:
-                    cause = f"{error['ename']}: {error['evalue'].strip()}"
-                    raise MachineFault(f"{name} cannot be imported on this machine ({cause})")
+                bench = Bench(sandbox, plan.files, [], IMPORT_SECONDS)
+                run = bench.run({0: PlainCell(f"import {name}", "student")})
+            error, message = error_in(run.outputs[0])
+            if error and (has_dropped or error not in _LIMITS):
+                cause = f"{error}: {message.strip()}"
+                raise MachineFault(f"{name} cannot be imported on this machine ({cause})")
     return marked
 
 

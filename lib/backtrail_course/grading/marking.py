@@ -1,12 +1,12 @@
 """The one grading path: a submission in, marks and notebooks out. It touches no course file."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
-from nbformat import from_dict
+from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 
 from backtrail.core.reports import Report
@@ -14,13 +14,16 @@ from backtrail.views.report_layout import as_html, as_text
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.grading.cleaning import clean_html, clean_prose
 from backtrail_course.grading.judging import Tried, judge
+from backtrail_course.grading.newer.holds import Holds
+from backtrail_course.grading.newer.syntax import runnable, runnable_files
 from backtrail_course.grading.own_work import OwnWork
 from backtrail_course.grading.partial_credit import credit_for
-from backtrail_course.grading.plain_cells import Outputs, run_cells, without
+from backtrail_course.grading.plain_cells import Bench, Outputs, PlainCell, without
 from backtrail_course.grading.plan import Master, Plan
 from backtrail_course.grading.records import CellMark, Credit, Raised, as_stored
 from backtrail_course.grading.repair import Placed, Repaired, repair
-from backtrail_course.grading.sandbox import Sandbox, Sandboxes
+from backtrail_course.grading.sandbox import Sandboxes
+from backtrail_course.grading.secrecy import outputs_to_show
 from backtrail_course.grading.session import Session
 from backtrail_course.grading.submission import Submission
 
@@ -34,9 +37,12 @@ class Marked:
 
 
 @dataclass
-class _Judged:
-    """What Backtrail's checks in one test cell found."""
+class _Found:
+    """What running one cell, and judging its checks, found."""
 
+    outputs: Outputs = field(default_factory=list)  # those that the student may see
+    score: float | None = None  # by nbgrader's rules, if the cell is a test and was run
+    hold: str = ""
     reports: list[Report] = field(default_factory=list)
     credits: list[Credit | None] = field(default_factory=list)  # for each one that did not pass
 
@@ -63,57 +69,89 @@ def lay_out(plan: Plan, submission: Submission) -> Iterator[tuple[Master, Repair
 
 def mark(plan: Plan, submission: Submission, sandboxes: Sandboxes) -> Marked:
     marked = Marked(notes=list(submission.notes))
-    files = {**submission.files, **plan.files}
+    own = {name: text for name, text in submission.files.items() if name not in plan.files}
+    files = {**runnable_files(own), **plan.files}
     with sandboxes.lend() as sandbox:
+        bench = Bench(sandbox, files, list(plan.files), plan.cell_seconds)
         for master, repaired in lay_out(plan, submission):
-            judged, accidents = _judged(sandbox, plan, master, repaired, files)
-            outputs = _run_plainly(sandbox, plan, master, repaired, files)
-            notes = [*repaired.notes, *accidents]
-            cells = _graded_cells(master, repaired, judged, outputs, marked)
+            found = [_Found() for _ in repaired.placed]
+            holds = Holds(repaired.code, own)
+            session = Session(sandbox, master.chapter, repaired.code, files)
+            try:
+                _judge_checks(session, plan, master, repaired, holds, found)
+            finally:
+                session.discard()
+            if master.plain_tests or not master.checks:
+                _run_plainly(bench, master, repaired, holds, found)
+            cells = _graded_cells(master, repaired, found, marked)
+            held = [each.hold for each in marked.marks if each.notebook == master.name]
+            notes = [*filter(None, held), *repaired.notes, *session.accidents]
             marked.notebooks[master.name] = _notebook(master, cells, submission.notes + notes)
             marked.notes += notes
     return marked
 
 
-def _judged(
-    sandbox: Sandbox, plan: Plan, master: Master, repaired: Repaired, files: dict[str, bytes]
-) -> tuple[dict[str, _Judged], list[str]]:
-    session = Session(sandbox, master.chapter, repaired.code, files)
-    judged = {name: _Judged() for name in master.checks}
+def _judge_checks(
+    session: Session,
+    plan: Plan,
+    master: Master,
+    repaired: Repaired,
+    holds: Holds,
+    found: list[_Found],
+) -> None:
     tried: Tried = {}
-    try:
-        for name, checks in master.checks.items():
-            for check in checks:
-                task = master.chapter.tasks[check.name]
-                report = judge(session, task, check, plan, tried)
-                judged[name].reports.append(report)
-                if report.status != "passed":
-                    judged[name].credits.append(credit_for(session, task, report, check, plan))
-    finally:
-        session.discard()
-    return judged, session.accidents
+    held: dict[str, str] = {}  # by task: a further part waits for the main check
+    for (slot, _), cell in zip(repaired.placed, found, strict=True):
+        name = "" if slot is None else grade_id(master.with_tests.cells[slot])
+        for check in master.checks.get(name, []):
+            task = master.chapter.tasks[check.name]
+            cell.reports.append(report := judge(session, task, check, plan, tried))
+            if report.status != "passed":
+                cell.credits.append(credit_for(session, task, report, check, plan))
+                # With partial credit, every case bears on the mark.
+                batches = plan.batches(check) if cell.credits[-1] else ()
+                cases = [case for batch in batches for case in batch.cases]
+                cause = held.get(task.name) or holds.of_check(session, task, report, cases)
+                held[task.name], cell.hold = cause, cell.hold or cause
 
 
 def _run_plainly(
-    sandbox: Sandbox, plan: Plan, master: Master, repaired: Repaired, files: dict[str, bytes]
-) -> dict[int, Outputs]:
-    if master.checks and not master.plain_tests:
-        return {}
-    sources, last_test = {}, 0
+    bench: Bench, master: Master, repaired: Repaired, holds: Holds, found: list[_Found]
+) -> None:
+    cells = _plain_cells(master, repaired, master.with_tests, master.plain_tests)
+    visible = _plain_cells(master, repaired, master.released, master.visible_tests)
+    run, failed = bench.run(cells), []
+    for index, outputs in outputs_to_show(bench, cells, visible, run).items():
+        found[index].outputs = outputs
+        cell = {**_cell(master, repaired.placed[index], index), "outputs": run.outputs[index]}
+        if cells[index].role == "test" and cell["metadata"]["nbgrader"]["points"]:
+            found[index].score, points = utils.determine_grade(from_dict(cell))
+            failed += [index] if (found[index].score or 0) < points else []
+    for index, cause in holds.of_tests(bench, cells, failed).items():
+        found[index].hold = found[index].hold or cause
+
+
+def _plain_cells(
+    master: Master, repaired: Repaired, notebook: NotebookNode, tests: Mapping[str, str]
+) -> dict[int, PlainCell]:
+    """Return the cells to run, by index, with the tests of one stage of the master."""
+    cells = {}
     for index, (slot, own) in enumerate(repaired.placed):
-        original: Any = {} if slot is None else master.with_tests.cells[slot]
-        name = grade_id(original) if original else ""
-        if name in master.plain_tests:
-            sources[index], last_test = master.plain_tests[name], index
-        elif name not in master.checks and _kind(master, Placed(slot, own)) == "code":
-            sources[index] = without(
-                master.demonstrations, own.source if own else original["source"]
-            )
-    forgiven = set()
-    if master.checks:  # an assert added to a chapter must not make a harmless habit cost marks
-        sources = {index: source for index, source in sources.items() if index <= last_test}
-        forgiven = {index for index in sources if repaired.placed[index].cell}
-    return run_cells(sandbox, sources, files, plan.cell_seconds, forgiven)
+        name = "" if slot is None else grade_id(notebook.cells[slot])
+        if name in tests:
+            cells[index] = PlainCell(tests[name], "test")
+        elif name in master.checks or _kind(master, Placed(slot, own)) != "code":
+            continue
+        elif own:
+            # An assert added to a chapter must not make a harmless habit cost marks.
+            source = without(master.demonstrations, runnable(own.source))
+            cells[index] = PlainCell(source, "student", is_forgiven=bool(master.checks))
+        else:
+            source = without(master.demonstrations, notebook.cells[slot].source)
+            cells[index] = PlainCell(source, "given")
+    while master.checks and cells[max(cells)].role != "test":  # the rest can change no mark
+        cells.popitem()
+    return cells
 
 
 def _kind(master: Master, placed: Placed) -> str:
@@ -125,22 +163,15 @@ def _kind(master: Master, placed: Placed) -> str:
 
 
 def _graded_cells(
-    master: Master,
-    repaired: Repaired,
-    judged: dict[str, _Judged],
-    outputs: dict[int, Outputs],
-    marked: Marked,
+    master: Master, repaired: Repaired, findings: list[_Found], marked: Marked
 ) -> list[dict[str, Any]]:
-    """The notebook's cells with their outputs. Their marks go into `marked`."""
+    """Return the notebook's cells with their outputs. Their marks go into `marked`."""
     cells, work = [], OwnWork(master, repaired)
-    for index, placed in enumerate(repaired.placed):
-        cell = _cell(master, placed, index)
-        cells.append(cell)
-        name = cell["metadata"].get("nbgrader", {}).get("grade_id")
-        found = judged.get(name, _Judged())
+    for index, (placed, found) in enumerate(zip(repaired.placed, findings, strict=True)):
+        cells.append(cell := _cell(master, placed, index))
         if cell["cell_type"] == "code":
-            cell["outputs"] = outputs.get(index, []) + _shown(found)
-        if not name or placed.slot is None:
+            cell["outputs"] = found.outputs + _shown(found)
+        if placed.slot is None or not (name := grade_id(master.with_tests.cells[placed.slot])):
             continue
         original = master.with_tests.cells[placed.slot]
         answer = placed.cell.source if placed.cell else ""
@@ -148,14 +179,15 @@ def _graded_cells(
             marked.unanswered.add((master.name, name))
         if utils.is_grade(original) or utils.is_task(original):
             points = float(original.metadata.nbgrader.points)
-            score = _score(original, cell, points, answer) if found.share else 0.0
-            if score and found.share < 1:
-                score = round(score * found.share, 6)
+            score = _score(original, found, points, answer)
             own = CellMark(master.name, name, score, points, work.basis(name, score))
-            own.reports = list(map(as_stored, found.reports))
-            own.credit = found.credit if points and (score or not found.share) else None
-            errors = (each for each in cell.get("outputs", []) if each["output_type"] == "error")
-            own.errors = [Raised(each["ename"], each["evalue"]) for each in errors]
+            if found.hold and points:
+                own.hold = f"{name} has no mark yet: {found.hold}."
+            else:
+                own.reports = list(map(as_stored, found.reports))
+                own.credit = found.credit if points and (score or not found.share) else None
+                errors = (each for each in found.outputs if each["output_type"] == "error")
+                own.errors = [Raised(each["ename"], each["evalue"]) for each in errors]
             marked.marks.append(own)
     return cells
 
@@ -172,21 +204,22 @@ def _cell(master: Master, placed: Placed, index: int) -> dict[str, Any]:
     return {**cell, "cell_type": "markdown", "source": clean_prose(placed.cell)}
 
 
-def _shown(judged: _Judged) -> Outputs:
+def _shown(judged: _Found) -> Outputs:
     said = [{"text/html": as_html(each), "text/plain": as_text(each)} for each in judged.reports]
     said += [{"text/plain": f"Partial credit: {judged.credit.in_words}"}] if judged.credit else []
     return [{"output_type": "display_data", "data": data, "metadata": {}} for data in said]
 
 
-def _score(original: Any, cell: dict[str, Any], points: float, answer: str) -> float | None:
+def _score(original: NotebookNode, found: _Found, points: float, answer: str) -> float | None:
+    """Return the cell's automatic mark, or None if a person has to give it."""
     if points == 0:
         return 0.0
     if utils.is_solution(original):
         return None if answer.strip() else 0.0
-    if utils.is_task(original):
+    if utils.is_task(original) or found.hold or original.cell_type != "code":
         return None
-    score: float | None = utils.determine_grade(from_dict(cell))[0]
-    return score
+    score = (points if found.score is None else found.score) if found.share else 0.0
+    return round(score * found.share, 6) if score and found.share < 1 else score
 
 
 def _notebook(master: Master, cells: list[dict[str, Any]], notes: list[str]) -> str:

@@ -11,6 +11,7 @@ from backtrail.running.cells import Cell, defines
 from backtrail.running.statements import answers, names_in, split
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.grading.digests import cell_essence, digest
+from backtrail_course.grading.newer.syntax import runnable
 from backtrail_course.grading.plan import Master
 from backtrail_course.grading.repair import Repaired, asked_for
 
@@ -72,7 +73,7 @@ def _excerpts(source: str, function: str, others: set[str]) -> list[Excerpt]:
     """Return all of the source or, if it answers other exercises too, the function and helpers."""
     if not function or not any(defines(source, other) for other in others):
         return [Excerpt(1, source)]
-    statements = list(split(source))
+    statements, lines = list(split(runnable(source))), source.split("\n")
     if any(isinstance(each.tree, SyntaxError) for each in statements):
         return [Excerpt(1, source)]
     setters: dict[str, list[int]] = {}
@@ -85,5 +86,9 @@ def _excerpts(source: str, function: str, others: set[str]) -> list[Excerpt]:
         for index in setters.pop(waiting.pop(), []):
             chosen.add(index)
             waiting += names_in(statements[index]) - others
-    found = [Excerpt(statements[index].line, statements[index].text) for index in sorted(chosen)]
+    found = []
+    for each in (statements[index] for index in sorted(chosen)):
+        found.append(
+            Excerpt(each.line, "\n".join(lines[each.line - 1 :][: each.text.count("\n") + 1]))
+        )
     return found or [Excerpt(1, source)]

@@ -57,6 +57,7 @@ class Master:
     released: NotebookNode
     checks: dict[str, list[Check]]  # by test cell
     plain_tests: dict[str, str]  # by test cell: whatever code it has besides
+    visible_tests: dict[str, str]  # the same, less hidden tests
     chapter: Chapter  # the tasks that it checks, and its own lesson code
     exercises: list[ExerciseFile]
     demonstrations: frozenset[str]  # those statements that are Backtrail's, not the instructor's
@@ -183,6 +184,8 @@ def _master(course: Course, path: Path) -> Master:
                     checks[grade_id(cell)] = found
                 if rest or not found:
                     plain_tests[grade_id(cell)] = rest
+        cells = {grade_id(cell): cell for cell in released.cells}
+        visible_tests = {name: reader.read(cells[name].source)[1] for name in plain_tests}
         every = [check for found in checks.values() for check in found]
         files = {each.name: find_exercise(each.chapter, each.name, course.root) for each in every}
     except (UserError, LookupError) as error:
@@ -193,9 +196,17 @@ def _master(course: Course, path: Path) -> Master:
     shown = chapter(own).demonstrations if own in chapter_ids() else []
     demonstrations = _not_needed(shown, plain_tests.values())
     grouped = group_cells(path.stem, original.cells, checks)
-    stages = with_tests, released
     return Master(
-        path.stem, *stages, checks, plain_tests, covered, exercises, demonstrations, grouped
+        path.stem,
+        with_tests,
+        released,
+        checks,
+        plain_tests,
+        visible_tests,
+        covered,
+        exercises,
+        demonstrations,
+        grouped,
     )
 
 

@@ -66,6 +66,7 @@ class CellMark:
     reports: list[Report] = field(default_factory=list)  # of Backtrail's checks
     errors: list[Raised] = field(default_factory=list)  # of the cell's other code
     credit: Credit | None = None  # where the assignment gives partial credit
+    hold: str = ""  # why a test that failed is left for a person to mark
 
     @property
     def status(self) -> str:
@@ -106,8 +107,8 @@ class Record:
         return [each for each in self.marks if (each.notebook, each.name) in exercise.points]
 
     def lost(self, exercises: Iterable[Question]) -> list[str]:
-        """Return each exercise that failed a test, with its diagnosis."""
-        lines = []
+        """Return each hold, and then each exercise that failed a test, with its diagnosis."""
+        lines = [each.hold for each in self.marks if each.hold]
         for exercise in exercises:
             if failed := [each for each in self.marks_for(exercise) if each.status == "failed"]:
                 lines.append(": ".join(filter(None, [exercise.name, failed[0].mistake])))

@@ -12,6 +12,7 @@ from backtrail.running.cells import MOST_CODE_CHARACTERS, Unreadable
 from backtrail.running.outline import Outline
 from backtrail.running.program import IMPORT_SECONDS, READINGS, Position
 from backtrail.running.requirements import Answer
+from backtrail_course.grading.newer.syntax import runnable
 from backtrail_course.grading.sandbox import Sandbox
 from backtrail_course.grading.supervision import Stopped, Worker, parsed
 
@@ -27,13 +28,15 @@ class Session:
     def __init__(
         self, sandbox: Sandbox, chapter: Chapter, code: list[str], files: Mapping[str, bytes]
     ) -> None:
-        self._sandbox, self._code, self._files = sandbox, code, files
+        self._sandbox, self._written, self._files = sandbox, code, files
+        self._code = list(map(runnable, code))
         tasks = {name: task.terms for name, task in chapter.tasks.items()}
         self._chapter = chapter.id, tasks, chapter.provided, chapter.demonstrations
         self._lesson = chapter
         self._fatal: dict[Position, str] = {}
         self._stack = ExitStack()
         self._worker: Worker | None = None
+        self._is_watched = False
         self.accidents: list[str] = []
         self.undefined: dict[str, str] = {}
 
@@ -46,6 +49,12 @@ class Session:
         if self._worker is None:
             raise Unreadable("its cells keep ending the Python process, outside any function")
         return self._worker
+
+    def watched(self) -> "Session":
+        """Return a session of the same code, whose workers note the names that they lack."""
+        twin = Session(self._sandbox, self._lesson, self._written, self._files)
+        twin._is_watched, twin._fatal = True, dict(self._fatal)
+        return twin
 
     def blank(self) -> "Session":
         """Return a session with none of the student's code. Only one at a time has a worker."""
@@ -60,6 +69,8 @@ class Session:
         worker = self._stack.enter_context(self._sandbox.worker(self._files))
         position = None
         try:
+            if self._is_watched:
+                worker.ask("watch")
             worker.ask("load", self._chapter, self._code, self._fatal)
             for _ in range(MOST_STATEMENTS):
                 reply = worker.reply(IMPORT_SECONDS)
@@ -89,11 +100,11 @@ class Session:
 
     def objection(self, task: Task, reading: int) -> str:
         """Return what is wrong with how that reading is written. The worker has no say in it."""
-        moment = getattr(self._outline.moments(task.name), READINGS[reading])
-        return Answer(self._outline, task.name, moment).objection(task)
+        moment = getattr(self.outline.moments(task.name), READINGS[reading])
+        return Answer(self.outline, task.name, moment).objection(task)
 
     @cached_property
-    def _outline(self) -> Outline:
+    def outline(self) -> Outline:
         room = MOST_CODE_CHARACTERS
 
         def read_module(name: str) -> str:
@@ -135,15 +146,20 @@ class Session:
                 return (
                     Place(place.function, 0, "") if place.function in self._lesson.tasks else None
                 )
-            if (place.line, place.text) in self._lines:
+            if text := self._lines.get((place.line, place.text)):
                 known = place.function in self._functions
-                return place if known else place._replace(function="a nested function")
+                return Place(place.function if known else "a nested function", place.line, text)
         return None
 
     @cached_property
-    def _lines(self) -> set[tuple[int, str]]:
-        numbered = (each for source in self._code for each in enumerate(source.split("\n"), 1))
-        return {(number, line.strip()[:200]) for number, line in numbered}
+    def _lines(self) -> dict[tuple[int, str], str]:
+        """Return each line as the student wrote it, by its number and its text as it runs."""
+        lines = {}
+        for run, written in zip(self._code, self._written, strict=True):
+            pairs = zip(run.split("\n"), written.split("\n"), strict=False)
+            for number, (line, own) in enumerate(pairs, 1):
+                lines[number, line.strip()[:200]] = own.strip()[:200]
+        return lines
 
     @cached_property
     def _functions(self) -> set[str]:

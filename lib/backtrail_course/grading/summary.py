@@ -53,7 +53,7 @@ def print_summary(results: Sequence[Graded], title: str, points: float) -> None:
     results = sorted(results)
     for result in results:
         mark = result.status if result.score is None else f"{result.score:g} / {points:g}"
-        remarks = [*result.lost, *result.details]
+        remarks = list(dict.fromkeys([*result.lost, *result.details]))
         if len(remarks) > MOST_DETAILS + 1:
             remarks[MOST_DETAILS:] = [f"and {len(remarks) - MOST_DETAILS} more"]
         remarks = [] if result.score is None else remarks

@@ -74,6 +74,11 @@ class Worker:
     def reply(self, seconds: float, shape: Any = object) -> Any:
         return parsed(self.line(seconds), shape)
 
+    def sightings(self) -> list[tuple[str, int, str]]:
+        """Return the missing names that a watched worker has met since it was last asked."""
+        self.ask("tell_sightings")
+        return list(self.reply(GRACE_SECONDS, [(str, int, str)]))
+
     def line(self, seconds: float, is_one_of_many: bool = False) -> bytes:
         """The next reply, which may take `seconds` of processor time."""
         if is_one_of_many and not self._received:

@@ -1,5 +1,8 @@
 """What a worker does for the grader. Each request and each reply is one line of plain data."""
 
+import __future__
+
+import ast
 import os
 import socket
 import sys
@@ -17,21 +20,26 @@ from backtrail.diagnosis import diagnose
 from backtrail.running.calling import call_each
 from backtrail.running.chance import entropy, repeatable, with_fixed_chance
 from backtrail.running.program import Position, Program
-from backtrail_course.grading.worker.scratch_files import settle_in
+from backtrail_course.grading.worker.annotations import forgive_annotations
+from backtrail_course.grading.worker.equality import Screen
+from backtrail_course.grading.worker.scratch_files import adapt_modules, settle_in
 from backtrail_course.grading.worker.shell import Shell
+from backtrail_course.grading.worker.sightings import Sightings
 
 RECURSION_LIMIT = 3000  # as in a Jupyter kernel
 
 
-class Server:
+class Server(ast.NodeTransformer):
     def __init__(self) -> None:
         self.shell = Shell.instance()
         self.shell.user_ns["backtrail"] = backtrail
         sys.setrecursionlimit(RECURSION_LIMIT)
+        self.screen, self.role = Screen([]), "student"
 
     def serve(self, channel: socket.socket) -> None:
         self.channel = channel
         settle_in(os.getcwd())
+        adapt_modules(os.getcwd(), self._adapt_module)
         vars(os)["urandom"] = entropy
         with repeatable():
             for line in channel.makefile("rb"):
@@ -76,7 +84,34 @@ class Server:
         found = diagnose(self.fn, task, report)
         self.reply(found and [found.mistake.name, found.advice, found.place])
 
-    def run_cell(self, source: str, seconds: float) -> None:
+    def watch(self) -> None:
+        self.sightings = Sightings(self.shell.user_ns)
+
+    def tell_sightings(self) -> None:
+        self.reply(sorted(self.sightings.found))
+        self.sightings.found.clear()
+
+    def begin_cells(self, given_files: list[str], is_watched: bool) -> None:
+        self.screen = Screen(given_files)
+        self.shell.ast_transformers.append(self)
+        if is_watched:
+            self.watch()
+
+    def visit_Module(self, tree: ast.Module) -> ast.Module:
+        """Adapt a cell that the shell is about to run."""
+        if self.role != "student":
+            self.screen.add_to(tree, is_test=self.role == "test")
+        if not self.shell.compile.flags & __future__.annotations.compiler_flag:
+            forgive_annotations(tree)
+        return tree
+
+    def _adapt_module(self, tree: ast.Module, file: str) -> None:
+        if file in self.screen.given_files:
+            self.screen.add_to(tree, is_test=False)
+        forgive_annotations(tree)
+
+    def run_cell(self, source: str, seconds: float, role: str) -> None:
+        self.role = role
         self.shell.user_ns["__name__"] = "__main__"
         sys.modules["__main__"] = self.shell.user_module
         self.reply(self.shell.outputs_of(source, seconds))

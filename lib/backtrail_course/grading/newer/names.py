@@ -1,0 +1,92 @@
+"""What newer Pythons have in their standard library. tools/newer_names.py makes the list.
+
+A name is spelt as an error gives it away: `itertools.batched`, `int.is_integer`, `zip(strict=)`.
+"""
+
+import ast
+import pkgutil
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.resources import files
+from itertools import accumulate
+
+from backtrail.running.statements import parse
+
+T_STRINGS = "string.templatelib"  # `rewriting` turns a t-string into an import of it
+_IMPORT = re.compile(r"^(?:from +[\w.]+ +)?import\b *(?:\([^()]*\)|(?:[\w.,* ]|\\\n)+)", re.M)
+
+
+@cache
+def newer_names() -> dict[str, str]:
+    """Return each name that came after this Python, with the version that brought it."""
+    rows = map(str.split, (files(__package__) / "names.txt").read_text("ascii").splitlines())
+    return {name: since for since, name in rows if int(since[2:]) > sys.version_info.minor}
+
+
+def may_use_newer(sources: Iterable[str]) -> bool:
+    """Return False if the code spells no newer name, as most code does not."""
+    text = "\n".join(sources)
+    words = set(re.findall(r"\w+", text))
+    may_have_t_string = re.search(r"""(?i)(?<![\w'\\])(r?t|tr)["']""", text)
+    return bool(may_have_t_string) or any(needed <= words for needed in _spellings())
+
+
+@cache
+def _spellings() -> list[set[str]]:
+    """Return the words that a use of each name needs. A method is called without its class."""
+    spellings = []
+    for name in newer_names():
+        words = re.findall(r"\w+", name)
+        is_method = "(" not in name and words[0] not in sys.stdlib_module_names - {"array"}
+        kept = words[-1:] if is_method or words[0] == "builtins" else words
+        spellings.append({words[0]} if words[-1] == "__format__" else set(kept))
+    return spellings
+
+
+def without_newer_imports(source: str) -> str:
+    """Return the code less its top-level imports of newer names, so that only a use fails."""
+
+    def shortened(match: re.Match[str]) -> str:
+        for tree in _imports(match[0]):
+            kept = [alias for alias in tree.names if not _lacking(tree, alias)]
+            if kept != tree.names:
+                tree.names = kept
+                return (ast.unparse(tree) if kept else "pass") + "\n" * match[0].count("\n")
+        return match[0]
+
+    return _IMPORT.sub(shortened, source)
+
+
+def newer_variables(sources: Iterable[str]) -> dict[str, str]:
+    """Return the newer names that this code would have as variables, by variable."""
+    found, opened = {}, {"builtins"}
+    for text in _IMPORT.findall("\n".join(sources)):
+        for tree in _imports(text):
+            for alias in tree.names:
+                if alias.name == "*":
+                    opened.add(getattr(tree, "module", ""))
+                elif name := _lacking(tree, alias):
+                    found[alias.asname or alias.name.partition(".")[0]] = name
+    parts = {name: name.rpartition(".") for name in newer_names()}
+    return {last: name for name, (home, _, last) in parts.items() if home in opened} | found
+
+
+def _imports(text: str) -> Iterator[ast.Import | ast.ImportFrom]:
+    trees = parse(text)
+    for tree in trees if isinstance(trees, list) else []:
+        if isinstance(tree, ast.Import | ast.ImportFrom):
+            yield tree
+
+
+def _lacking(tree: ast.Import | ast.ImportFrom, alias: ast.alias) -> str:
+    """Return the newer name for want of which this import fails, or ""."""
+    dotted = f"{tree.module}.{alias.name}" if isinstance(tree, ast.ImportFrom) else alias.name
+    for name in accumulate(dotted.split(".")[:5], "{}.{}".format):
+        if name in newer_names():
+            try:
+                pkgutil.resolve_name(name)  # a bug-fix release may have gained it
+            except (ImportError, AttributeError):
+                return name
+    return ""
