@@ -2,17 +2,32 @@
 
 import ast
 import hashlib
-from collections.abc import Iterable, Mapping
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
-import backtrail
 from backtrail.core.tasks import Task
 from backtrail.core.values import dumps
 from backtrail.running.beginning import beginning_in
 from backtrail.running.statements import split
+from backtrail_course.authoring.locations import OWN
 from backtrail_course.authoring.preparing import Cases
+from backtrail_course.grading.judging_code import LIBRARY, imported_in, reached_from
+from backtrail_course.grading.newer.names import newer_names
 
+_ENTRANCES = [
+    f"backtrail_course.grading.{name}"
+    for name in (
+        "plan.make_plan",
+        "submission.read_submission",
+        "sandbox.Sandboxes",
+        "marking.mark",
+        "worker.__main__.main",
+        "newer.rewriting.main",
+    )
+]
 _HOLD_SENTENCES = {ast.Call, ast.Assign, ast.Return, ast.Dict, ast.JoinedStr}
 
 
@@ -22,7 +37,7 @@ def digest(data: bytes) -> str:
 
 @lru_cache(maxsize=1000)  # a test is asked for once for each student
 def cell_essence(source: str) -> list[str]:
-    """A cell's statements, less comments, docstrings, layout and the checks that it carries."""
+    """Return a cell's statements, less comments, docstrings, layout and its packed checks."""
     statements = [each for each in split(source) if not beginning_in(each)]
     if any(isinstance(each.tree, SyntaxError) for each in statements):
         return [source]
@@ -39,36 +54,68 @@ def _without_docstrings(tree: ast.AST) -> ast.AST:
 
 
 def code_essence(source: str) -> str:
-    """Code that judges, less its sentences too. A string that the code takes apart stays."""
-    words: list[str] = []
+    """Return the code of an instructor's contract, less comments and whole sentences.
 
-    def spell(node: object, may_be_sentence: bool = False) -> None:
-        if isinstance(node, ast.Constant):
-            is_sentence = may_be_sentence and str(node.value).count(" ") > 1
-            words.append("" if is_sentence else repr(node.value))
-        elif isinstance(node, ast.AST):
-            is_pattern = isinstance(node, ast.Call) and not isinstance(node.func, ast.Name)
-            words.append(type(node).__name__)
-            for name in node._fields:
-                spell(getattr(node, name), type(node) in _HOLD_SENTENCES and not is_pattern)
-        elif isinstance(node, list):
-            for item in node:
-                if not (type(item) is ast.Expr and type(item.value) is ast.Constant):  # a docstring
-                    spell(item, may_be_sentence)
-            words.append("]")
-        else:
-            words.append(repr(node))
+    Stored marks hold digests of it, and would go out of date if it were spelt another way.
+    """
+    return " ".join(_words(ast.parse(source), _is_sentence))
 
-    spell(ast.parse(source))
-    return " ".join(words)
+
+def judging_essence(tree: ast.AST) -> str:
+    """Return Backtrail's own code, less comments and every string that has a space by a word."""
+    return " ".join(_words(tree, _is_wording))
+
+
+def _words(
+    node: object, is_left_out: Callable[[ast.AST, object], bool], parent: object = None
+) -> Iterator[str]:
+    if isinstance(node, list):
+        for item in node:
+            if not (type(item) is ast.Expr and type(item.value) is ast.Constant):  # a docstring
+                yield from _words(item, is_left_out, parent)
+        yield "]"
+    elif not isinstance(node, ast.AST):
+        yield repr(node)
+    elif isinstance(node, ast.Constant | ast.JoinedStr) and is_left_out(node, parent):
+        yield ""
+    elif isinstance(node, ast.Constant):
+        yield repr(node.value)
+    else:
+        yield type(node).__name__
+        for name in node._fields:
+            yield from _words(getattr(node, name), is_left_out, node)
+
+
+def _is_sentence(node: ast.AST, parent: object) -> bool:
+    is_pattern = isinstance(parent, ast.Call) and not isinstance(parent.func, ast.Name)
+    may_be = isinstance(node, ast.Constant) and type(parent) in _HOLD_SENTENCES and not is_pattern
+    return may_be and str(getattr(node, "value", "")).count(" ") > 1
+
+
+def _is_wording(node: ast.AST, parent: object) -> bool:
+    """A string that the code compares, searches with or takes apart is no wording."""
+    match parent:
+        case ast.Compare() | ast.MatchValue() | ast.Attribute() | ast.JoinedStr():
+            return False
+        case ast.Call(ast.Attribute(ast.Name("re" | "ast"), _)):
+            return False
+        case ast.Call(ast.Attribute(_, method)) if hasattr(str, method):
+            return False
+    parts = node.values if isinstance(node, ast.JoinedStr) else [node]
+    text = "_".join(str(each.value) if isinstance(each, ast.Constant) else "" for each in parts)
+    return re.search(r"\w\W? | \w", text) is not None
 
 
 def exercises_digest(exercises: Iterable[tuple[Task, Mapping[str, Cases]]]) -> str:
-    """Of inputs and right answers themselves, whatever code and files went into making them."""
+    """Return a digest of inputs and right answers, whatever code and files went into them."""
     rows = []
     for task, parts in exercises:
-        terms = task.contract_terms
-        contract = terms if isinstance(terms, str) else code_essence(terms["code"])
+        if isinstance(terms := task.contract_terms, str):
+            contract = terms
+        elif task.chapter == OWN:
+            contract = code_essence(terms["code"])
+        else:
+            contract = judging_essence(ast.parse(terms["code"]))
         cases = [
             [(c.args, c.expected, c.raises) for c in each] for p in parts.values() for each in p
         ]
@@ -76,10 +123,21 @@ def exercises_digest(exercises: Iterable[tuple[Task, Mapping[str, Cases]]]) -> s
     return digest(dumps(rows).encode())
 
 
+def kit_names(tasks: Iterable[Task], sources: Iterable[str]) -> frozenset[str]:
+    """Return the dotted names by which these tasks' contracts and this code enter the kit."""
+    names, sources = set(), list(sources)
+    for terms in (task.contract_terms for task in tasks):
+        if isinstance(terms, str):
+            names.add(f"backtrail.puzzles.{terms.replace(':', '.')}")
+        else:
+            sources.append(terms["code"])
+    trees = (each.tree for source in sources if "backtrail" in source for each in split(source))
+    imports = (imported_in(tree) for tree in trees if isinstance(tree, ast.stmt))
+    return frozenset(names.union(*imports))
+
+
 @cache
-def engine_digest() -> str:
-    """Of the code that runs and judges a submission."""
-    kit = Path(backtrail.__file__).parent
-    folders = [kit / "core", kit / "running", kit / "puzzles", Path(__file__).parent]
-    paths = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
-    return digest("".join(code_essence(path.read_text("utf-8")) for path in paths).encode())
+def engine_digest(names: frozenset[str], library: Path = LIBRARY) -> str:
+    """Return a digest of the code that marks a submission, given the names from `kit_names`."""
+    essences = sorted(map(judging_essence, reached_from([*_ENTRANCES, *names], library)))
+    return digest(json.dumps([essences, newer_names()]).encode())

@@ -26,7 +26,13 @@ from backtrail_course.building.release_steps import release_stages
 from backtrail_course.course import Course
 from backtrail_course.errors import UserError
 from backtrail_course.grading.check_calls import Check, CheckReader
-from backtrail_course.grading.digests import cell_essence, digest, engine_digest, exercises_digest
+from backtrail_course.grading.digests import (
+    cell_essence,
+    digest,
+    engine_digest,
+    exercises_digest,
+    kit_names,
+)
 from backtrail_course.grading.grouping import Question, group_cells
 from backtrail_course.grading.sandbox import Limits
 
@@ -99,7 +105,7 @@ class Plan:
 
     @cached_property
     def tests_digest(self) -> str:
-        """Of all that the instructor controls: cells, files, the seed and their own exercises."""
+        """Return a digest of what the instructor controls: cells, files, seed, own exercises."""
         cells = [
             [cell_essence(cell.source), [cell.metadata.get("nbgrader", {}).get(k) for k in _MARKS]]
             if cell.cell_type == "code"
@@ -114,11 +120,19 @@ class Plan:
 
     @property
     def grader_digest(self) -> str:
-        """Of all that comes with this installation of Backtrail, built-in exercises included."""
+        """Return a digest of what this installation brings to a mark, built-in exercises too."""
         settings = self.limits.memory_mb, self.cell_seconds
         with ThreadPoolExecutor(1) as thread:
             cases = thread.submit(lambda: self._built_in[1])  # which another Python makes
-            return digest(f"{engine_digest()} {cases.result()} {settings}".encode())
+            engine = engine_digest(self._kit_names)
+            return digest(f"{engine} {cases.result()} {settings}".encode())
+
+    @cached_property
+    def _kit_names(self) -> frozenset[str]:
+        tasks = (task for master in self.masters for task in master.chapter.tasks.values())
+        given = [text for master in self.masters for text in master.chapter.provided]
+        given += [text for master in self.masters for text in master.plain_tests.values()]
+        return kit_names(tasks, given)
 
     def batches(self, check: Check) -> tuple[Batch, Batch]:
         """The visible cases and the hidden ones."""
