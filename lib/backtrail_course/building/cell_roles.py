@@ -31,6 +31,6 @@ def with_role(cell: NotebookNode, exercise: str, role: Role) -> NotebookNode:
 
 
 def role_of(cell: NotebookNode) -> tuple[str, str]:
-    """The exercise that the cell belongs to and its role there, or two empty strings."""
+    """Return the exercise that the cell belongs to and its role there, or two empty strings."""
     found = cell.metadata.get("backtrail", {})
     return found.get("exercise", ""), found.get("role", "")

@@ -22,7 +22,7 @@ check_hidden("{chapter}", "{name}", "{part}", {name})
 
 
 def points_heading(name: str, points: Points) -> str:
-    """The line that tells a student what an exercise is worth."""
+    """Return the line that tells a student what an exercise is worth."""
     main = points.get("check", 0)
     worth = f"{main:g} point{'' if main == 1 else 's'}" if any(points.values()) else "optional"
     if "pruning" in points and any(points.values()):

@@ -7,7 +7,9 @@ from html import escape
 
 _QUESTION = re.compile(r"^(`{3,})\{question\}[ \t]*\n(.*?)^\1[ \t]*$", re.M | re.S)
 _DIRECTIVE = re.compile(r"^[ \t>]*[`~:]{3,} *\{? *(\w+).*", re.M)
-_CHOICE = re.compile(r'<details class="choice \w+">\n<summary>(.*)</summary>(?s:.*?)</details>')
+# Known by their words, since the folds of early masters have no class.
+_CHOICE = re.compile(r"<details.*>\n<summary>(.*)</summary>\n\n[✓✗](?s:.*?)</details>")
+_HINTS = re.compile(r"\s*<details.*>\n<summary>Hint 1 of (?s:.*?)(\s*</details>)+")
 _CODE_OR_COMMENT = re.compile(r"((`+)(?!`).*?\2)|<!--.*?-->", re.S)
 
 
@@ -38,9 +40,10 @@ def with_questions(text: str) -> str:
     return text
 
 
-def without_answers(text: str) -> str:
+def without_answers(text: str, keep_hints: bool) -> str:
     """Return the text with a question's choices as a bare list, and with no HTML comments."""
-    return _CODE_OR_COMMENT.sub(r"\1", _CHOICE.sub(r"- \1", text))
+    text = _CHOICE.sub(r"- \1", text if keep_hints else _HINTS.sub("", text))
+    return _CODE_OR_COMMENT.sub(r"\1", text)
 
 
 def _question(block: str) -> str:

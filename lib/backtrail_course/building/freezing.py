@@ -13,7 +13,7 @@ from backtrail_course.authoring.preparing import describe, make_cases
 
 
 def kit_data(lesson: Lesson, release: NotebookNode) -> dict[str, str]:
-    """The text of each file in the kit's folder for this chapter."""
+    """Return the text of each file in the kit's folder for this chapter."""
     code = [cell.source for cell in release.cells if cell.cell_type == "code"]
     placed = list(lesson.placed.values())
     tasks = [each.terms for each in describe(placed)]

@@ -22,7 +22,7 @@ _WIDGET = "application/vnd.jupyter.widget-view+json"
 def outputs_of(
     sources: Sequence[str], where: str, files: Mapping[str, bytes] = {}
 ) -> list[list[NotebookNode]]:
-    """Each cell's outputs, errors included, when run beside `files`.
+    """Return each cell's outputs, errors included, when run beside `files`.
 
     It runs in this Python, whatever kernels and IPython settings the user has of their own.
     """
@@ -51,13 +51,13 @@ def outputs_of(
 
 
 def error_in(outputs: Sequence[NotebookNode]) -> str:
-    """The name and message of what a cell raised, or "" if it raised nothing."""
+    """Return the name and message of what a cell raised, or "" if it raised nothing."""
     raised = (each for each in outputs if each.output_type == "error")
     return next((f"{each.ename}: {each.evalue}".removesuffix(": ") for each in raised), "")
 
 
 def failure(where: str, source: str, cause: str) -> str:
-    """A message that names a cell by its first lines."""
+    """Return a message that names a cell by its first lines."""
     opening = "\n".join(line[:100] for line in source.strip().split("\n")[:3])
     return f"{where}: this cell failed ({cause[:300]}):\n{textwrap.indent(opening, '    ')}"
 

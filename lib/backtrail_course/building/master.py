@@ -1,4 +1,4 @@
-"""Turn a lesson into an nbgrader master. docs/authors.md lists the directives."""
+"""Turn a lesson into an nbgrader master. docs/reference/authoring.md lists the directives."""
 
 import hashlib
 import json

@@ -31,7 +31,7 @@ _ASCII = str.maketrans({"−": "-", "×": "x", "…": "...", "≤": "<=", "≥":
 
 
 def plain_name(notebook: NotebookNode) -> str:
-    """What the notebook's plain file is called, or "" if it has none."""
+    """Return what the notebook's plain file is called, or "" if it has none."""
     notebook = up_to_date(notebook)
     name = str(notebook.metadata.get("backtrail", {}).get("plain_file", ""))
     if name and not re.fullmatch(r"[\w-]+\.py", name):
@@ -62,7 +62,7 @@ def plain_file(notebook: NotebookNode, notebook_name: str) -> str:
 
 
 def _chapter(notebook: NotebookNode) -> Chapter:
-    """The tasks that still have an answer cell and a check, in the notebook's order."""
+    """Return the tasks that still have an answer cell and a check, in the notebook's order."""
     begun = beginning_of(notebook) or Beginning("")
     try:
         known = catalog.chapter_of(*begun).tasks
@@ -99,7 +99,7 @@ def _task(notebook: NotebookNode, name: str, command: str) -> str:
 
 
 def _helpers(notebook: NotebookNode, chapter: Chapter) -> Iterator[str]:
-    """The lesson's definitions that a starter uses, and the functions that a statement names."""
+    """Return the lesson's definitions that a starter uses, or that a statement names."""
     starters = [text for name in chapter.tasks for text in _sources(notebook, name, "answer")]
     used = {name for text in starters for each in split(text) for name in names_in(each, ast.Load)}
     prose = [text for name in chapter.tasks for text in _sources(notebook, name, "statement")]
@@ -129,7 +129,7 @@ def _as_comments(markdown: str) -> str:
 
 
 def _checker(chapter: Chapter) -> dict[str, str]:
-    """The kit's Python, with these tasks' visible cases and a command line."""
+    """Return the kit's Python, with these tasks' visible cases and a command line."""
     files = {name: data.decode() for name, data in kit_package().items() if name.endswith(".py")}
     begin = Beginning(chapter.id, checks=catalog.packed(chapter)).call
     files[ASSIGNMENT.name] = json.dumps({"cells": [{"cell_type": "code", "source": begin}]})

@@ -14,7 +14,7 @@ PYTHON = "python3"  # macOS and most Linux systems have no `python`
 
 
 def selections(chapter: Chapter) -> dict[str, list[str]]:
-    """The tasks that each word of the command line stands for."""
+    """Return the tasks that each word of the command line stands for."""
     tasks = chapter.tasks
     groups = {
         "core": [name for name, task in tasks.items() if not task.optional],

@@ -21,7 +21,7 @@ from nbgrader.preprocessors import (
 from backtrail import catalog
 from backtrail.core.tasks import Points, Unknown
 from backtrail.running.beginning import find_beginning
-from backtrail_course.building.cell_roles import grade_id, role_of
+from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.building.exercise_cells import points_heading
 from backtrail_course.building.folds import without_answers
 from backtrail_course.building.late_days import AnnounceLateDays
@@ -41,7 +41,7 @@ def release_steps() -> list[type]:
 def release_stages(
     source: NotebookNode, resources: dict[str, Any], app: object = None
 ) -> tuple[NotebookNode, NotebookNode]:
-    """The notebook as the gradebook stores it, and as students get it."""
+    """Return the notebook as the gradebook stores it, and as students get it."""
     notebook = with_tests = copy.deepcopy(source)
     for step in release_steps():
         if step is SaveCells:
@@ -84,11 +84,11 @@ class HideExamAnswers(NbGraderPreprocessor):  # type: ignore[misc]
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         settings = nb.metadata.get("backtrail", {})
-        if settings.get("exam"):
-            nb.cells = [c for c in nb.cells if settings.get("hints") or role_of(c)[1] != "hints"]
-            for cell in nb.cells:
-                if cell.cell_type == "markdown":
-                    cell.source = without_answers(cell.source)
+        for cell in list(nb.cells) if settings.get("exam") else []:
+            if cell.cell_type == "markdown":
+                cell.source = without_answers(cell.source, bool(settings.get("hints")))
+                if not cell.source and not grade_id(cell):
+                    nb.cells.remove(cell)
         return nb, resources
 
 

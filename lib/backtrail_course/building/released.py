@@ -12,13 +12,13 @@ from backtrail_course.building.cell_roles import grade_id, role_of, with_role
 
 
 def title(notebook: NotebookNode) -> str:
-    """The main heading that the notebook opens with, or "" if it opens with none."""
+    """Return the main heading that the notebook opens with, or "" if it opens with none."""
     heading = re.match(r"# +(\S.*)", _first_text(notebook))
     return heading[1].strip() if heading else ""
 
 
 def opening(notebook: NotebookNode, label: str) -> str:
-    """The first sentence of the paragraph that a lesson opens with "Goal" or "Time"."""
+    """Return the first sentence of the paragraph that a lesson opens with "Goal" or "Time"."""
     paragraph = _first_text(notebook).partition(f"**{label}.**")[2].partition("\n\n")[0]
     return re.split(r"(?<=\.) ", " ".join(paragraph.split()))[0]
 
@@ -32,7 +32,7 @@ def beginning_of(notebook: NotebookNode) -> Beginning | None:
 
 
 def chapter_behind(notebook: NotebookNode) -> Lesson | None:
-    """The built-in chapter that a notebook is, edited or not."""
+    """Return the built-in chapter that a notebook is, edited or not."""
     begun = beginning_of(notebook)
     name = begun.chapter_id if begun and not begun.checks else ""
     return next((each for each in lessons() if each.id == name), None)

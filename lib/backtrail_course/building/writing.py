@@ -27,7 +27,7 @@ MANIFEST = ".backtrail-files.json"
 
 
 def files_under(folder: Path, prefix: str = "") -> Files:
-    """The files in a folder, less hidden ones, checkpoints and compiled Python."""
+    """Return the files in a folder, less hidden ones, checkpoints and compiled Python."""
     found = {}
     for path in sorted(folder.rglob("*")):
         relative = path.relative_to(folder)

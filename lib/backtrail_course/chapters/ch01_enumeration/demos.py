@@ -5,7 +5,7 @@ from functools import partial
 from backtrail.puzzles.boards import make
 from backtrail.tracing.recorder import Recorder
 from backtrail.tracing.recording import Recording
-from backtrail_course.building.growth import growth
+from backtrail_course.chapters.growth import growth
 
 from .perms import perms
 from .pictures import PICTURES

@@ -10,7 +10,7 @@ from backtrail.core.values import Args
 from backtrail.puzzles.boards import make
 from backtrail.tracing.recorder import Recorder
 from backtrail.tracing.recording import Recording
-from backtrail_course.building.growth import growth
+from backtrail_course.chapters.growth import growth
 
 from .fill_crossword import HOOK
 from .graph_inputs import TRIANGLE

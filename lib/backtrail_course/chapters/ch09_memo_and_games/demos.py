@@ -7,7 +7,7 @@ from typing import Any
 from backtrail.core.values import Args
 from backtrail.tracing.recorder import Branch, Recorder
 from backtrail.tracing.recording import Recording
-from backtrail_course.building.growth import growth
+from backtrail_course.chapters.growth import growth
 
 from .best_move import winner
 from .boards import Noughts, SplitTable
