@@ -121,7 +121,7 @@ def test_a_contract_in_a_notebook_has_every_name_that_its_author_could_import():
 
 
 def test_the_guides_contract_hands_over_a_source_of_chance():
-    guide = (Path(__file__).parents[3] / "docs" / "authors.md").read_text("utf-8")
+    guide = (Path(__file__).parents[3] / "docs/reference/authoring.md").read_text("utf-8")
     [rolls] = re.findall(r"^class Rolls.*?(?=^```)", guide, re.M | re.S)
     code = f"from random import Random\n{rolls}\nOPTIONS = dict(contract=Rolls())"
     contract = contract_from({"code": code})
