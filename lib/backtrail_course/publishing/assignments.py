@@ -99,8 +99,7 @@ def _released(course: Course, name: str, is_exam: bool, solutions: bool) -> Assi
             stored = _read(folder / file)
             notebook, _ = DropSavedState().preprocess(copy.deepcopy(stored), {})
             if is_exam:
-                notebook.metadata.setdefault("backtrail", {})
-                notebook.metadata.backtrail.exam = True
+                notebook.metadata.backtrail = {**stored.metadata.get("backtrail", {}), "exam": True}
                 HideExamAnswers().preprocess(notebook, {})
             if notebook != stored:  # made by nbgrader on its own, or before it became an exam
                 found.files[file] = notebook_text(notebook).encode()

@@ -256,3 +256,11 @@ def test_what_became_an_exam_after_its_release_shows_no_answer_and_runs_no_solve
     with editing(root / f"source/{ROOKS}/{ROOKS}.ipynb") as notebook:
         notebook.metadata.backtrail.exam = True
     assert not page().answers and b"<details" not in page().assignment.files[f"{ROOKS}.ipynb"]
+
+
+def test_an_exams_other_notebook_loses_its_comments_too(root, tmp_path):
+    notes = new_notebook(cells=[new_markdown_cell("Notes<!-- seven -->")])
+    for step in ("source", "release"):
+        nbformat.write(notes, root / step / "zebra/Untitled.ipynb")
+    [chosen] = chosen_assignments(tmp_path, ["zebra"])
+    assert nbformat.reads(chosen.files["Untitled.ipynb"].decode(), 4).cells[0].source == "Notes"
