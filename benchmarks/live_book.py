@@ -30,7 +30,7 @@ BARE = """() => new Promise((resolve) => {
 })"""
 # Typing would start Python early, so the answer arrives as if from another tab.
 CHECK = """([chapter, key, source, number]) => new Promise((resolve) => {
-  localStorage.setItem(`backtrail /book/ "${chapter}/${chapter}.ipynb" work ${key}`, source);
+  localStorage.setItem(`backtrail built-in "${chapter}/${chapter}.ipynb" work ${key}`, source);
   dispatchEvent(new Event("storage"));
   const cell = document.querySelectorAll(".live-answer")[number], began = performance.now();
   cell.querySelector(".live-main").click();

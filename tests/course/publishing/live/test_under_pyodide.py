@@ -109,6 +109,8 @@ def requests():
     yield "redefined below", first.checks("perms", subsets="def perms(s): return []")[0]
     yield "table", first.run(list(first.sources)[-1], perms=helped, subsets=below)
     yield "test after an error", alone("1 / 0\nlate = 1", "assert late", action="test")
+    yield "greedy", alone("size = 10**9", "big = [0] * size", "1")
+    yield "mended", alone("size = 2", "big = [0] * size", "big")
     yield "quoted space", alone("ord('\xa0')")
 
 
@@ -178,6 +180,10 @@ def test_a_check_sees_the_whole_page_as_the_grader_does(shown, text):
     assert shown("redefined below", "report")[0]["status"] == "failed"
     assert shown("table", "html")[0]["html"].count("not started") == 1
     assert text("test after an error", "error").startswith("NameError")
+
+
+def test_an_experiment_that_ran_away_is_tried_again_once_it_matters(text):
+    assert (text("greedy", "value"), text("mended", "value")) == ("1", "[0, 0]")
 
 
 def test_a_name_goes_with_the_code_that_made_it(text):

@@ -33,7 +33,8 @@ class Notebook:
         """`announce` is given the key of each cell that is run silently, and then ""."""
         self._announce = announce
         self._keys: list[str] = []
-        self._runaways: dict[tuple[str, int], str] = {}  # experiments, by cell's source and line
+        # Experiments that are not worth waiting for again, by their cell's source and their line.
+        self._runaways: dict[str, dict[int, str]] = {}
         self.program = Program(Chapter("", {}, [], []))
 
     @property
@@ -59,15 +60,17 @@ class Notebook:
         shell = SimpleNamespace(history_manager=SimpleNamespace(input_hist_raw=sources))
         program.variables["get_ipython"] = lambda: shell
         self._sources, self._at = sources, 0
-        known = {
+        slow = {
             (cell, line): what
-            for (text, line), what in self._runaways.items()
             for cell, source in enumerate(sources, start=1)
-            if source == text
+            for line, what in self._runaways.pop(source, {}).items()
         }
-        program.run(sources, fatal=known, announce=self._reached, wanted=wanted)
-        for cell, line in program.runaways.keys() - program.relied_on:
-            self._runaways[sources[cell - 1] if cell else "", line] = program.runaways[cell, line]
+        program.run(sources, fatal=slow, announce=self._reached, wanted=wanted)
+        for (cell, line), what in program.runaways.items():
+            if cell and (cell, line) not in program.relied_on:
+                self._runaways.setdefault(sources[cell - 1], {})[line] = what
+        if slow.keys() & program.relied_on:  # it matters now, and may have been mended elsewhere
+            self.load(cells, wanted, is_for_test)
         self._announce("")
 
     def _reached(self, position: Position) -> None:
