@@ -1,1 +1,5 @@
-"""The live book: editors on the pages, and Python in the reader's browser."""
+"""Make the book run: `page/` is its script, `worker/` starts Pyodide, and `session/` runs there.
+
+worker/stack_guard.js and the kit's tick_limiter.py rely on how this Pyodide is built. After
+changing its version in package.json, run this package's tests and both `benchmarks/live_*.py`.
+"""
