@@ -1,4 +1,8 @@
-"""Name the mistake behind a failed check and, where that can be verified, its line."""
+"""Name the mistake behind a failed check and, where that can be verified, its line.
+
+For a new mistake, prefer a new edit in `edits/`. One that no edit mends needs a detector in
+DETECTORS, causes before their symptoms. `benchmarks/diagnosis.py` scores the result.
+"""
 
 import re
 import sys
