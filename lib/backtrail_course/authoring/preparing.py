@@ -48,6 +48,7 @@ class Cases(NamedTuple):
 
     visible: list[Case]
     hidden: list[Case]
+    digested: list[Case]  # `hidden` with a group's repeats, as the digests of stored marks have it
 
 
 def describe(files: Sequence[ExerciseFile]) -> list[Description]:
@@ -127,16 +128,20 @@ def _cases_by_part(exercise: Exercise, seed: str | None) -> dict[str, Cases]:
     for part in task_of(exercise).points:
         visible = visible_cases(exercise, part)
         hidden = [] if seed is None else hidden_cases(exercise, part, seed)
-        found[part] = Cases(visible, without_repeats(hidden, visible))
+        unseen = without_repeats(hidden, visible)
+        kept = set(map(id, unseen))
+        found[part] = Cases(visible, unseen, [c for c in hidden if c.group or id(c) in kept])
     if task_of(exercise).chapter == OWN:  # the built-in ones cannot have changed since their tests
-        require_right(exercise, [case for part in found.values() for each in part for case in each])
+        require_right(
+            exercise, [case for each in found.values() for case in each.visible + each.hidden]
+        )
     return found
 
 
 def _compare(exercise: Exercise, seed: str | None, before: dict[str, Cases]) -> None:
     for part, now in _cases_by_part(exercise, seed).items():
         cases = [*before[part].visible, *before[part].hidden]
-        if [case.args for each in now for case in each] != [case.args for case in cases]:
+        if [case.args for case in now.visible + now.hidden] != [case.args for case in cases]:
             field = "inputs" if part == "check" else "pruning_inputs"
             cause = "vary from run to run: take all chance from rng, and sort sets of strings"
             raise error_at(exercise.path, line_of(exercise.path, field), f"the {field} {cause}")

@@ -34,7 +34,7 @@ class CheckReader:
         self._has_bare_check = _last_check_is_the_kits(e for each in code for e in split(each))
 
     def read(self, source: str) -> tuple[list[Check], str]:
-        """The checks that a test cell calls for, and the rest of its code."""
+        """Return the checks that a test cell calls for, and the rest of its code."""
         found: dict[tuple[str, str], Check] = {}
         rest = []
         for statement in split(source):
@@ -47,7 +47,7 @@ class CheckReader:
         return list(found.values()), "\n".join(rest) if found else source
 
     def _refuse_unknown_within(self, statement: Statement) -> None:
-        """A check inside another statement runs as plain code, where an error costs the points."""
+        """Raise a UserError for a check of no exercise inside a statement: all would fail it."""
         variables = names_in(statement, ast.Store)
         for node in ast.walk(statement.tree) if isinstance(statement.tree, ast.stmt) else []:
             match node:

@@ -16,7 +16,10 @@ _PICTURE = re.compile(r"data:image/(png|jpeg|gif);base64,[A-Za-z0-9+/=]+")
 
 
 def clean_html(html: str, pictures: dict[str, str] | None = None) -> str:
-    """One line with no script, style or outside picture: Markdown passes it through unread."""
+    """Return the HTML without scripts, styles or outside pictures.
+
+    It is all on one line, so that Markdown leaves it as it is.
+    """
 
     def allowed(tag: str, attribute: str, value: str) -> str | None:
         if attribute == "src":
@@ -30,7 +33,7 @@ def clean_html(html: str, pictures: dict[str, str] | None = None) -> str:
 
 
 def clean_prose(cell: Cell) -> str:
-    """The source of a Markdown cell that shows a student's Markdown or raw cell."""
+    """Return the source of a Markdown cell that shows a student's Markdown or raw cell."""
     if cell.kind != "markdown" or len(cell.source) > MOST_MARKDOWN_CHARACTERS:
         return clean_html(f"<pre>{escape(cell.source)}</pre>")
     attachments = cell.attachments if has_shape(cell.attachments, {str: {str: str}}) else {}
@@ -44,7 +47,7 @@ def clean_prose(cell: Cell) -> str:
 
 
 def clean_output(kind: str, content: Any) -> dict[str, Any]:
-    """A notebook output, from what a worker says that a cell put out."""
+    """Return a notebook output, from what a worker says that a cell put out."""
     if kind in ("stdout", "stderr") and isinstance(content, str):
         return {"output_type": "stream", "name": kind, "text": content}
     if kind in ("execute_result", "display_data") and has_shape(content, {str: str}):

@@ -93,7 +93,7 @@ def _is_sentence(node: ast.AST, parent: object) -> bool:
 
 
 def _is_wording(node: ast.AST, parent: object) -> bool:
-    """A string that the code compares, searches with or takes apart is no wording."""
+    """Return whether it reads as words, and is not compared, searched with or taken apart."""
     match parent:
         case ast.Compare() | ast.MatchValue() | ast.Attribute() | ast.JoinedStr():
             return False
@@ -116,9 +116,8 @@ def exercises_digest(exercises: Iterable[tuple[Task, Mapping[str, Cases]]]) -> s
             contract = code_essence(terms["code"])
         else:
             contract = judging_essence(ast.parse(terms["code"]))
-        cases = [
-            [(c.args, c.expected, c.raises) for c in each] for p in parts.values() for each in p
-        ]
+        lists = (each for part in parts.values() for each in (part.visible, part.digested))
+        cases = [[(case.args, case.expected, case.raises) for case in each] for each in lists]
         rows.append([task.name, contract, task.requirements, task.seconds, cases])
     return digest(dumps(rows).encode())
 

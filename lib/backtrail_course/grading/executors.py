@@ -42,7 +42,7 @@ def executor_for(
 
 @contextmanager
 def _local(plan: Plan, jobs: int, sandboxes: Sandboxes) -> Iterator[Executor]:
-    """Threads suffice, and formgrader's server must not be forked: the work is in the workers."""
+    """Mark in threads. The work is done in workers, and formgrader's server must not be forked."""
     threads = ThreadPoolExecutor(jobs)
     try:
         yield Executor(
@@ -111,7 +111,7 @@ class _Cluster:
 
 
 class _Packed:
-    """Keeps Dask from searching a value for tasks."""
+    """A wrapper that keeps Dask from searching a value for tasks."""
 
     def __init__(self, value: Any, grader: str = "") -> None:
         self.value, self.grader = value, grader

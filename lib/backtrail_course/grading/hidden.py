@@ -18,7 +18,7 @@ from backtrail_course.course import SEED_FILE
 
 
 def check_hidden(chapter: str, name: str, part: str, fn: Function) -> None:
-    """A course's grader does not run this call: it reads it, and judges outside the worker."""
+    """Check the function on hidden cases. Backtrail's grader only reads this call."""
     folders = [Path.cwd(), *Path.cwd().parents]
     root = next((each for each in folders if (each / SEED_FILE).is_file()), None)
     seed = (root / SEED_FILE).read_text("ascii").strip() if root else PUBLIC_SEED

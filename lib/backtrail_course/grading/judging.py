@@ -29,7 +29,7 @@ Tried = dict[tuple[str, int], Report | None]
 
 
 def judge(session: Session, task: Task, check: Check, plan: Plan, tried: Tried) -> Report:
-    """The report on the first reading of the function that passes, or else on the first of all."""
+    """Return the report on the first reading of the function that passes, or else on the first."""
     batches = plan.batches(check)
     failures: list[Report] = []
     for reading in range(len(READINGS)):

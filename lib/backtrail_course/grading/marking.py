@@ -182,7 +182,7 @@ def _graded_cells(
             score = _score(original, found, points, answer)
             own = CellMark(master.name, name, score, points, work.basis(name, score))
             if found.hold and points:
-                own.hold = f"{name} has no mark yet: {found.hold}."
+                own.hold = f"{name} cannot be marked automatically: {found.hold}."
             else:
                 own.reports = list(map(as_stored, found.reports))
                 own.credit = found.credit if points and (score or not found.share) else None
@@ -193,7 +193,7 @@ def _graded_cells(
 
 
 def _cell(master: Master, placed: Placed, index: int) -> dict[str, Any]:
-    """Nothing of the student's is kept but source text, and prose is cleaned."""
+    """Return a cell of the graded notebook. Only its text is the student's; prose is cleaned."""
     original = {} if placed.slot is None else master.released.cells[placed.slot]
     if placed.cell is None:
         return {**original, "id": f"cell-{index}"}

@@ -135,7 +135,7 @@ class Plan:
         return kit_names(tasks, given)
 
     def batches(self, check: Check) -> tuple[Batch, Batch]:
-        """The visible cases and the hidden ones."""
+        """Return the visible cases and the hidden ones."""
         batches, _ = self._own if check.chapter == OWN else self._built_in
         visible, hidden = batches[check.chapter, check.name, check.part]
         return visible, hidden if check.hidden else Batch([])
@@ -150,7 +150,7 @@ class Plan:
         return self._made(own=False)
 
     def _made(self, own: bool) -> tuple[Batches, str]:
-        """Some exercises' cases, and their digest."""
+        """Return the cases of the course's own exercises or of the built-in ones, and a digest."""
         tasks = {
             file: master.chapter.tasks[file.name]
             for master in self.masters
@@ -227,7 +227,7 @@ def _master(course: Course, path: Path) -> Master:
 def _tasks(
     exercises: list[ExerciseFile], checks: dict[str, list[Check]], notebook: NotebookNode
 ) -> dict[str, Task]:
-    """The tasks as their files now declare them, with the points that the master gives."""
+    """Return the tasks as their files now declare them, with the points that the master gives."""
     own = [file for file in exercises if file.home == OWN]
     described = dict(zip(own, describe(own), strict=True))
     # The kit has the terms of the built-in ones, which saves starting another Python.
@@ -245,7 +245,7 @@ def _tasks(
 
 
 def _not_needed(demonstrations: list[str], tests: Iterable[str]) -> frozenset[str]:
-    """The demonstrations, less those that set a variable on which the tests build."""
+    """Return the demonstrations, less those that set a variable on which the tests build."""
     needed = {name for test in tests for each in split(test) for name in names_in(each, ast.Load)}
     spare = set(demonstrations)
     for text in reversed(demonstrations if needed else []):

@@ -100,7 +100,7 @@ class Record:
 
     @property
     def score(self) -> float | None:
-        """The sum of the automatic marks."""
+        """Return the sum of the automatic marks, or None if the work was not graded."""
         return None if self.problem or not self.work else sum(m.score or 0 for m in self.marks)
 
     def marks_for(self, exercise: Question) -> list[CellMark]:

@@ -59,7 +59,7 @@ def repair(cells: list[Cell], master: Master, readme: str = "") -> Repaired:
 
 
 def asked_for(original: NotebookNode) -> str:
-    """The function that an answer cell is for, or ""."""
+    """Return the function that an answer cell is for, or ""."""
     if original.cell_type != "code" or not utils.is_solution(original):
         return ""
     names = re.findall(r"^(?:def|class) (\w+)", original.source, re.M)
@@ -67,7 +67,7 @@ def asked_for(original: NotebookNode) -> str:
 
 
 def _match(cells: list[Cell], master: Master, notes: list[str]) -> dict[int, int]:
-    """For each cell of the master that the student still has, the index of theirs."""
+    """Return the index of the student's cell for each of the master's that they still have."""
     originals = master.released.cells
     filled: dict[int, int] = {}
     taken: set[int] = set()
@@ -112,7 +112,7 @@ def _match(cells: list[Cell], master: Master, notes: list[str]) -> dict[int, int
 
 
 def _anchor(cell: Cell, index: int, previous: int, filled: dict[int, int], master: Master) -> int:
-    """An added cell follows the cell that it followed, unless it is an outdated answer."""
+    """Return the slot after which an added cell goes. An old answer goes above the new one."""
     for slot, original in enumerate(master.released.cells):
         name = grade_id(original)
         if name and filled.get(slot, -1) > index:

@@ -96,7 +96,7 @@ class Sandbox:
 
     @contextmanager
     def worker(self, files: Mapping[str, bytes]) -> Iterator[Worker]:
-        """A fresh worker, in a scratch folder that holds `files`."""
+        """Lend a fresh worker, in a scratch folder that holds `files`."""
         with ExitStack() as afterwards:
             with _naming_a_full_disk():
                 scratch = Path(tempfile.mkdtemp(dir=self.folder))
@@ -120,7 +120,7 @@ class Sandbox:
             yield worker
 
     def _require_room(self, worker: Worker) -> None:
-        """A write that failed is the machine's fault, unless the promised room was there."""
+        """Raise MachineFault if the disk is full, or was too small for what the worker wrote."""
         with _naming_a_full_disk():
             (self.folder / "probe").write_bytes(bytes(4096))
             if worker.claims_no_room and shutil.disk_usage(self.folder).free < MOST_SCRATCH_BYTES:
@@ -169,7 +169,7 @@ def _remove(scratch: Path) -> None:
 
 
 def _environment(folder: Path) -> dict[str, str]:
-    """Nothing of the instructor's, beyond where Python's packages are."""
+    """Return a worker's environment. Of the instructor's, it has only where packages are."""
     packages = str(Path(backtrail.__file__).parents[1])
     return {
         **({} if packages in site.getsitepackages() else {"PYTHONPATH": packages}),
@@ -237,7 +237,7 @@ class Sandboxes:
         self._idle.append(sandbox)
 
     def close(self) -> None:
-        """Ends every worker at once, so that threads still using one fail."""
+        """End every worker at once, so that threads still using one fail."""
         self._closed = True
         for thread in self._starting:
             thread.join()

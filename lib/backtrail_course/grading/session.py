@@ -117,7 +117,7 @@ class Session:
         return Outline(self._code, self._lesson, read_module)
 
     def lines(self, task: Task, request: bytes, count: int) -> Iterator[bytes]:
-        """The replies to a "call" request for `count` inputs, still unread."""
+        """Send a "call" request for `count` inputs, and yield the replies unparsed."""
         self.worker.send(request, BATCH_FACTOR * task.seconds)
         for _ in range(count + 2):  # a call that is stopped just as it ends is reported twice
             if (line := self.worker.line(task.seconds, is_one_of_many=True)) == b"null":
@@ -139,7 +139,7 @@ class Session:
         )
 
     def place(self, claimed: object) -> Place | None:
-        """The line, if it really is one of the student's: no other text gets out this way."""
+        """Return the place that a worker claims, if it really is a line of the student's code."""
         if isinstance(claimed, tuple) and has_shape(claimed, (str, int, str)):
             place = Place(*claimed)
             if not place.text:  # the lesson's own code, such as a starter that was left out

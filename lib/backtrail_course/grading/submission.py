@@ -28,7 +28,7 @@ class Submission:
 
 
 def files_in(folder: Path) -> Iterator[Path]:
-    """Links are left out: one could lead to the master, or to a classmate's work."""
+    """Yield the folder's files, but no link: one could lead to the master or a classmate."""
 
     def refuse(error: OSError) -> None:
         raise error
@@ -48,16 +48,13 @@ def work_digest(folder: Path) -> str:
 
     try:
         parts = [(str(path.relative_to(folder)), of(path)) for path in files_in(folder)]
-    except (
-        OSError,
-        Unreadable,
-    ) as error:  # reading the submission will report it, and the batch goes on
+    except (OSError, Unreadable) as error:  # which `read_submission` will report
         parts = [("", str(error))]
     return digest(ascii(parts).encode())
 
 
 def read_submission(folder: Path, plan: Plan) -> Submission:
-    """Raises Unreadable, with the file's name and the cause, where a mark would be a guess."""
+    """Return the work in a folder. Raises Unreadable where a mark would be a guess."""
     paths = list(files_in(folder))
     if len(paths) > MOST_FILES:
         raise Unreadable(f"the folder holds more than {MOST_FILES} files")
@@ -94,7 +91,7 @@ def read_submission(folder: Path, plan: Plan) -> Submission:
 
 
 def _named_for(path: Path, plan: Plan) -> str:
-    """The master whose name is in the file's, as in "Copy of Problem_1.ipynb"."""
+    """Return the master whose name is in the file's, as in "Copy of Problem_1.ipynb"."""
 
     def bare(name: str) -> str:
         return re.sub(r"\(\d+\)|\.ipynb.*|[\W_]", "", name.lower())
@@ -166,7 +163,7 @@ def _may_hold_code(path: Path) -> bool:
 
 
 def _why_foreign(path: Path, cells: list[Cell], master: Master) -> str:
-    """Empty if the file is an attempt at this master."""
+    """Return why the file is no attempt at this master, or "" if it is one."""
     tasks = master.chapter.tasks
     ours = {name for name in tasks if any(defines(cell.source, name) for cell in cells)}
     if 2 * len(ours) > len(tasks):

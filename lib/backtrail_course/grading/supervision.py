@@ -58,7 +58,7 @@ class Worker:
         self.send(dumps(list(request)).encode(), most_seconds)
 
     def send(self, request: bytes, most_seconds: float) -> None:
-        """`most_seconds` is the processor time for all the replies to this request together."""
+        """Send a request, all of whose replies may take `most_seconds` of processor time."""
         self._deadline = self._used + most_seconds  # as of a moment ago
         self._patience = PATIENCE_FACTOR * most_seconds
         unsent = memoryview(request + b"\n")
@@ -80,7 +80,7 @@ class Worker:
         return list(self.reply(GRACE_SECONDS, [(str, int, str)]))
 
     def line(self, seconds: float, is_one_of_many: bool = False) -> bytes:
-        """The next reply, which may take `seconds` of processor time."""
+        """Return the next reply, which may take `seconds` of processor time."""
         if is_one_of_many and not self._received:
             time.sleep(GATHER_SECONDS)  # waking for each would cost more than the calls do
         searched, patience = 0, self._within(seconds)

@@ -83,6 +83,8 @@ def perms_with(line, before=""):
 
 def test_a_chapter_is_graded_rightly_and_feedback_quotes_the_students_line(scratch):
     newer = perms_with('print(f"{"".join(s)}")').replace("def perms(s)", "def perms[T](s: Later)")
+    newer = f"type Word = str\nclass Box[T]: pass\nEMPTY = Box[Word]()\n{newer}"
+    newer = newer.replace("    print(", "    print(EMPTY, ")
     scratch.hand_in("notebook", scratch.notebook(perms=newer))
     scratch.hand_in_file("script", "a.py", "\n".join({**RIGHT, "perms": newer}.values()))
     scratch.hand_in("module", scratch.notebook(perms="import own\nperms = own.perms"))

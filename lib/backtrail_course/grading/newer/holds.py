@@ -98,7 +98,7 @@ class Holds:
         here = "{}.{}".format(*sys.version_info)
         return (
             f"the answer uses {what}, which the grader's Python {here} lacks. "
-            f"Grade with Python {since[name]} or newer, or give the mark in formgrader"
+            f"It needs grading with Python {since[name]} or newer, or a mark by hand in formgrader"
         )
 
 

@@ -15,6 +15,7 @@ from itertools import accumulate
 from backtrail.running.statements import parse
 
 T_STRINGS = "string.templatelib"  # `rewriting` turns a t-string into an import of it
+_T_STRING = re.compile(r"""(?i)(?<![\w'\\])(r?t|tr)["']""")
 _IMPORT = re.compile(r"^(?:from +[\w.]+ +)?import\b *(?:\([^()]*\)|(?:[\w.,* ]|\\\n)+)", re.M)
 
 
@@ -26,22 +27,27 @@ def newer_names() -> dict[str, str]:
 
 
 def may_use_newer(sources: Iterable[str]) -> bool:
-    """Return False if the code spells no newer name, as most code does not."""
+    """Return False if the code spells no newer name, which spares a second run of it."""
     text = "\n".join(sources)
-    words = set(re.findall(r"\w+", text))
-    may_have_t_string = re.search(r"""(?i)(?<![\w'\\])(r?t|tr)["']""", text)
-    return bool(may_have_t_string) or any(needed <= words for needed in _spellings())
+    words = {*re.findall(r"\w+", text), *(f".{each}" for each in re.findall(r"\. *(\w+)", text))}
+    return bool(_T_STRING.search(text)) or any(needed <= words for needed in _spellings())
 
 
 @cache
 def _spellings() -> list[set[str]]:
-    """Return the words that a use of each name needs. A method is called without its class."""
+    """Return the words without which each name cannot be used."""
+    everyday = {*dir(str), *dir(list), *dir(dict), *dir(set)}
     spellings = []
     for name in newer_names():
         words = re.findall(r"\w+", name)
-        is_method = "(" not in name and words[0] not in sys.stdlib_module_names - {"array"}
-        kept = words[-1:] if is_method or words[0] == "builtins" else words
-        spellings.append({words[0]} if words[-1] == "__format__" else set(kept))
+        first, last = words[0], words[-1]
+        if first == "builtins":
+            words = [last]
+        elif last == "__format__":
+            words = [first]
+        elif "(" not in name and first not in sys.stdlib_module_names and last not in everyday:
+            words = [f".{last}"]  # a method, which is called without its class
+        spellings.append(set(words))
     return spellings
 
 

@@ -132,7 +132,7 @@ class _Rewriter(cst.CSTTransformer):
     def leave_TemplatedString(
         self, original_node: cst.TemplatedString, updated_node: cst.TemplatedString
     ) -> cst.BaseExpression:
-        """This Python cannot make one, and fails here as it would for any newer module."""
+        """Return an import that fails as any newer module's does: this Python has no t-strings."""
         return _in_place_of(updated_node, f"__import__({T_STRINGS!r})")
 
     def on_visit(self, node: cst.CSTNode) -> bool:
@@ -169,7 +169,7 @@ class _Rewriter(cst.CSTTransformer):
     def leave_TypeAlias(
         self, original_node: cst.TypeAlias, updated_node: cst.TypeAlias
     ) -> cst.Assign:
-        """Its value stays text, since it may name what is defined only later."""
+        """Return an alias whose value is text, since it may name what is defined only later."""
         name, types = updated_node.name, updated_node.type_parameters
         alias = (
             f"(__import__('typing_extensions').TypeAliasType({name.value!r}, "

@@ -17,6 +17,7 @@ from backtrail_course.grading.newer.names import without_newer_imports
 MAY_BE_NEWER = re.compile(
     r"""(?i:\b(?:r?[ft]|[ft]r)["'])|\bexcept\b[^:\n]*[,)\\]|\b(?:type|def|class)[ \t]+\w+\s*[\[=]"""
 )
+_KILLS = (1, 2, 9, 15)  # SIGHUP, SIGINT, SIGKILL and SIGTERM, which no hand-in can cause
 _TURN = threading.Lock()
 
 
@@ -50,6 +51,8 @@ def _rewritten(source: str) -> str:
             return str(json.loads(reply))
         _rewriter.cache_clear()
         process.communicate()
+    if -process.returncode in _KILLS:
+        raise MachineFault("the system killed LibCST, which reads newer Python")
     raise Unreadable(
         "it has code that may be for a newer Python, and that cannot be rewritten for this one: "
         "grade with Python 3.14, or mend that code"

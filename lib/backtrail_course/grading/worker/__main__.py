@@ -59,7 +59,7 @@ def main(control: socket.socket, settings: dict[str, Any]) -> None:
 
 
 def _shut_in(scratch: str, confinement: Confinement | None, memory_mb: int) -> str:
-    """Returns what went wrong, if anything did."""
+    """Confine this process to the folder. Return what went wrong, or ""."""
     os.dup2(1, 2)  # the grader reads the warm process's own failures from there
     os.chdir(scratch)
     os.environ.update(HOME=scratch, TMPDIR=scratch)
@@ -74,13 +74,13 @@ def _shut_in(scratch: str, confinement: Confinement | None, memory_mb: int) -> s
 
 
 def _load_puzzles() -> None:
-    """Once here, rather than in each worker."""
+    """Import the puzzles here, so that no worker has to."""
     for module in pkgutil.iter_modules(puzzles.__path__, f"{puzzles.__name__}."):
         importlib.import_module(module.name)
 
 
 def _remember_listings() -> None:
-    """A worker may read what is in site-packages, but may not list the folder itself."""
+    """Fill Python's caches of site-packages, a folder that a worker may not list."""
     importlib.util.find_spec("no_such_module")
     list(importlib.metadata.distributions())
 

@@ -99,7 +99,7 @@ def _readable(secrets: list[Path]) -> set[Path]:
 
 
 def _all_but(path: Path, hidden: set[Path]) -> Iterator[Path]:
-    """Rules can only allow, so a folder is hidden by allowing everything around it."""
+    """Yield paths that cover all of `path` but the hidden ones, since rules can only allow."""
     if path in hidden:
         return
     if not any(secret.is_relative_to(path) for secret in hidden):

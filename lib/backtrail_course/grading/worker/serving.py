@@ -50,7 +50,7 @@ class Server(ast.NodeTransformer):
         self.channel.sendall(dumps(value).encode() + b"\n")
 
     def load(self, chapter: Args, sources: list[str], fatal: dict[Position, str]) -> None:
-        """Replies with each statement's position as it starts, then with what went wrong."""
+        """Reply with each statement's position as it starts, then with what went wrong."""
         name, tasks, provided, demonstrations = chapter
         named = {key: task_from(Terms(*task)) for key, task in tasks.items()}
         program = Program(Chapter(name, named, provided, demonstrations), self.shell.user_module)
@@ -59,7 +59,7 @@ class Server(ast.NodeTransformer):
         self.reply([program.accidents[:20], program.undefined, program.runaways])
 
     def choose(self, name: str, reading: int) -> None:
-        """Replies with whether this reading of the function differs from those before it."""
+        """Reply with whether this reading of the function differs from those before it."""
         self.task = self.program.chapter.tasks[name]
         if chosen := next(islice(self.program.readings(name), reading, None)):
             self.fn = chosen
@@ -71,13 +71,13 @@ class Server(ast.NodeTransformer):
         self.fn = lambda *args, **options: plain(answer)
 
     def call(self, inputs: list[Args], seconds: float = 0) -> None:
-        """Replies with each outcome, then None."""
+        """Reply with each outcome, then None."""
         invoke, seconds = with_fixed_chance(self.task.contract.invoke), seconds or self.task.seconds
         call_each(self.fn, inputs, seconds, invoke, lambda end: self.reply(list(end)))
         self.reply(None)
 
     def explain(self, part: str, case: Args, fault: Args, visible: list[Args]) -> None:
-        """Replies with the diagnosis of a failure, given the task's small visible cases."""
+        """Reply with the diagnosis of a failure, given the task's small visible cases."""
         task = replace(self.task, load_cases=lambda part: [Case(*each) for each in visible])
         report = Report(self.task.name, part, self.task.optional)
         report.case, report.fault = Case(*case), Fault(*fault)
