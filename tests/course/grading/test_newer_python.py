@@ -28,6 +28,7 @@ SYNTAX = [
     ('s = [1]\nr = f"{s} {s.pop() or ""} {s}"', "[1] 1 []"),
     ('r = f"{(n := len("ab"))}{n}{*"ab",}"', "22('a', 'b')"),
     ('r = f"{1!r }"', "1"),
+    ('r = f"{1 = # one\n}"', "1 = \n1"),
     ("try:\n    [][0]\nexcept KeyError, IndexError:\n    r = 1", 1),
     ("try:\n    [][0]\nexcept* KeyError, IndexError:\n    r = 1", 1),
     ("type Tree[T] = list[\n    Later[T]]\nr = bool(Tree[int] | None), Tree.__name__", (1, "Tree")),

@@ -120,7 +120,8 @@ class _Rewriter(cst.CSTTransformer):
         before, after = field.whitespace_before_expression, field.whitespace_after_expression
         label, conversion = "", field.conversion
         if field.equal:
-            label = "".join(map(_code, [before, field.expression, after, field.equal]))
+            left, right = _code(before), _code(after) + _code(field.equal)
+            label = re.sub("#.*", "", left) + _code(field.expression) + re.sub("#.*", "", right)
             conversion = conversion or ("r" if field.format_spec is None else None)
         template = f"{{{'!' + conversion if conversion else ''}:{{}}}}"
         value = field.expression.visit(self)
