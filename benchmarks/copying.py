@@ -24,8 +24,8 @@ from backtrail_course.authoring.built_in import lesson
 from backtrail_course.copying.fingerprints import Codebase, words_in
 from backtrail_course.copying.leads import LEAST_WORDS, compare_class
 from backtrail_course.grading.plan import make_plan
+from backtrail_course.ledger.people import Student
 from backtrail_course.starting.folders import make_course
-from backtrail_course.term.people import Student
 
 CHAPTER = "04-tutorial"
 SIZES = sorted({0, 20, 30, LEAST_WORDS})
@@ -116,7 +116,7 @@ def made_up_class(size: int, rng: Random) -> None:
         plan, seconds = make_plan(course, CHAPTER), []
         for count in (0, size // 10, size):  # the first only loads the solutions
             start = time.process_time()
-            leads = compare_class(course, plan, (Student(str(n)) for n in range(count))).leads
+            leads = compare_class(course, plan, (Student(str(n)) for n in range(count)), {}).leads
             seconds.append(time.process_time() - start)
     sets = [{int(team[0].id) for team in lead.hand_ins} for lead in leads if lead.hand_ins[1:]]
     found = sum(any({n - 1, n} <= each for each in sets) for n in range(9, size, 10))

@@ -8,12 +8,13 @@ import typer
 
 from backtrail_course.commands.building import build, new
 from backtrail_course.commands.code import code
+from backtrail_course.commands.collecting import collect
 from backtrail_course.commands.grading import grade
 from backtrail_course.commands.publishing import handout, site
+from backtrail_course.commands.returning import export, feedback, report
 from backtrail_course.commands.starting import demo, init, lab
 from backtrail_course.commands.sudoku import sudoku
 from backtrail_course.errors import UserError
-from backtrail_course.term.command import collect, export, feedback, report
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 

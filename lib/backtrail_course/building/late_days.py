@@ -8,8 +8,8 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from backtrail_course.course import Course
+from backtrail_course.course.late_rules import read_late_rules
 from backtrail_course.errors import UserError
-from backtrail_course.term.policy import read_policy
 
 # A comment, so that a master or a reader's edition shows nothing in its place.
 _MARKER = re.compile(r"\s*<!--\s*late days\s*-->", re.I)
@@ -29,11 +29,11 @@ class AnnounceLateDays(NbGraderPreprocessor):  # type: ignore[misc]
         if "configured" not in self.config.Backtrail:
             return {}
         try:
-            policy = read_policy(Course(CourseDirectory(config=self.config)))
+            rules = read_late_rules(Course(CourseDirectory(config=self.config)))
         except UserError as error:  # grading makes a release too, and must not stop for this
             self.log.warning(f"{error}. So this release says nothing of late days.")
             return {}
-        return policy.earn.get(resources["nbgrader"]["assignment"], {})
+        return rules.earn.get(resources["nbgrader"]["assignment"], {})
 
 
 def announcement(days_by_share: dict[float, float]) -> str:

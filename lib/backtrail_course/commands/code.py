@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from backtrail_course.commands.printing import print_list
 from backtrail_course.course import open_course
 from backtrail_course.errors import UserError
-from backtrail_course.term.command import print_list
 
 
 def code(chapter: str, folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:

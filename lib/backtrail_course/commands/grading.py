@@ -1,12 +1,18 @@
 """`backtrail grade`."""
 
-from contextlib import closing
+from collections.abc import Generator
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from backtrail_course.course import open_course
+from backtrail_course.course import Course, open_course
+from backtrail_course.errors import UserError
+
+if TYPE_CHECKING:
+    from backtrail_course.grading.batch import Graded
+    from backtrail_course.grading.plan import Plan
 
 MOST_WARMED = 4  # before it is known that there is work for them
 
@@ -30,16 +36,29 @@ def grade(
         _grade(chapter, force=force, jobs=jobs, scheduler=scheduler, sandboxes=sandboxes)
 
 
+def grading(
+    course: Course, plan: "Plan", students: list[str], **options: Any
+) -> Generator["Graded", None, None]:
+    """Yield each student's result, and then give the gradebook its teams' marks and penalties."""
+    from backtrail_course.grading.batch import grade_class
+    from backtrail_course.ledger.gradebook_copies import update_gradebook
+    from backtrail_course.ledger.storage import changing_ledger
+
+    with changing_ledger(course) as ledger:
+        yield from grade_class(course, plan, students, **options)
+        with suppress(UserError):  # it need not stop grading: no mark goes out until it is mended
+            update_gradebook(course, ledger, plan.assignment)
+
+
 def _grade(chapter: str, **options: Any) -> None:
     course = open_course()
     assignment = course.require(chapter)
-    from backtrail_course.grading.batch import Graded, grade_class
     from backtrail_course.grading.plan import make_plan
     from backtrail_course.grading.summary import print_summary, with_progress
 
     students = course.chosen_students(assignment)
     plan = make_plan(course, assignment)
-    results = grade_class(course, plan, students, **options)
+    results = grading(course, plan, students, **options)
     finished: list[Graded] = []
     try:
         with closing(results):

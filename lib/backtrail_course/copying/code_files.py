@@ -15,7 +15,7 @@ from backtrail_course.course import Course
 from backtrail_course.errors import UserError
 from backtrail_course.grading.newer.syntax import runnable
 from backtrail_course.grading.plan import Plan
-from backtrail_course.term.receipts import read_receipts
+from backtrail_course.ledger.storage import read_ledger
 
 HAND_INS, BASE = "hand-ins", "base"
 
@@ -52,7 +52,7 @@ class CodeFiles:
 
 def code_files(course: Course, plan: Plan) -> CodeFiles:
     """Return a file for each hand-in, named after its first student, and one of the given code."""
-    result, receipts = CodeFiles(), read_receipts(course, plan.assignment)
+    result, teams = CodeFiles(), read_ledger(course).of(plan.assignment).team_by_student()
     own = OwnCode(course, plan)
     valid = (
         cell for cell in own.given_cells if isinstance(parse(cell), list)
@@ -66,7 +66,7 @@ def code_files(course: Course, plan: Plan) -> CodeFiles:
         except Unreadable as error:
             result.unread.append(f"{student}: {error}")
             continue
-        group = receipts[student].group if student in receipts else ""
+        group = teams.get(student, "")
         if not text:
             result.blank.append(student)
         elif group and (first := firsts.setdefault((group, text), student)) != student:

@@ -1,7 +1,7 @@
 """Leads on copying: hand-ins that are the same as one another, or as a known solution."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,8 +16,7 @@ from backtrail_course.copying.right_answers import right_answers
 from backtrail_course.course import Course
 from backtrail_course.grading.plan import Master, Plan
 from backtrail_course.grading.repair import asked_for
-from backtrail_course.term.people import Student
-from backtrail_course.term.receipts import read_receipts
+from backtrail_course.ledger.people import Student
 
 LEAST_WORDS = 40  # benchmarks/copying.py shows how this was chosen
 MOSTLY = 0.75
@@ -45,12 +44,13 @@ class Comparison:
     unread: list[tuple[Student, str]] = field(default_factory=list)
 
 
-def compare_class(course: Course, plan: Plan, students: Iterable[Student]) -> Comparison:
+def compare_class(
+    course: Course, plan: Plan, students: Iterable[Student], teams: Mapping[str, str]
+) -> Comparison:
     """Return the leads, those with the most code first. Each hand-in is read once."""
     if not any(master.is_python for master in plan.masters):
         return Comparison(unread=[(each, "only Python is compared") for each in students])
     comparer, result = Comparer(plan), Comparison()
-    receipts = read_receipts(course, plan.assignment)
     alike: dict[Likeness, dict[tuple[str, str], list[Student]]] = {}
     for student in students:
         try:
@@ -62,12 +62,12 @@ def compare_class(course: Course, plan: Plan, students: Iterable[Student]) -> Co
             result.too_short += 1
             continue
         result.compared += 1
-        group = receipts[student.id].group if student.id in receipts else ""
+        group = teams.get(student.id, "")
         team = (group, "" if group else student.id)
         alike.setdefault(likeness, {}).setdefault(team, []).append(student)
-    for likeness, teams in sorted(alike.items(), key=lambda item: -item[0].words):
-        if len(teams) > 1 or likeness.public or likeness.private:
-            result.leads.append(Lead(likeness, list(teams.values())))
+    for likeness, sources in sorted(alike.items(), key=lambda item: -item[0].words):
+        if len(sources) > 1 or likeness.public or likeness.private:
+            result.leads.append(Lead(likeness, list(sources.values())))
     return result
 
 

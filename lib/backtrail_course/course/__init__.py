@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from nbgrader.api import Gradebook
     from nbgrader.coursedir import CourseDirectory
 
-FORMAT = 2
+FORMAT = 3
 LEAST_MEMORY_MB = 256
 SETTINGS_FILE = "backtrail.toml"
 PRIVATE = Path(".backtrail")
@@ -54,12 +54,16 @@ class Course:
     def settings(self) -> Settings:
         return read_settings(self.root)
 
+    @property
+    def format(self) -> int:
+        return read_settings(self.root).format  # afresh, since a command may raise it
+
     @cached_property
     def seed(self) -> str:
         if seed := _read_seed(self.root):
             return seed
         lost = f"{SEED_FILE} is missing, empty or damaged"
-        has_receipts = (self.root / PRIVATE / "collected").is_dir()
+        has_ledger = (self.root / PRIVATE / "ledger.json").exists()
         if not any(map(self.students, self.assignments())):
             raise UserError(f"{lost}: restore it, or run backtrail init . for a new seed")
         collect = (
@@ -69,7 +73,7 @@ class Course:
         raise UserError(
             f"{lost}: restore it, and anything else lost from {PRIVATE}/, from a backup. "
             "Failing that, write a long random word to "
-            f"{SEED_FILE}, {'' if has_receipts else collect}and grade again; "
+            f"{SEED_FILE}, {'' if has_ledger else collect}and grade again; "
             "the hidden inputs will be new, so marks may move"
         )
 
@@ -147,21 +151,20 @@ class Course:
         return False
 
     def require(self, assignment: str) -> str:
-        """The assignment's name, which a shell may have completed with a slash."""
+        """Return the assignment's name, without the slash that a shell may have added."""
         name = assignment.rstrip("/")
         if name not in self.assignments():
             known = ", ".join(self.assignments())
             raise UserError(f"this course has no chapter {name!r}, only: {known}")
         _ = self.seed  # no command may work on without what was stored beside it
-        self.raise_format()
         return name
 
-    def raise_format(self) -> None:
+    def raise_format(self, least: int) -> None:
         """Say in the settings that an earlier release can no longer read what is stored here."""
-        if self.settings.format < FORMAT:
+        if self.format < least:
             path = self.root / SETTINGS_FILE
             line = rb"""(?m)^([^#\n]*\bformat["']?\s*=\s*)\d+"""
-            write_whole(path, re.sub(line, rb"\g<1>%d" % FORMAT, path.read_bytes()))
+            write_whole(path, re.sub(line, rb"\g<1>%d" % least, path.read_bytes()))
 
 
 def _read_seed(root: Path) -> str:

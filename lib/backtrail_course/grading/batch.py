@@ -9,11 +9,12 @@ from typing import Literal, NamedTuple
 from backtrail.running.cells import Unreadable
 from backtrail_course.atomic import write_whole
 from backtrail_course.course import Course
+from backtrail_course.course.lock import locked
+from backtrail_course.course.timestamp_file import as_nbgrader_reads
 from backtrail_course.errors import MachineFault, UserError
 from backtrail_course.grading.executors import Executor, executor_for
 from backtrail_course.grading.faults import blank_submission, cause_of, is_the_machines
 from backtrail_course.grading.gradebook import MarkBook, Standing
-from backtrail_course.grading.locking import sole_grader
 from backtrail_course.grading.marking import Marked
 from backtrail_course.grading.master_changes import bring_up_to_date
 from backtrail_course.grading.migration import migrate
@@ -22,7 +23,6 @@ from backtrail_course.grading.plan import Plan
 from backtrail_course.grading.records import DamagedRecord, Record, read_record, write_record
 from backtrail_course.grading.sandbox import Sandboxes
 from backtrail_course.grading.submission import RECEIPTS, read_submission, work_digest
-from backtrail_course.term.deadlines import read_timestamp, store_lateness
 
 MOST_NAMED = 10
 
@@ -63,7 +63,7 @@ def grade_class(
     try:
         migrate(course, plan)
         with (
-            sole_grader(course),
+            locked(course),
             course.gradebook() as gradebook,
             executor_for(plan, jobs, scheduler, sandboxes) as executor,
         ):
@@ -109,7 +109,7 @@ class _Run:
         try:
             if not create_students and not outcomes.book.knows(student):
                 raise Unreadable("the gradebook has no such student")
-            read_timestamp(outcomes.course, outcomes.plan.assignment, student)
+            as_nbgrader_reads(outcomes.folder("submitted", student))
             work = read_submission(outcomes.folder("submitted", student), outcomes.plan)
         except Exception as error:
             yield from self._failed(student, record, error)
@@ -197,9 +197,8 @@ class _OutcomeStore:
         ):
             shutil.rmtree(self.folder("feedback", student), ignore_errors=True)
         self._write_notebooks(student, marked)
-        timestamp = read_timestamp(self.course, self.plan.assignment, student)
+        timestamp = as_nbgrader_reads(self.folder("submitted", student))
         self.book.store(student, timestamp, marked, earlier.marks)
-        store_lateness(self.course, self.plan, self.book.gradebook, student)
         write_record(self.course, self.plan.assignment, student, record)
         mended = ["The record was damaged, and is made anew."] if student in self.damaged else []
         after = self.standing(student, record)

@@ -23,12 +23,19 @@ from backtrail.core.reports import Report, Tally
 from backtrail.running.cells import Unreadable
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.course import Course
+from backtrail_course.course.lock import locked
 from backtrail_course.grading.digests import digest
-from backtrail_course.grading.locking import sole_grader
 from backtrail_course.grading.marking import lay_out
 from backtrail_course.grading.own_work import OwnWork
 from backtrail_course.grading.plan import Plan
-from backtrail_course.grading.records import CellMark, Raised, Record, records_folder, write_record
+from backtrail_course.grading.records import (
+    RECORD_FORMAT,
+    CellMark,
+    Raised,
+    Record,
+    records_folder,
+    write_record,
+)
 from backtrail_course.grading.submission import read_submission
 
 _REPORT = re.compile(
@@ -40,11 +47,15 @@ _PLACE = re.compile(r"line (\d+), in (.*?): (.*)", re.S)
 _TALLY = re.compile(r"(?:^|; )(?:(.*?): )?passed (\d+) of (\d+)")
 
 
+def has_old_records(course: Course, assignment: str) -> bool:
+    return any(_old_records(course, assignment))
+
+
 def migrate(course: Course, plan: Plan) -> None:
-    course.raise_format()
-    if not any(_old_records(course, plan.assignment)):
+    course.raise_format(RECORD_FORMAT)
+    if not has_old_records(course, plan.assignment):
         return
-    with sole_grader(course):  # or an old record could be written over a regraded one
+    with locked(course):  # or an old record could be written over a regraded one
         tests = _old_tests_digest(course, plan)
         for student, record in _old_records(course, plan.assignment):
             if record.tests == tests:

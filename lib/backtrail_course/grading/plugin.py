@@ -13,12 +13,12 @@ from fnmatch import filter as matching
 from pathlib import Path
 from typing import Any
 
-from nbgrader.apps.api import NbGraderAPI
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
 from nbgrader.preprocessors import SaveCells
 
 from backtrail_course.building.release_files import ReleaseAssignment, tidy_release, withdraw_gone
 from backtrail_course.building.release_steps import release_steps
+from backtrail_course.commands.formgrader import patch_formgrader
 from backtrail_course.course import PRIVATE, Course, put_scripts_on_path
 from backtrail_course.errors import UserError
 from backtrail_course.grading.database_file import address_gradebook
@@ -26,7 +26,6 @@ from backtrail_course.grading.database_file import address_gradebook
 _nbgraders_autograde = Autograde.start
 _nbgraders_generate = GenerateAssignment.start
 _nbgraders_feedback = GenerateFeedback.start
-_nbgraders_assignment = NbGraderAPI.get_assignment
 
 
 def configure(c: Any, config_file: str) -> None:
@@ -41,26 +40,16 @@ def configure(c: Any, config_file: str) -> None:
         "backtrail_course.grading.master_changes.SaveCells" if step is SaveCells else step
         for step in release_steps()
     ]
-    c.ExportApp.plugin_class = "backtrail_course.term.nbgrader_steps.Export"
-    c.ExchangeFactory.release_feedback = "backtrail_course.term.nbgrader_feedback.ReleaseFeedback"
     c.ExchangeFactory.release_assignment = ReleaseAssignment
+    c.ExportApp.plugin_class = "backtrail_course.commands.nbgrader_export.Export"
+    c.ExchangeFactory.release_feedback = (
+        "backtrail_course.commands.nbgrader_feedback.ReleaseFeedback"
+    )
     c.Backtrail.configured = True
     Autograde.start = _for_our_courses(_autograde, _nbgraders_autograde)
     GenerateAssignment.start = _for_our_courses(_generate_assignment, _nbgraders_generate)
     GenerateFeedback.start = _for_our_courses(_generate_feedback, _nbgraders_feedback)
-    NbGraderAPI.get_assignment = _get_assignment
-
-
-def _get_assignment(api: Any, assignment_id: str, *args: Any, **kwargs: Any) -> Any:
-    """Formgrader asks for this to show a due date, and again once it has saved one."""
-    if "configured" in api.config.Backtrail:
-        from backtrail_course.term.deadlines import bring_dates_up_to_date
-
-        try:
-            bring_dates_up_to_date(Course(api.coursedir), assignment_id)
-        except UserError as error:
-            api.log.warning(str(error))
-    return _nbgraders_assignment(api, assignment_id, *args, **kwargs)
+    patch_formgrader()
 
 
 def _for_our_courses(
@@ -79,7 +68,7 @@ def _for_our_courses(
 
 
 def _autograde(converter: Any, course: Course) -> None:
-    from backtrail_course.grading.batch import grade_class
+    from backtrail_course.commands.grading import grading
     from backtrail_course.grading.plan import make_plan
     from backtrail_course.grading.summary import one_line
 
@@ -92,7 +81,7 @@ def _autograde(converter: Any, course: Course) -> None:
             _nbgraders_autograde(converter)
             return
         options = {"force": converter.force, "create_students": converter.create_student}
-        for result in grade_class(course, plan, course.chosen_students(assignment), **options):
+        for result in grading(course, plan, course.chosen_students(assignment), **options):
             if result.status == "needs attention":
                 problems.append(one_line(result))
             else:
@@ -102,7 +91,7 @@ def _autograde(converter: Any, course: Course) -> None:
 
 
 def _generate_feedback(converter: Any, course: Course) -> None:
-    from backtrail_course.term.nbgrader_feedback import generate_feedback
+    from backtrail_course.commands.nbgrader_feedback import generate_feedback
 
     generate_feedback(course, converter.log)
 

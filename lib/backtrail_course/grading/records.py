@@ -13,10 +13,11 @@ from backtrail.core.outcomes import Place
 from backtrail.core.reports import Report, Tally
 from backtrail.core.values import has_shape
 from backtrail_course.atomic import write_whole
-from backtrail_course.course import FORMAT, PRIVATE, Course
+from backtrail_course.course import PRIVATE, Course
 from backtrail_course.errors import UserError
 from backtrail_course.grading.grouping import Question
 
+RECORD_FORMAT = 2
 MOST_TENTHS = 9  # so that a wrong answer never earns everything
 _AS_THEY_ARE = ("name", "part", "optional", "untried", "call", "ending", "returned", "printed")
 
@@ -158,7 +159,7 @@ def read_record(course: Course, assignment: str, student: str) -> Record | None:
         return None
     with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError):
         data = json.loads(path.read_bytes())
-        is_current = data.pop("format") == FORMAT
+        is_current = data.pop("format") == RECORD_FORMAT
         record = Record(**{**data, "marks": list(map(_mark_from, data["marks"]))})
         scores = [mark.score for mark in record.marks]
         is_sound = has_shape(record.notes, [str]) and has_shape(scores, [float | int | None])
@@ -178,5 +179,5 @@ def _mark_from(data: dict[str, Any]) -> CellMark:
 
 def write_record(course: Course, assignment: str, student: str, record: Record) -> None:
     marks = [{**vars(m), "reports": list(map(_report_data, m.reports))} for m in record.marks]
-    data = {"format": FORMAT, **vars(record), "marks": marks}
+    data = {"format": RECORD_FORMAT, **vars(record), "marks": marks}
     write_whole(record_path(course, assignment, student), json.dumps(data).encode())

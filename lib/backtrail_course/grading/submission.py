@@ -1,5 +1,6 @@
 """Find the work in a student's folder, whatever it is called. The folder is only ever read."""
 
+import ast
 import os
 import re
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from pathlib import Path
 from backtrail.catalog import chapter_ids, likely_chapters
 from backtrail.running.cells import MOST_BYTES, Cell, Unreadable, defines, is_notebook, read_cells
 from backtrail.running.misnamed import misnamed
-from backtrail.running.statements import answers
+from backtrail.running.statements import answers, is_starter, split
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.grading.digests import digest
 from backtrail_course.grading.plan import Master, Plan
@@ -118,9 +119,8 @@ def _choose(paths: list[Path], master: Master, notes: list[str]) -> list[Cell]:
         else:
             found[path] = cells
     worked = [path for path in found if _has_work(found[path], master)]
-    rightly_named = [path for path in worked if path.name == proper]
-    best = rightly_named or list(filter(is_notebook, worked)) or worked
-    if damaged and not rightly_named:  # the damaged file may be the real one
+    best = sorted(filter(is_notebook, worked), key=lambda path: path.name != proper) or worked
+    if damaged:  # the damaged file may be the real one
         raise Unreadable(damaged[0][1])
     if not best and foreign and (not found or any(is_notebook(path) for path, _ in foreign)):
         raise Unreadable(foreign[0][1])
@@ -141,11 +141,17 @@ def _choose(paths: list[Path], master: Master, notes: list[str]) -> list[Cell]:
         if theirs and not ours & theirs and not is_notebook(path):
             cells, ours = _joined(cells, found[path][0]), ours | theirs
             notes.append(f"{path.name} was graded too.")
-        elif path in best or theirs - ours:
+        elif path in best or (theirs and not _functions(found[path]) <= _functions(cells)):
             raise Unreadable(f"{chosen.name} and {path.name} hold different work: keep only one")
         else:
             notes.append(f"{path.name} was not graded.")
     return cells
+
+
+def _functions(cells: list[Cell]) -> set[str]:
+    """Return the code of each function that is more than a starter, without its layout."""
+    trees = (each.tree for cell in cells if cell.kind == "code" for each in split(cell.source))
+    return {ast.dump(t) for t in trees if isinstance(t, ast.FunctionDef) and not is_starter(t)}
 
 
 def _joined(cells: list[Cell], script: Cell) -> list[Cell]:

@@ -9,13 +9,9 @@ from rich.table import Table
 from rich.text import Text
 
 from backtrail_course.grading.batch import Graded
+from backtrail_course.wording import printable
 
 MOST_DETAILS = 3
-
-
-def printable(text: str) -> str:
-    """A student's words must not steer the instructor's terminal."""
-    return "".join(each if each.isprintable() else " " for each in text)
 
 
 def movement(result: Graded) -> str:

@@ -14,10 +14,10 @@ from backtrail_course.grading.plan import make_plan
 from backtrail_course.grading.records import read_record
 from backtrail_course.grading.sandbox import Limits, Sandbox
 from backtrail_course.grading.summary import print_summary
+from backtrail_course.ledger.results import Term
+from backtrail_course.reports.feedback import write_pages
 from backtrail_course.starting.folders import make_course
 from backtrail_course.starting.samples import hand_in_class
-from backtrail_course.term.feedback import write_pages
-from backtrail_course.term.lateness import Ledger
 
 
 def run_demonstration(root: Path, lesson: Lesson, student: str) -> Path:
@@ -33,7 +33,8 @@ def run_demonstration(root: Path, lesson: Lesson, student: str) -> Path:
         except NbGraderException as error:
             raise UserError(str(error)) from None
     plan = make_plan(course, lesson.id)
-    write_pages(course, plan, Ledger(course).results(plan))
+    term = Term(course)
+    write_pages(term, plan, term.results(plan))
     with course.gradebook() as gradebook:
         assignment = gradebook.find_assignment(lesson.id)
         results = []

@@ -9,11 +9,11 @@ from contextlib import closing
 import pytest
 
 from backtrail_course import cli
+from backtrail_course.course import lock
 from backtrail_course.grading.batch import grade_class
-from backtrail_course.grading.locking import sole_grader
 from backtrail_course.grading.plan import make_plan
 from backtrail_course.grading.records import record_path
-from courses import FIRST, run
+from courses import FIRST
 
 READERS = [("feedback", FIRST), ("report", FIRST), ("export", FIRST, "--output", "marks.csv")]
 COMMANDS = [("grade", FIRST), *READERS, ("init", ".")]
@@ -40,11 +40,12 @@ def refusal(graded, monkeypatch, capsys):
     return of
 
 
-def test_a_second_grader_is_refused(graded):
-    with sole_grader(graded.course):
-        done = run(graded.root, "backtrail", "grade", FIRST)
-    assert done.returncode == 2
-    assert done.stderr == "backtrail: this course is being graded already: wait for that to end\n"
+def test_a_command_that_has_waited_its_time_for_the_lock_is_refused(graded, refusal, monkeypatch):
+    monkeypatch.setattr(lock, "MOST_WAIT_SECONDS", 0.01)
+    with closing(sqlite3.connect(graded.root / lock.LOCK_FILE)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        for command in ("grade", "feedback"):
+            assert "another command is changing this course" in refusal(command, FIRST)
 
 
 def test_threads_of_one_server_take_turns(scratch):

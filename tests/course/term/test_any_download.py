@@ -5,9 +5,6 @@ import csv
 import pytest
 
 from backtrail_course.errors import UserError
-from backtrail_course.term import named_paths
-from backtrail_course.term.archives import Entry
-from backtrail_course.term.lms import read_roster
 from courses import FIRST
 
 LIST = """\
@@ -18,70 +15,6 @@ D'Accént,Sample,saccent,2003,B
 Twin,Sample,sample.twin,2004,B
 Twin,Sample,stwin2,101,B
 """
-
-
-def owners(tmp_path, paths, roster=LIST):
-    (tmp_path / "list.csv").write_text(roster, "utf-8")
-    people = read_roster(tmp_path / "list.csv").people
-    entries = [Entry(path, index, bytes) for index, path in enumerate(paths)]
-    hand_ins, _ = named_paths.sort_files(entries, people, [FIRST])
-    rows = {person.number: person.login or person.name for person in people}
-    found = {entry.size: rows[each.number] for each in hand_ins for entry in each.entries}
-    return [found.get(index) for index in range(len(paths))]
-
-
-@pytest.mark.parametrize(
-    ("path", "owner"),
-    [
-        ("searly/hw3.ipynb", "searly"),
-        ("SEarly.ipynb", "searly"),
-        ("hw3-submissions/hw3-searly/src/a.py", "searly"),
-        ("hw3-submissions/hw3-searly-riser/a.py", "searly-riser"),
-        ("hw3_2003.py", "saccent"),
-        ("002003.py", "saccent"),  # a spreadsheet drops the zeros
-        ("Sample Early/a.py", "searly"),
-        ("Early-Riser, Sample/a.py", "searly-riser"),
-        ("SampleDAccent_hw.py", "saccent"),
-        ("Sample D’Acce\u0301nt/a.py", "saccent"),
-        ("Sample Twin (2004)/a.py", "sample.twin"),
-        ("sample.twin/a.py", "sample.twin"),
-        ("HW_searly_attempt_2026-09-14-18-00-00_thanks-saccent.py", "searly"),
-        ("7-8 - Sample Early - Sep 14, 2026 101 PM - a.py", "searly"),
-        ("Sample Early_2003_assignsubmission_file/a.py", "searly"),
-        ("searly/2003-01-02 notes.py", "searly"),
-        ("searly2/a.py", None),
-        ("xsearly/a.py", None),
-        ("20011.py", None),
-        ("Early/a.py", None),
-        ("Sample Twin/a.py", None),
-        ("searly_saccent.py", None),
-        ("searly/from-saccent.py", None),
-        ("Sample Early 2003/a.py", None),
-        ("A/a.py", None),
-    ],
-)
-def test_a_path_is_placed_only_if_it_names_one_student(tmp_path, path, owner):
-    assert owners(tmp_path, [path]) == [owner]
-
-
-def test_a_title_that_every_path_holds_names_nobody(tmp_path):
-    paths = ["CS 101/searly/a.py", "CS 101/saccent/a.py", "CS 101/101/a.py", "CS 101/notes.txt"]
-    assert owners(tmp_path, paths) == ["searly", "saccent", "stwin2", None]
-
-
-def test_a_short_id_counts_only_as_a_whole_name(tmp_path):
-    roster = "id,login\n1,first\n2,py\n01,third\n"
-    paths = ["first/part-2.py", "2/a.py", f"first/{FIRST}.ipynb", "01.py"]
-    paths += [f"stranger/{FIRST} (1).ipynb", f"stranger/{FIRST}-2.ipynb", "stranger/1.py"]
-    assert owners(tmp_path, paths, roster) == ["first", "py", "first", "third", None, None, None]
-
-
-def test_a_name_that_goes_on_as_somebody_elses_is_not_taken(tmp_path):
-    roster = "login,name\nearly,Sample Early\nb2,Other Late\nb3,Søren Łuk\n2021001,王伟\n"
-    paths = ["Other Sample Early/a.py", "hw-early-late/a.py", "Soren Luk/a.py", "2021001王伟.py"]
-    assert owners(tmp_path, paths, roster) == [None, None, "b3", "2021001"]
-    paths = [f"Too Late_{login}_attempt_2026-09-14-18-00-00_a.py" for login in ("early", "b3")]
-    assert owners(tmp_path, paths, roster) == ["early", "b3"]
 
 
 @pytest.mark.parametrize(
@@ -100,17 +33,17 @@ def test_a_name_that_goes_on_as_somebody_elses_is_not_taken(tmp_path):
 )
 def test_any_csv_with_such_a_column_is_a_roster(term, roster):
     sheet = term.write("list.csv", roster)
-    said = term.collect({"searly/hw.py": "1", "hw-slate.py": "2", "nobody/hw.py": "3"}, sheet)
+    said = term.collect({"searly/hw.py": "1", "slate.py": "2", "nobody/hw.py": "3"}, sheet)
     assert sorted(term.files().values()) == [b"1", b"2"]
-    assert "nobody/hw.py: its path holds no" in said and "verage" not in said
-    assert "2 unchanged" in term.collect({"searly/hw.py": "1", "hw-slate.py": "2"}, sheet)
+    assert "nobody: it is no student" in said and "verage" not in said
+    assert "2 unchanged" in term.collect({"searly/hw.py": "1", "slate.py": "2"}, sheet)
     term.enter_all()
     assert ": 2." in term.run("export", FIRST, "--into", sheet, "--output", "out.csv")
 
 
 def test_a_doubtful_file_is_listed_with_those_whose_it_may_be(term):
     said = term.collect({"searly/a.py": "", "Sample Twin/a.py": ""}, term.write("l.csv", LIST))
-    assert "Sample Twin/a.py: it could belong to sample.twin or stwin2" in said
+    assert "Sample Twin: it could belong to sample.twin or stwin2" in said
     assert list(term.files()) == [f"searly/{FIRST}/a.py"]
 
 
@@ -118,9 +51,9 @@ def test_without_a_roster_the_known_students_serve(term):
     with pytest.raises(UserError, match="give --roster"):
         term.collect({"searly/a.py": ""})
     sheet = term.worksheet((7, "Sample Early", "searly@example.org", "-"))
-    term.collect({"Sample Early_7_assignsubmission_file/a.py": "damaged"}, sheet)
-    assert "1 resubmitted" in term.collect({"searly/a.py": "mailed"})
-    term.collect({"Sample Early_7_assignsubmission_file/a.py": "damaged"}, sheet)
+    term.collect({"Sample Early_7_assignsubmission_file/a.ipynb": "damaged"}, sheet)
+    assert "1 mended" in term.collect({"searly/a.py": "mailed"})
+    term.collect({"Sample Early_7_assignsubmission_file/a.ipynb": "damaged"}, sheet)
     assert term.files() == {f"searly/{FIRST}/a.py": b"mailed"}
     term.enter_all()
     term.run("export", FIRST, "--into", sheet, "--output", "out.csv")
@@ -132,6 +65,15 @@ def test_without_a_roster_the_known_students_serve(term):
     [
         ("HW_searly_attempt_2026-09-14-18-00-00_", "HW_searly_attempt_2026-09-15-09-05-00_"),
         ("1-2 - Sample Early - Sep 14, 2026 600 PM/", "1-2 - Sample Early - Sep 15, 2026 905 AM/"),
+        (
+            "1-2 - Sample Early 2001- Sep 14, 2026 600 PM/",
+            "1-2 - Sample Early 2001- Sep 15, 2026 905 AM/",
+        ),
+        (
+            "1-2_-_Sample_Early_2001-_Sep_14,_2026_600_PM/",
+            "1-2_-_Sample_Early_2001-_Sep_15,_2026_905_AM/",
+        ),
+        ("1-2_Sample Early_Sep 14, 2026 600 PM_", "1-2_Sample Early_Sep 15, 2026 905 AM_"),
         ("1 - searly - Sep 14, 2026 600 p.m./", "1 - searly - Sep 15, 2026 905 a.m./"),
         ("1-2 - searly - 14 September 2026 1800 - ", "1-2 - searly - 15 September 2026 0905 - "),
     ],
@@ -206,8 +148,8 @@ def test_work_from_elsewhere_goes_to_canvas(term):
         "Student,ID,SIS User ID,SIS Login ID,Section,HW (5)\nPoints Possible,,,,,10\n"
         '"Early, Sample",71,2001,searly,A,\n"Late, Sample",72,2009,slate,A,\n',
     )
-    term.collect({"hw-searly/a.py": ""}, term.write("list.csv", LIST))
-    term.collect({"hw-2009/a.py": ""}, canvas)
+    term.collect({"searly/a.py": ""}, term.write("list.csv", LIST))
+    term.collect({"2009/a.py": ""}, canvas)
     term.enter_all()
     term.run("export", FIRST, "--into", canvas, "--output", "out.csv")
     assert [term.rows("out.csv", "ID")[n]["HW (5)"] for n in ("71", "72")] == ["10.00", "10.00"]
@@ -224,6 +166,7 @@ Points Possible,,,,,24
 "Laté, Sample",72,2002,slate,A,
 "Early, Sample",71,2001,searly,A,
 """
+TWINS = "ID,Name,Email\n1,Twin,e@example.org\n2,Twin,l@example.org"
 NUMBERED = "ID,Name,Email\n1001,Sample Early,e@example.org\n1002,Sample Late,l@example.org"
 
 
@@ -237,6 +180,10 @@ NUMBERED = "ID,Name,Email\n1001,Sample Early,e@example.org\n1002,Sample Late,l@e
         ("Name,Tag\nTwin,e111\nTwin,l222", "e111 l222", "Name,Tag\nTwin,l222\nTwin,e111"),
         (NUMBERED, "1001 1002", "ID,Name\n1001,Sample Late\n1002,Sample Early"),
         ("ID,Name\n1,Sample Early\n2,Sample Late", "1 2", "ID,Name\n1,Sample Late\n2,Sample Early"),
+        (TWINS, "1 2", "ID,Name,Email\n1,Twin,l@example.org\n2,Twin,e@example.org"),
+        ("ID,Name,Login\n1,Twin,e\n2,Twin,l", "e l", "ID,Name,Login\n1,Twin,l\n2,Twin,e"),
+        ("id\n100231.0\n100232.0", "100231 100232", "id\n100232\n100231"),
+        ("id\n100231\n100232", "100231 100232", 'id,x\n"100,232",\n100231.00,'),
         (NUMBERED, "1001 1002", "ID,Email\n1001,l@example.org\n1002,e@example.org"),
     ],
 )
@@ -250,6 +197,33 @@ def test_marks_follow_the_student_from_one_list_to_another(term, before, paths, 
         assert [row[-1] for row in csv.reader(file)][-2:] == ["12.00", "24.00"]
 
 
+def test_namesakes_on_a_renumbered_list_with_nothing_else_get_no_mark(term):
+    before = term.write("before.csv", "ID,Name\n1,Sample First\n2,Twin\n3,Twin")
+    term.collect({"1/a.py": "", "2/a.py": "", "3/a.py": ""}, before)
+    term.enter_all()
+    after = term.write("after.csv", "ID,Name\n1,Twin\n2,Twin\n3,Sample First")
+    said = term.run("export", FIRST, "--into", after, "--output", "out.csv")
+    assert [row[FIRST] for row in term.rows("out.csv", "ID").values()] == ["", "", "24.00"]
+    assert said.count("has a mark, but no row") == 2
+
+
+def test_blackboards_mark_awaiting_a_new_attempt_is_still_ours(term):
+    header = "Username,HW [Total Pts: 50 Score] |71\n"
+    filled(term, f"{header}searly,\nslate,")
+    term.enter_all(1)
+    sheet = term.write("now.csv", f"{header}searly,Needs Grading(25.00)\nslate,Needs Grading(7.00)")
+    said = term.run("export", FIRST, "--into", sheet, "--output", "out.csv")
+    assert list(term.rows("out.csv", "Username")) == ["searly"]
+    assert "50.00 replaces 25.00" in said and "7.00 stays" in said
+
+
+def test_brightspaces_plain_header_is_filled_and_can_be_given_a_maximum(term):
+    sheet = "Username,HW Points Grade,End-of-Line Indicator\n#searly,,#\n#slate,,#\n#sabsent,,#"
+    rows, said = filled(term, sheet)
+    assert rows[1:] == [["#searly", "12.00", "#"], ["#slate", "12.00", "#"]] and "out of 24" in said
+    assert filled(term, sheet, "--out-of", 10)[0][1] == ["#searly", "5.00", "#"]
+
+
 def test_namesakes_in_two_sections_are_two_students(term):
     for login in ("twin", "twin7"):
         term.collect({f"{login}/a.py": ""}, term.write("list.csv", f"login,name\n{login},A Twin"))
@@ -260,4 +234,4 @@ def test_namesakes_in_two_sections_are_two_students(term):
 def test_whoever_a_roster_named_is_known_without_it(term, sheet):
     path = f"{sheet.split(chr(10))[1]}/a.py"
     term.collect({path: "1"}, term.write("list.csv", sheet))
-    assert "1 resubmitted" in term.collect({path: "2"})
+    assert "1 resubmitted" in term.collect({path: "2"}, None, "--force")

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 import pytest
 
 from backtrail_course.errors import UserError
-from backtrail_course.term import archives, collecting, hand_in_folders
+from backtrail_course.ledger import folders, storage
+from backtrail_course.lms.files import archives
 from courses import FIRST
 
 FIFTH = "05-rooks-queens"
@@ -96,7 +97,7 @@ def test_namesakes_without_addresses_are_kept_apart(term):
     )
     files = {f"Same Name_{n}_assignsubmission_file/a.py": str(n) for n in (1, 2)}
     said = term.collect(files | {"Zoë_3_assignsubmission_file/a.py": "3"}, roster)
-    assert "same-name-1: shares a name" in said
+    assert "Same Name: shares a name" in said
     assert "3 unchanged" in term.collect(files | {"Zoë_3_assignsubmission_file/a.py": "3"}, roster)
     roster = term.worksheet((9, "Zoë", "", "-"))
     term.collect({"Zoë_9_assignsubmission_file/a.py": "9"}, roster, chapter=FIFTH)
@@ -215,7 +216,7 @@ def test_a_download_that_is_too_large_or_of_another_kind_is_refused(term, monkey
         term.run("collect", FIRST, term.worksheet(EARLY))
     with pytest.raises(UserError, match="no known student's hand-in"):
         term.collect({"a.ipynb": ""})
-    with pytest.raises(UserError, match="download is Canvas's"):
+    with pytest.raises(UserError, match="zip is Canvas's"):
         term.collect({"early_31_900_a.py": ""}, term.worksheet(EARLY))
     with pytest.raises(UserError, match="same assignment"):
         term.collect({"Zoë_70_assignsubmission_file/a.py": ""}, term.worksheet(EARLY))
@@ -280,8 +281,8 @@ def killed_at(monkeypatch, moves):
         return step
 
     with monkeypatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(hand_in_folders, "_move", unless_dead(hand_in_folders._move, 1))
-        patch.setattr(collecting, "write_receipts", unless_dead(collecting.write_receipts, 1))
+        patch.setattr(folders, "_move", unless_dead(folders._move, 1))
+        patch.setattr(storage._LEDGER, "write", unless_dead(storage._LEDGER.write, 1))
         yield
 
 
@@ -310,13 +311,13 @@ def test_a_killed_collect_is_finished_by_the_next(term, monkeypatch, moves):
     ]
 
 
-def test_damaged_receipts_are_named_and_the_advice_works(term):
+def test_a_damaged_ledger_is_named_and_the_advice_works(term):
     files = {"Participant_7_assignsubmission_file/a.py": "work"}
-    roster, path = term.worksheet((7, "", "", MONDAY)), f".backtrail/collected/{FIRST}.json"
+    roster, path = term.worksheet((7, "", "", MONDAY)), ".backtrail/ledger.json"
     term.collect(files, roster)
-    for damage in ("", "[]", '{"a": {"lms": "Moodle"}}', '{"a": {"lms": "", "number": 7}}'):
+    for damage in ("", "[]", '{"people": 1}', '{"assignments": {"a": {"students": {"b": 7}}}}'):
         term.write(path, damage)
-        with pytest.raises(UserError, match=f"{FIRST}.json is damaged"):
+        with pytest.raises(UserError, match=r"ledger\.json is damaged"):
             term.table()
     (term.root / path).unlink()
     assert "1 unchanged" in term.collect(files, roster)

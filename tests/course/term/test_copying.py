@@ -14,9 +14,10 @@ from backtrail_course.copying.hand_in_code import as_python
 from backtrail_course.copying.leads import compare_class
 from backtrail_course.errors import UserError
 from backtrail_course.grading.plan import make_plan
+from backtrail_course.ledger.entries import Enrolment, HandIn
+from backtrail_course.ledger.people import Student
+from backtrail_course.ledger.storage import changing_ledger, read_ledger
 from backtrail_course.starting.samples import answers_with
-from backtrail_course.term.people import Student
-from backtrail_course.term.receipts import Receipt, write_receipts
 from courses import FIRST
 
 ROOKS = "05-rooks-queens"
@@ -36,7 +37,8 @@ def hand_in(term, student, *added, **answers):
 def compare(term, chapter=FIRST):
     course = term.scratch.course
     students = list(map(Student, course.students(chapter)))
-    return compare_class(course, make_plan(course, chapter), students)
+    teams = read_ledger(course).of(chapter).team_by_student()
+    return compare_class(course, make_plan(course, chapter), students, teams)
 
 
 def who(comparison):
@@ -44,8 +46,9 @@ def who(comparison):
 
 
 def in_groups(term, **groups):
-    receipts = {key: Receipt("moodle", key, group=group) for key, group in groups.items()}
-    write_receipts(term.scratch.course, FIRST, receipts)
+    with changing_ledger(term.scratch.course) as ledger:
+        for key, group in groups.items():
+            ledger.of(FIRST).students[key] = Enrolment(team=group, hand_in=HandIn(""))
 
 
 def test_copies_are_found_in_any_form_and_nothing_else_is(term):

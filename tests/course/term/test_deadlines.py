@@ -1,11 +1,13 @@
 import os
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from nbgrader.apps.api import NbGraderAPI
 
 from backtrail_course.errors import UserError
-from backtrail_course.term.deadlines import read_timestamp
+from backtrail_course.ledger.gradebook_copies import update_gradebook
+from backtrail_course.ledger.results import Term
+from backtrail_course.ledger.storage import changing_ledger
 from courses import FIRST, run
 
 POLICY = 'time_zone = "America/Chicago"\npenalty_per_day = 25\n'
@@ -16,9 +18,12 @@ def due(when):
 
 
 def set_in_formgrader(term, when):
-    """What formgrader's handler does on Save."""
-    with term.scratch.course.gradebook() as gradebook:
-        gradebook.update_or_create_assignment(FIRST, duedate=when)
+    """What formgrader's handler does on Save. test_formgrader.py tries the real one."""
+    with changing_ledger(course := term.scratch.course) as ledger:
+        update_gradebook(course, ledger, FIRST)
+        with course.gradebook() as gradebook:
+            gradebook.update_or_create_assignment(FIRST, duedate=when)
+        update_gradebook(course, ledger, FIRST)
     return shown_in_formgrader(term)
 
 
@@ -44,6 +49,7 @@ def test_the_class_date_that_was_changed_last_holds_in_both_places(term):
     assert standing(term) == ("2026-10-07 06:00 CDT", "18")
     term.write("lateness.toml", POLICY + due("2026-10-05 23:59"))
     assert shown_in_formgrader(term) == "2026-10-06T04:59:00"
+    assert "not 2026-10-07 06:00 CDT, as in the gradebook" in term.run("report", FIRST)
     assert standing(term) == ("2026-10-05 23:59 CDT", "12")
     assert set_in_formgrader(term, "2026-10-08 00:00 UTC") == "2026-10-08T00:00:00"
     assert standing(term) == ("2026-10-07 19:00 CDT", "24")
@@ -121,14 +127,16 @@ def test_no_penalty_of_nbgraders_plugin_outlives_its_date(term):
     term.scratch.hand_in("a", term.scratch.notebook())
     term.write(f"submitted/a/{FIRST}/timestamp.txt", "2026-10-07 12:00:00 UTC")
     set_in_formgrader(term, "2026-10-06 12:00 UTC")
-    term.scratch.grade()
+    term.run("grade", FIRST)
     assert (stored(), standing(term)[1]) == (24, "0")
     set_in_formgrader(term, "2026-10-08 12:00 UTC")
     assert (stored(), standing(term)[1]) == (0, "24")
     set_in_formgrader(term, "2026-10-06 12:00 UTC")
     assert stored() == 24
     grant(term, "a", days=1)
-    assert (standing(term)[1], stored()) == ("24", 0)
+    assert standing(term)[1] == "24"
+    term.run("feedback", FIRST)
+    assert stored() == 0
 
 
 def test_a_stamps_zone_is_read_or_asked_for(term):
@@ -137,8 +145,8 @@ def test_a_stamps_zone_is_read_or_asked_for(term):
     zones = {"CEST": 2, "+0200": 2, "+03": 3, "-05:00": -5, "Asia/Tokyo": 9, "EDT": -4, "": 0}
     for zone, hours in zones.items():
         term.write(path, f"2026-10-05 23:30:00.000000 {zone}")
-        wanted = datetime(2026, 10, 5, 23, 30) - timedelta(hours=hours)
-        assert read_timestamp(course, FIRST, "a") == wanted, zone
+        wanted = datetime(2026, 10, 5, 23, 30, tzinfo=UTC) - timedelta(hours=hours)
+        assert Term(course).deadlines(FIRST).handed_in("a") == wanted, zone
     term.write(path, "2026-12-05 23:30:00.000000 CST")
     term.write("lateness.toml", due("2026-12-06 05:00 UTC"))
     with pytest.raises(UserError, match="CST, which several places use"):

@@ -42,7 +42,7 @@ def test_canvas_gets_only_our_column_and_our_rows(canvas):
     ]
     assert "Excused (excused): excused" in said
     assert "Absent (absent): missing" in said
-    assert "By hand (by-hand): not graded" in said and "20,00 stays" in said
+    assert "By hand (by-hand): not graded" in said and "20,00 there stays" in said
 
 
 def test_a_column_in_doubt_is_asked_for(canvas):
@@ -55,7 +55,7 @@ def test_a_column_in_doubt_is_asked_for(canvas):
     assert not (canvas.root / "out.csv").exists()
     for title in ("12", "week 1", "Week 1: Enumeration (12)"):
         assert "3,00 stays" in fill(canvas, "held.csv", "--column", title)
-    assert "50.00 replaces the sheet's 3,00" in fill(canvas, "held.csv", "--force")
+    assert "50.00 replaces 3,00" in fill(canvas, "held.csv", "--force")
 
 
 def test_the_plain_table_keeps_names_as_text_and_blanks_as_blanks(canvas):

@@ -169,9 +169,9 @@ def test_moodles_zip_has_no_page_for_an_attempt_that_was_not_marked(term, door):
     sheet.write_bytes(sheet.read_bytes().replace(*reopen))
     if door == "export":
         said = term.run("export", FIRST, "--into", sheet, "--output", "out.csv")
+        assert zipped() == ["same"]
     elif door == "collect":
         said = term.collect(dict([files.popitem()]), sheet)
-    if door != "feedback":
-        assert "out of date for newer, reopened" in said and not path.exists()
+        assert "is deleted" in said and not path.exists()
     said = term.run("feedback", FIRST, *(["--roster", sheet] if door == "feedback" else []))
     assert zipped() == ["same"] and "reopened: Moodle has reopened" in said

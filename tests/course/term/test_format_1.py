@@ -46,7 +46,7 @@ def assert_exports_as_it_did(old):
 def test_marks_comments_and_reports_are_whole(old):
     before, settings = old_records(old), (old.root / "backtrail.toml").read_text()
     assert_exports_as_it_did(old)
-    assert (old.root / "backtrail.toml").read_text() == settings.replace("= 1 ", "= 2 ")
+    assert (old.root / "backtrail.toml").read_text() == settings.replace("= 1 ", "= 3 ")
     old.run("export", FIRST, "--into", "exported/worksheet.csv", "--output", "upload.csv")
     now, then = (old.rows(name, "Identifier") for name in ("upload.csv", "exported/upload.csv"))
     marks = [{k: row["Grade"] for k, row in rows.items() if row["Grade"]} for rows in (now, then)]
@@ -97,6 +97,7 @@ def test_an_interrupted_migration_goes_on_and_a_damaged_record_is_named(old, mon
     with pytest.raises(UserError, match=r"sample-script\.json is damaged"):
         old.table()
     path.write_bytes(whole)  # as from a backup
+    old.scratch.grade()
     assert_exports_as_it_did(old)
 
 
@@ -104,7 +105,7 @@ def test_nbgraders_commands_migrate_too(old):
     done = run(old.root, "nbgrader", "export")
     assert done.returncode == 0, done.stderr
     assert old.rows("grades.csv", "student_id")["sample-wrong"]["score"] == "11.6"
-    assert old.scratch.course.settings.format == 2
+    assert old.scratch.course.settings.format == 3
 
 
 def test_an_old_notebook_runs_under_this_kit(old, capsys):

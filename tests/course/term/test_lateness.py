@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from backtrail_course.course.late_rules import read_late_rules
 from backtrail_course.errors import UserError
-from backtrail_course.term.lateness import spend
-from backtrail_course.term.policy import read_policy
+from backtrail_course.ledger.results import spend
 from courses import FIRST
 
 FIFTH = "05-rooks-queens"
@@ -21,7 +21,7 @@ penalty_per_day = 25
 
 def policy(term, text):
     term.write("lateness.toml", text)
-    return read_policy(term.scratch.course)
+    return read_late_rules(term.scratch.course)
 
 
 def marks(term, chapter=FIRST):

@@ -3,25 +3,20 @@
 import shutil
 from pathlib import Path
 
-import pytest
-
-from backtrail_course.term.lateness import Ledger
-from backtrail_course.term.receipts import read_receipts
+from backtrail_course.ledger.results import Term
 from courses import FIRST
 
-DATA = Path(__file__).parents[4] / "shared/data/moodle"
+DATA = Path(__file__).with_name("moodle")
 
 
-@pytest.mark.skipif(not DATA.is_dir(), reason="../shared/data is absent")
 def test_collecting_again_brings_back_every_extension(term):
     due = f'[due]\n{FIRST} = "2026-09-14 23:59"'
     term.write("lateness.toml", f'time_zone = "America/Chicago"\n{due}')
 
     def dates_after_collecting():
         term.run("collect", FIRST, DATA / "plain.zip", "--roster", DATA / "plain.csv")
-        course = term.scratch.course
-        deadlines = Ledger(course).deadlines[FIRST]
-        delays = {student: deadlines.delay(student) for student in read_receipts(course, FIRST)}
+        deadlines = Term(term.scratch.course).deadlines(FIRST)
+        delays = {student: deadlines.delay(student) for student in deadlines.entries}
         return {student: (delay.due, delay.handed_in) for student, delay in delays.items()}
 
     before = dates_after_collecting()

@@ -1,7 +1,6 @@
 """Downloads from a real Moodle, against what that Moodle held."""
 
 import csv
-import json
 import os
 import zipfile
 from datetime import datetime
@@ -10,13 +9,12 @@ from pathlib import Path
 import pytest
 
 from backtrail_course.errors import UserError
-from backtrail_course.term.lateness import Ledger
-from backtrail_course.term.lms import read_roster
-from backtrail_course.term.receipts import read_receipts
+from backtrail_course.ledger.results import Term
+from backtrail_course.ledger.storage import changing_ledger
+from backtrail_course.lms.files.roster_reading import read_roster
 from courses import FIRST
 
-DATA = Path(__file__).parents[4] / "shared/data/moodle"
-pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="../shared/data is absent")
+DATA = Path(__file__).with_name("moodle")
 
 
 def held(name):
@@ -44,9 +42,8 @@ def upload(term, sheet, *options):
 
 
 def assert_dates_are_moodles(term, name):
-    course = term.scratch.course
-    deadlines, expected = Ledger(course).deadlines[FIRST], held(name)
-    ids = {receipt.number: key for key, receipt in read_receipts(course, FIRST).items()}
+    deadlines, expected = Term(term.scratch.course).deadlines(FIRST), held(name)
+    ids = {entry.number: key for key, entry in deadlines.entries.items()}
     for number, row in expected.items():
         delay = deadlines.delay(ids[number])
         assert delay.due == datetime.fromisoformat(row["due in force"]), row
@@ -103,15 +100,20 @@ def test_newer_work_and_other_peoples_marks_are_left_alone(term):
 
 def test_the_time_of_reopening_is_no_time_of_hand_in(term):
     collect(term, "plain")
-    assert "resubmits: the time has changed but not the work" in collect(
-        term, "plain", DATA / "plain-marked.csv"
-    )
+    said = collect(term, "plain", DATA / "plain-marked.csv")
+    assert "resubmits: has changed their work since: download it again" in said
+    assert "12" not in upload(term, "plain-marked", "--force")[0]
     assert term.table()["reopened"]["mark"] == "24"
 
 
-def test_another_assignments_worksheet_moves_no_date(term):
+@pytest.mark.parametrize("other", ["london", "blind-revealed", "workflow", "team"])
+def test_another_assignments_worksheet_takes_no_mark_and_moves_no_date(term, other):
     collect(term, "plain")
-    upload(term, "london")
+    with pytest.raises(UserError, match="worksheet of another assignment"):
+        upload(term, other, "--force")
+    with pytest.raises(UserError, match="worksheet of another assignment"):
+        term.run("feedback", FIRST, "--roster", DATA / f"{other}.csv")
+    assert not (term.root / "out.csv").exists()
     assert_dates_are_moodles(term, "plain")
 
 
@@ -147,10 +149,9 @@ def test_a_worksheet_in_an_unknown_language_and_sorted(term):
 
 def test_dates_that_were_not_collected_come_from_the_sheet_for_the_export(term):
     collect(term, "plain")
-    path = term.root / ".backtrail/collected" / f"{FIRST}.json"
-    kept = ("lms", "number", "on_roster", "label", "clock", "stamp", "digests")
-    stored = json.loads(path.read_text())
-    path.write_text(json.dumps({s: {k: r[k] for k in kept} for s, r in stored.items()}))
+    with changing_ledger(term.scratch.course) as ledger:
+        for entry in ledger.of(FIRST).students.values():
+            entry.due = entry.extension = None
     assert term.table()["extension"]["mark"] == "16.8"
     rows, _ = upload(term, "plain")
     assert (rows["18"][0], rows["16"][0]) == ("100.00", "100.00")
@@ -207,7 +208,7 @@ def test_the_work_of_a_student_in_no_team_is_placed_by_hand_and_is_theirs_alone(
     term.collect({"lastminute/answers.py": ""}, DATA / "team.csv")
     term.enter_all()
     assert upload(term, "team")[0].keys() == {"48", "51", "49", "57", "44"}
-    assert "lastminute: Moodle has no folder for it" in term.run("feedback", FIRST)
+    assert "lastminute: the download had no folder for it" in term.run("feedback", FIRST)
 
 
 def test_teams_need_their_worksheet_and_keep_their_marks_when_it_comes(term):

@@ -3,8 +3,8 @@ from datetime import datetime
 import pytest
 
 from backtrail_course.errors import UserError
-from backtrail_course.term.clocks import read_clock
-from backtrail_course.term.lms import read_roster
+from backtrail_course.lms.files.printed_times import read_time
+from backtrail_course.lms.files.roster_reading import read_roster
 
 ENGLISH = """\
 Identifier,Full name,ID number,Email address,Status,Group,Due date,Grade,Maximum grade,\
@@ -37,12 +37,12 @@ def read(tmp_path, text, encoding="utf-8"):
 )
 def test_a_worksheet_reads_alike_in_any_form_and_language(tmp_path, text, encoding):
     roster = read(tmp_path, text, encoding)
-    assert [(p.number, p.name, p.email, p.handed_in) for p in roster.people] == [
-        ("7", "Zoë Early, Jr.", "early@example.org", "5 May 2026, 9:00"),
-        ("8", "Sample Absent", "absent@example.org", "-"),
+    assert [(p.number, p.name, p.email, p.changed) for p in roster.people] == [
+        ("7", "Zoë Early, Jr.", "early@example.org", datetime(2026, 5, 5, 9)),
+        ("8", "Sample Absent", "absent@example.org", None),
     ]
-    column = roster.column_for("any", [], None)
-    assert (column.place, column.maximum) == (7, 10)
+    place, column = roster.column_for("any", [], None)
+    assert (place, column.maximum) == (7, 10)
 
 
 def test_a_gradebook_with_separate_names_and_a_posting_row(tmp_path):
@@ -53,7 +53,8 @@ def test_a_gradebook_with_separate_names_and_a_posting_row(tmp_path):
         'Early;"=""=1+1""";31;early;A;;\n',
     )
     assert [(p.number, p.name, p.login) for p in roster.people] == [("31", "Early, =1+1", "early")]
-    assert roster.column_for("any", [], None)[:3] == (5, "Week (1) (12)", 1000)
+    place, column = roster.column_for("any", [], None)
+    assert (place, column.title, column.maximum) == (5, "Week (1) (12)", 1000)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +97,7 @@ def test_a_sheet_that_cannot_be_trusted_is_refused(tmp_path, text, encoding, cau
     ],
 )
 def test_times_in_the_instructors_language(text):
-    assert read_clock(text) == datetime(2026, 10, 5, 14, 7)
+    assert read_time(text) == datetime(2026, 10, 5, 14, 7)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +110,7 @@ def test_times_in_the_instructors_language(text):
     ],
 )
 def test_noon_and_midnight(text, hour):
-    assert read_clock(text) == datetime(2026, 5, 5, hour, 7)
+    assert read_time(text) == datetime(2026, 5, 5, hour, 7)
 
 
 @pytest.mark.parametrize(
@@ -117,4 +118,4 @@ def test_noon_and_midnight(text, hour):
     ["-", "05/10/2026 14:07", "5 listopada 2026, 14:07", "31 April 2026, 9:00", "5 May 2026"],
 )
 def test_a_time_with_two_readings_or_none_is_not_guessed(text):
-    assert read_clock(text) is None
+    assert read_time(text) is None

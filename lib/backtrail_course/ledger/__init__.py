@@ -1,0 +1,1 @@
+"""People, hand-ins, teams, deadlines and marks. Nothing here knows an LMS or its files."""

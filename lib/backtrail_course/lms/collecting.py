@@ -1,0 +1,71 @@
+"""Bring an LMS's people and hand-ins into the ledger."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from backtrail_course.course import Course
+from backtrail_course.course.late_rules import RULES_FILE, read_late_rules
+from backtrail_course.errors import UserError
+from backtrail_course.ledger.enrolling import enrol
+from backtrail_course.ledger.entries import Ledger
+from backtrail_course.ledger.intake import Intake, Outcome
+from backtrail_course.ledger.people import read_students, student_called
+from backtrail_course.ledger.storage import save_ledger
+from backtrail_course.lms.interface import Lms
+from backtrail_course.lms.news import require_same_assignment, take_dates, take_marks
+
+EVERYBODY = "all"
+
+
+@dataclass
+class Collected:
+    outcomes: dict[str, Outcome]  # by student
+    missing: list[str]
+    unplaced: list[str]
+    notes: list[str]
+
+
+def collect_from(
+    lms: Lms,
+    course: Course,
+    ledger: Ledger,
+    chapter: str,
+    *,
+    take: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    force: bool = False,
+) -> Collected:
+    """Collect. `take` and `keep` name the students whose doubts the instructor has settled."""
+    people, (arrivals, unplaced) = lms.people(), lms.hand_ins()
+    require_same_assignment(ledger, chapter, lms, may_be_new=True)
+    assignment, zone = ledger.of(chapter), read_late_rules(course).zone
+    ids, notes = enrol(course, ledger, chapter, lms.name * lms.gives_numbers, people, arrivals)
+    notes += take_dates(assignment, lms, ids, force)
+    with suppress(UserError):  # no column for marks is no reason not to collect
+        if (column := lms.marks()).is_sure and column.maximum:
+            take_marks(assignment, lms, column, ids)
+    save_ledger(course, ledger)  # a kill must not lose who is who
+    students = [s for s in read_students(course, ledger).values() if s.id in assignment.students]
+    taken = {student_called(name, students, "--take") for name in take}
+    kept = {student_called(name, students, "--keep") for name in keep if name != EVERYBODY}
+
+    intake = Intake(course, chapter, assignment, zone, taken, force)
+    people = [person for person in people if person.number in ids]
+    intake.regroup({ids[each.number]: each.team for each in people if each.team is not None})
+    intake.receive(arrivals, ids)
+    intake.keep(kept | (assignment.doubts().keys() if EVERYBODY in keep else set()))
+
+    missing = []
+    for person in people:
+        student = ids[person.number]
+        notes += [f"{student}: {remark}." for remark in person.remarks]
+        if not course.folder("submitted", chapter, student).is_dir():
+            missing += [student] * person.on_roster
+            if person.changed:
+                notes.append(f"{student}: has a time of hand-in, but no file in the download.")
+        elif student not in intake.outcomes and assignment.students[student].why_superseded(zone):
+            notes.append(f"{student}: has a newer attempt with no file; the earlier work stays.")
+    if not zone and any(arrival.time for arrival in arrivals):
+        notes.append(f"The times of hand-in count once {RULES_FILE} has a time_zone.")
+    return Collected(intake.outcomes, missing, unplaced, [*notes, *intake.notes, *lms.notes])

@@ -1,0 +1,75 @@
+"""What Backtrail asks of an LMS, about one assignment. Each back end answers it in its own way."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from backtrail_course.ledger.intake import Arrival
+from backtrail_course.ledger.people import Person
+
+
+class Delivery(NamedTuple):
+    arrivals: list[Arrival]
+    unplaced: list[str]  # a line on each file whose owner is not known
+
+
+class Held(NamedTuple):
+    """What an LMS holds for one person."""
+
+    text: str = ""  # their mark, as it is shown
+    value: float | None = None
+    obstacle: str = ""  # why no mark can go there
+
+
+@dataclass
+class Column:
+    """Where the assignment's marks go."""
+
+    title: str
+    maximum: float | None  # None: the assignment's own points
+    key: str = ""  # tells it from the LMS's other columns, even once it is renamed
+    held: dict[str, Held] = field(default_factory=dict)  # by a person's number
+    decimals: int = 2  # to which the LMS rounds the marks that it shows
+    takes_extra_credit: bool = True
+    is_sure: bool = True  # or else it is only the likeliest
+
+    def shows(self, held: Held, mark: float) -> bool:
+        """Return whether this is how the mark would be shown."""
+        return held.value is not None and abs(held.value - mark) < 0.501 * 10**-self.decimals
+
+
+class NewMark(NamedTuple):
+    number: str
+    value: float
+    handed_in: datetime | None  # the time of the work that it is for
+    is_unconfirmed: bool  # another mark was sent before, and the LMS does not show it
+
+
+class Lms(ABC):
+    name: str
+    gives_numbers: bool  # whether a person's number is the same the next time
+    numbers_each_assignment: bool  # whether it is another in each assignment
+    as_of: float  # when its answers were true, in seconds
+    notes: list[str]  # for the instructor
+
+    @abstractmethod
+    def people(self) -> Sequence[Person]:
+        """Return everybody in the assignment, with their teams and dates."""
+
+    @abstractmethod
+    def hand_ins(self) -> Delivery:
+        """Return each person's or team's latest work."""
+
+    @abstractmethod
+    def marks(self) -> Column:
+        """Return the marks that it holds now."""
+
+    @abstractmethod
+    def send_marks(self, marks: Sequence[NewMark]) -> Iterator[NewMark]:
+        """Send these marks and change nothing else. Yield each once it has gone."""
+
+    @abstractmethod
+    def send_pages(self, pages: Mapping[str, bytes]) -> None:
+        """Send feedback pages, each to the address that came with its hand-in."""

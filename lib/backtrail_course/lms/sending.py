@@ -1,0 +1,109 @@
+"""Send results to an LMS. A mark there is replaced only if it is one that we sent."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import tzinfo
+
+from backtrail_course.errors import UserError
+from backtrail_course.grading.plan import Plan
+from backtrail_course.ledger.entries import Assignment, Enrolment
+from backtrail_course.ledger.people import Person
+from backtrail_course.ledger.results import Result, scaled
+from backtrail_course.lms.interface import Column, Held, Lms, NewMark
+from backtrail_course.lms.news import sent_key
+from backtrail_course.wording import figure
+
+
+@dataclass
+class Sending:
+    """The marks that would go to an LMS, and a line on each that would not."""
+
+    lms: Lms
+    column: Column
+    assignment: Assignment
+    ids: Mapping[str, str]  # by the LMS's numbers
+    marks: list[NewMark] = field(default_factory=list)
+    blank: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # other people's marks
+    notes: list[str] = field(default_factory=list)
+
+    def prepare(
+        self, plan: Plan, results: Mapping[str, Result], zone: tzinfo | None, force: bool
+    ) -> None:
+        if not plan.points:
+            raise UserError(f"{plan.assignment} carries no points, so there is nothing to scale")
+        maximum, people = self.column.maximum or plan.points, self.lms.people()
+        for person in people:
+            result = results.get(self.ids.get(person.number, ""))
+            held = self.column.held.get(person.number, Held())
+            who = result.mark.student.title if result else person.name or person.number
+            stays = f" (the {held.text} there stays)" if held.text else ""
+            if obstacle := held.obstacle or self._obstacle(person, zone, force):
+                self.blank.append(f"{who}: {obstacle}{stays}")
+            elif result is None or result.score is None:
+                why = result.why_blank if result else f"{who}: missing, no work is known as theirs"
+                self.blank.append(why + stays)
+            else:
+                mark = scaled(result.score, plan.points, maximum)
+                if mark > maximum and not self.column.takes_extra_credit:
+                    self.notes.append(f"{who}: {figure(mark)} is cut to {self.lms.name}'s maximum")
+                    mark = math.floor(round(maximum * 100, 6)) / 100
+                self._offer(person.number, who, mark, held, force)
+        if self.kept and not self.column.is_sure and not self._has_sent_before():
+            raise UserError(
+                f"{self.column.title!r} holds other marks: "
+                f"if it is {plan.assignment}'s column, name it with --column"
+            )
+        self.notes += [
+            f"{result.mark.student.title}: has a mark, but no row is known as theirs"
+            for student, result in results.items()
+            if student not in self.ids.values() and result.score is not None
+        ]
+
+    def send(self) -> None:
+        """Send the marks, and record each once it has gone."""
+        for mark in self.lms.send_marks(self.marks):
+            held, sent = self.column.held.get(mark.number, Held()), self._sent(mark.number)
+            # Those sent before the one now held are gone: if one returns, somebody typed it.
+            shown = [n for n, each in enumerate(sent) if self.column.shows(held, each)]
+            sent = sent[shown[0] :] if shown else [*sent, *filter(None, [held.value])]
+            key = sent_key(self.lms, self.column, mark.number)
+            self.assignment.sent[key] = sent if sent[-1:] == [mark.value] else [*sent, mark.value]
+            self._entry(mark.number).other_mark = ""
+
+    def _entry(self, number: str) -> Enrolment:
+        return self.assignment.students.get(self.ids.get(number, ""), Enrolment())
+
+    def _sent(self, number: str) -> list[float]:
+        return self.assignment.sent.get(sent_key(self.lms, self.column, number), [])
+
+    def _has_sent_before(self) -> bool:
+        prefix = sent_key(self.lms, self.column, "")
+        return any(key.startswith(prefix) for key in self.assignment.sent)
+
+    def _obstacle(self, person: Person, zone: tzinfo | None, force: bool) -> str:
+        """Return why the person's place in the LMS is not for the work that was marked, or ""."""
+        entry, lms = self._entry(person.number), self.lms
+        is_theirs = (entry.lms, entry.number) == (lms.name, person.number)
+        if lms.numbers_each_assignment and not (is_theirs or person.changed or force):
+            if any(each.changed for each in lms.people()):
+                return (
+                    f"{lms.name} has others' work here, but none of theirs: "
+                    "if it is the right assignment, add --force"
+                )
+        now = Enrolment(lms.name, hand_in=entry.hand_in, changed=person.changed)
+        now.is_reopened = person.is_reopened
+        return now.why_superseded(zone)
+
+    def _offer(self, number: str, who: str, mark: float, held: Held, force: bool) -> None:
+        sent = self._sent(number)
+        shown = [n for n, each in enumerate(sent) if self.column.shows(held, each)]
+        if held.text and held.value != mark and not (shown and sent[shown[-1]] == mark):
+            if not (shown or force):
+                self.kept.append(f"{who}: {held.text} stays, where the mark here is {mark:.2f}")
+                return
+            self.notes.append(f"{who}: {mark:.2f} replaces {held.text}")
+        is_unconfirmed = any(each != mark for each in sent[shown[-1] + 1 if shown else 0 :])
+        hand_in = self._entry(number).hand_in
+        self.marks.append(NewMark(number, mark, hand_in.time if hand_in else None, is_unconfirmed))
