@@ -53,7 +53,8 @@ def _wrap(owner: type, name: str, ours: Callable[..., Any]) -> None:
     theirs = getattr(owner, name)
 
     def method(self: Any, *args: Any, **options: Any) -> Any:
-        if "configured" not in self.coursedir.config.Backtrail:
+        configured = self if isinstance(self, NbGraderAPI) else self.coursedir.parent
+        if "configured" not in configured.config.Backtrail:
             return theirs(self, *args, **options)
         return ours(theirs, self, Course(self.coursedir), *args, **options)
 

@@ -170,9 +170,10 @@ class Deadlines:
         hand_in = self.entries.get(student, Enrolment()).hand_in
         if not stamp or (hand_in and stamp == hand_in.stamp):
             return None
+        config = self.course.coursedir.parent.config
         zones = [self.rules.zone] if self.rules.zone else []
         with suppress(LookupError, ValueError, OSError):
-            zones.append(ZoneInfo(self.course.coursedir.config.Exchange.get("timezone", "UTC")))
+            zones.append(ZoneInfo(config.Exchange.get("timezone", "UTC")))
         try:
             return parse_stamp(stamp, zones)
         except AmbiguousZone as error:

@@ -56,6 +56,7 @@ def test_the_class_date_that_was_changed_last_holds_in_both_places(term):
     assert "as set in formgrader after" in term.run("report", FIRST)
     term.write("lateness.toml", POLICY + due("2026-10-06 23:59"))
     assert standing(term) == ("2026-10-06 23:59 CDT", "18")
+    term.run("feedback", FIRST)
     term.write("lateness.toml", POLICY)
     assert (shown_in_formgrader(term), standing(term)) == (None, ("", "24"))
 
