@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 CONTAINERS = (list, dict, set, deque)
+_ATOMS = {int, str, bool, float, type(None)}  # most items, so they are passed over first
 MOST_ITEMS = 300_000
 BYTES_PER_ITEM = 64  # an array's bytes are copied that much faster than a list's items
 
@@ -23,7 +24,7 @@ class Snapshot:
         self.size = 0
         waiting, seen = list(values), set()
         while waiting:
-            if id(value := waiting.pop()) in seen:
+            if type(value := waiting.pop()) in _ATOMS or id(value) in seen:
                 continue
             seen.add(id(value))
             if (size := _size(value)) is None:
