@@ -13,5 +13,5 @@ ALL_ANSWERS = """
 PRUNING = """
     A task with a paragraph on **pruning** has a second check, for giving up on a partial answer as
     soon as it is hopeless. Its inputs are much larger than those under **Input**, and each call
-    still has three seconds. Its points count only once the first check passes.
+    still has three seconds. It counts only once the first check passes.
 """
