@@ -45,7 +45,7 @@ def _spellings() -> list[set[str]]:
             words = [last]
         elif last == "__format__":
             words = [first]
-        elif "(" not in name and first not in sys.stdlib_module_names and last not in everyday:
+        elif "." in name and first not in sys.stdlib_module_names and last not in everyday:
             words = [f".{last}"]  # a method, which is called without its class
         spellings.append(set(words))
     return spellings
