@@ -39,7 +39,7 @@ class Answer(NamedTuple):
     names: Sequence[str] = ()
 
 
-class Result(NamedTuple):
+class Finding(NamedTuple):
     answer: Answer
     diagnosis: Diagnosis | None
     crash_line: int | None
@@ -85,7 +85,7 @@ def answers_in(path: Path) -> Iterator[Answer]:
             yield Answer(row["id"], fn, task_of(exercise), part, lines, row["accept"])
 
 
-def result_of(answer: Answer) -> Result | None:
+def result_of(answer: Answer) -> Finding | None:
     """Return None for an answer that passes the visible cases, since it gets no diagnosis."""
     task, part = replace(answer.task, seconds=PATIENCE), answer.part
     checked = try_cases(answer.fn, task, part, task.visible_cases(part))
@@ -95,10 +95,10 @@ def result_of(answer: Answer) -> Result | None:
     started = time.process_time()
     diagnosis = checked.diagnosis or investigate(answer.fn, task, report)
     crash = checked.place.line if checked.place and checked.ending == "raised" else None
-    return Result(answer, diagnosis, crash, time.process_time() - started)
+    return Finding(answer, diagnosis, crash, time.process_time() - started)
 
 
-def results_of(answers: Iterable[Answer], listing: bool = False) -> list[Result]:
+def results_of(answers: Iterable[Answer], listing: bool = False) -> list[Finding]:
     results = []
     for answer in answers:
         if not (result := result_of(answer)):
@@ -115,7 +115,7 @@ def shares(verdicts: list[str], *kinds: str) -> str:
     return ", ".join(f"{k} {counts[k]} ({counts[k] / len(verdicts):.1%})" for k in kinds)
 
 
-def summarise(results: list[Result]) -> None:
+def summarise(results: list[Finding]) -> None:
     print(f"{len(results)} wrong answers")
     if any(result.answer.lines for result in results):
         print("Line:", shares([r.line for r in results], "right", "another", "none"))

@@ -48,7 +48,7 @@ def collect(
     owners = dict(map(_path_and_student, owner or []))
     course = open_course()
     chapter = course.require(chapter)
-    from backtrail_course.ledger.intake import Outcome
+    from backtrail_course.ledger.intake import Effect
     from backtrail_course.ledger.storage import changing_ledger
     from backtrail_course.lms.collecting import collect_from
     from backtrail_course.lms.files.back_end import Files
@@ -69,9 +69,9 @@ def collect(
     for student, doubt in assignment.doubts().items():
         by_doubt[doubt].append(student)
     sharing = {team: ids for team, ids in assignment.teams().items() if len(ids) > 1}
-    print_list("Resubmitted; what they handed in before is in earlier/", by_outcome[Outcome.LATER])
-    print_list("Mended, in place of work that could not be read", by_outcome[Outcome.MENDED])
-    print_list("A later hand-in stays; --take STUDENT marks this one", by_outcome[Outcome.OLDER])
+    print_list("Resubmitted; what they handed in before is in earlier/", by_outcome[Effect.LATER])
+    print_list("Mended, in place of work that could not be read", by_outcome[Effect.MENDED])
+    print_list("A later hand-in stays; --take STUDENT marks this one", by_outcome[Effect.OLDER])
     print_list(
         "Teams, whose members share one hand-in",
         (f"{t}: {', '.join(ids)}" for t, ids in sharing.items() if not assignment.is_divided(ids)),

@@ -1,7 +1,5 @@
 """Let a master gain, lose or change graded cells after students have handed in."""
 
-import json
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +7,16 @@ from nbformat import NotebookNode
 from nbgrader import api, preprocessors
 from traitlets import Unicode
 
-from backtrail.core.values import has_shape
-from backtrail_course.atomic import write_whole
-from backtrail_course.course import PRIVATE, Course
+from backtrail_course.course import Course
+from backtrail_course.course.store import Stored
 from backtrail_course.errors import UserError
 from backtrail_course.grading.plan import Plan
 from backtrail_course.grading.records import CellMark
 
 _ENTERED = {api.Grade: ("manual_score", "extra_credit"), api.Comment: ("manual_comment",)}
+_SET_ASIDE = Stored(
+    dict[str, dict[str, Any]], "removed/{}/{}", "delete it and lose the marks of removed cells"
+)
 
 
 class SaveCells(preprocessors.SaveCells):  # type: ignore[misc]
@@ -38,8 +38,8 @@ class SaveCells(preprocessors.SaveCells):  # type: ignore[misc]
 
     def _reshape(self, notebook: Any) -> None:
         db = self.gradebook.db
-        path = _set_aside_path(Path(self.root), self.assignment_id, notebook.name)
-        set_aside = _read_set_aside(path)
+        root, keys = Path(self.root), (self.assignment_id, notebook.name)
+        set_aside = _SET_ASIDE.read(root, *keys)
         kinds = [
             (api.GradeCell, notebook.grade_cells, self.new_grade_cells, [api.Grade]),
             (api.SolutionCell, notebook.solution_cells, self.new_solution_cells, [api.Comment]),
@@ -56,7 +56,7 @@ class SaveCells(preprocessors.SaveCells):  # type: ignore[misc]
                         db.delete(row)
                 db.delete(cell)
         if set_aside:
-            write_whole(path, json.dumps(set_aside, indent=1).encode())
+            _SET_ASIDE.write(root, set_aside, *keys)
         for kind, old, new, tables in kinds:
             for name in new.keys() - {cell.name for cell in old}:
                 cell = kind(id=api.new_uuid(), name=name, notebook_id=notebook.id, **new[name])
@@ -66,31 +66,17 @@ class SaveCells(preprocessors.SaveCells):  # type: ignore[misc]
                         entered = set_aside.pop(_key(table, name, submitted.student.id), {})
                         db.add(table(cell_id=cell.id, notebook_id=submitted.id, **entered))
         db.commit()
-        if path.exists():
-            write_whole(path, json.dumps(set_aside, indent=1).encode())
+        if _SET_ASIDE.path(root, *keys).exists():
+            _SET_ASIDE.write(root, set_aside, *keys)
 
 
 def _key(table: Any, cell: str, student: str) -> str:
     return f"{student}/{cell}/{table.__tablename__}"
 
 
-def _set_aside_path(root: Path, assignment: str, notebook: str) -> Path:
-    return root / PRIVATE / "removed" / assignment / f"{notebook}.json"
-
-
-def _read_set_aside(path: Path) -> dict[str, dict[str, Any]]:
-    with suppress(ValueError):
-        found: dict[str, dict[str, Any]] = json.loads(path.read_bytes()) if path.exists() else {}
-        if has_shape(found, {str: dict}):
-            return found
-    raise UserError(
-        f"{path} is damaged: restore it, or delete it and lose the manual marks of removed cells"
-    )
-
-
 def marks_set_aside(root: Path, assignment: str, student: str, mark: CellMark) -> dict[str, Any]:
     """Return what a person entered for a cell that the master no longer has, by column."""
-    set_aside = _read_set_aside(_set_aside_path(root, assignment, mark.notebook))
+    set_aside = _SET_ASIDE.read(root, assignment, mark.notebook)
     return set_aside.get(_key(api.Grade, mark.name, student), {})
 
 

@@ -24,7 +24,7 @@ class PlainCell(NamedTuple):
 
 
 @dataclass
-class Run:
+class CellsRun:
     """What running cells gave, by the index of each."""
 
     outputs: dict[int, Outputs] = field(default_factory=dict)
@@ -40,13 +40,13 @@ class Bench(NamedTuple):
     given_files: list[str]
     seconds: float  # for each cell
 
-    def run(self, cells: Mapping[int, PlainCell], is_watched: bool = False) -> Run:
+    def run(self, cells: Mapping[int, PlainCell], is_watched: bool = False) -> CellsRun:
         """Run the cells. One that ends the process fails alone: the rest start again."""
         cells = dict(cells)
         fatal: dict[int, Outputs] = {}
         stopped: set[int] = set()
         while len(fatal) < MOST_STOPPED:
-            run = Run(dict(fatal), stopped)
+            run = CellsRun(dict(fatal), stopped)
             with self.sandbox.worker(self.files) as worker:
                 for index, cell in cells.items():
                     try:

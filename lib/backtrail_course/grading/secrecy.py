@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 
 from backtrail.running.statements import as_python, split, without_magics
 from backtrail_course.grading.cleaning import error_output
-from backtrail_course.grading.plain_cells import Bench, Outputs, PlainCell, Run, error_in
+from backtrail_course.grading.plain_cells import Bench, CellsRun, Outputs, PlainCell, error_in
 from backtrail_course.grading.worker.equality import CLAIMS
 
 WITHHELD = "the details are left out, since they could give a hidden test away"
@@ -19,7 +19,7 @@ TIMED_OUT = "CellTimeoutError"
 
 
 def outputs_to_show(
-    bench: Bench, cells: Mapping[int, PlainCell], visible: Mapping[int, PlainCell], real: Run
+    bench: Bench, cells: Mapping[int, PlainCell], visible: Mapping[int, PlainCell], real: CellsRun
 ) -> dict[int, Outputs]:
     """Return each cell's outputs. `real` is the run of `cells`; `visible` has them as released."""
     first = min((index for index in cells if cells[index] != visible[index]), default=None)

@@ -7,7 +7,7 @@ from nbgrader import api
 from sqlalchemy import select
 
 from backtrail_course.course import Course
-from backtrail_course.ledger.entries import Assignment, Enrolment, KnownAs, Ledger
+from backtrail_course.ledger.entries import Enrolment, KnownAs, Ledger, Register
 from backtrail_course.ledger.folders import reassign
 from backtrail_course.ledger.intake import Arrival
 from backtrail_course.ledger.people import Person, Student, read_students
@@ -23,7 +23,7 @@ from backtrail_course.ledger.recognising import (
 )
 
 
-def numbered_in(assignment: Assignment, lms: str) -> dict[str, str]:
+def numbered_in(assignment: Register, lms: str) -> dict[str, str]:
     """Return student ids by the numbers that this LMS has given them in the assignment."""
     return {each.number: key for key, each in assignment.students.items() if each.lms == lms != ""}
 
@@ -83,7 +83,7 @@ def enrol(
 
 
 def _former_id(
-    assignment: Assignment,
+    assignment: Register,
     absent: Mapping[str, Student],
     lms: str,
     person: Person,

@@ -80,7 +80,9 @@ class Enrolment:
 
 
 @dataclass
-class Assignment:
+class Register:
+    """All that the ledger holds of one assignment."""
+
     students: dict[str, Enrolment] = field(default_factory=dict)
     owners: dict[str, str] = field(default_factory=dict)  # the instructor's word, by path
     copied_due: datetime | None = None  # the date last copied to the gradebook, in UTC
@@ -138,7 +140,7 @@ class KnownAs:
 @dataclass
 class Ledger:
     people: dict[str, KnownAs] = field(default_factory=dict)
-    assignments: dict[str, Assignment] = field(default_factory=dict)
+    assignments: dict[str, Register] = field(default_factory=dict)
 
-    def of(self, chapter: str) -> Assignment:
-        return self.assignments.setdefault(chapter, Assignment())
+    def of(self, chapter: str) -> Register:
+        return self.assignments.setdefault(chapter, Register())

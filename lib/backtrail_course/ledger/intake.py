@@ -15,7 +15,7 @@ from backtrail_course.course.timestamp_file import STAMP_FILE, parse_stamp, read
 from backtrail_course.grading.digests import digest
 from backtrail_course.grading.records import DamagedRecord, read_record
 from backtrail_course.grading.submission import files_in, work_digest
-from backtrail_course.ledger.entries import Assignment, HandIn, in_zone, is_after
+from backtrail_course.ledger.entries import HandIn, Register, in_zone, is_after
 from backtrail_course.ledger.folders import Files, held_files, retire, shelve
 
 
@@ -36,7 +36,9 @@ class Arrival:
     earlier: list["Arrival"] = field(default_factory=list)  # their other attempts
 
 
-class Outcome(StrEnum):
+class Effect(StrEnum):
+    """What an arrival did."""
+
     NEW = "new"
     SAME = "unchanged"
     RETIMED = "with a new time"
@@ -52,11 +54,11 @@ class Intake:
 
     course: Course
     chapter: str
-    assignment: Assignment
+    assignment: Register
     zone: tzinfo | None
     take: Collection[str] = ()  # students whose hand-in here is the one, by the instructor's word
     force: bool = False  # the same for everybody, but it decides nothing within a team
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    outcomes: dict[str, Effect] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def regroup(self, teams: Mapping[str, str]) -> None:
@@ -125,10 +127,10 @@ class Intake:
             entry, held = self.assignment.students[student], self._held(student)
             new = replace(_version(files, arrival), **kind)  # type: ignore[arg-type]
             outcome = self._compare(student, held, new, is_chosen)
-            if outcome in (Outcome.OLDER, Outcome.IN_DOUBT):
+            if outcome in (Effect.OLDER, Effect.IN_DOUBT):
                 self._keep_as_earlier(student, files, arrival)
-                entry.rival = new.digest if outcome is Outcome.IN_DOUBT else entry.rival
-            elif held and outcome is Outcome.SAME and new.digest == held.digest:
+                entry.rival = new.digest if outcome is Effect.IN_DOUBT else entry.rival
+            elif held and outcome is Effect.SAME and new.digest == held.digest:
                 outcome = self._confirm(student, held, new, is_chosen or self.force)
             else:
                 if held and not (arrival.lms or arrival.time):  # lateness stays with the work
@@ -137,7 +139,7 @@ class Intake:
                     stamp = read_stamp(self._folder(student))
                     files = files | ({STAMP_FILE: stamp.encode()} if stamp else {})
                 self._put(student, new, files)
-            if arrival.lms and outcome not in (Outcome.OLDER, Outcome.IN_DOUBT):
+            if arrival.lms and outcome not in (Effect.OLDER, Effect.IN_DOUBT):
                 entry.page_address = arrival.page_address
                 if arrival.number and not arrival.team:
                     entry.lms, entry.number = arrival.lms, arrival.number
@@ -145,26 +147,26 @@ class Intake:
                 self._keep_as_earlier(student, attempt.read()[0], attempt)
             self.outcomes[student] = outcome
 
-    def _compare(self, student: str, held: HandIn | None, new: HandIn, is_chosen: bool) -> Outcome:
+    def _compare(self, student: str, held: HandIn | None, new: HandIn, is_chosen: bool) -> Effect:
         """Return how the new hand-in stands to the one held."""
         entry = self.assignment.students[student]
         if not held:
-            return Outcome.NEW
+            return Effect.NEW
         if new.digest in (held.digest, _version(held_files(self._folder(student))).digest):
-            return Outcome.SAME
+            return Effect.SAME
         is_seen = new.digest in entry.seen and new.digest != entry.rival
-        unknown = Outcome.OLDER if is_seen else Outcome.IN_DOUBT
+        unknown = Effect.OLDER if is_seen else Effect.IN_DOUBT
         if new.is_teams and held.is_own and not is_chosen:
             return unknown  # nothing displaces a student's own work unasked
         if is_chosen or self.force or (held.copied_from and not is_seen):
-            return Outcome.LATER
+            return Effect.LATER
         if new.serial and held.serial and new.serial != held.serial:
-            return Outcome.LATER if new.serial > held.serial else Outcome.OLDER
+            return Effect.LATER if new.serial > held.serial else Effect.OLDER
         if is_after(held.time, new.time, self.zone):
-            return Outcome.OLDER
+            return Effect.OLDER
         if is_after(new.time, held.time, self.zone) and (new.fetched > held.fetched or not is_seen):
-            return Outcome.LATER
-        return Outcome.MENDED if not is_seen and self._is_unreadable(student) else unknown
+            return Effect.LATER
+        return Effect.MENDED if not is_seen and self._is_unreadable(student) else unknown
 
     def _is_unreadable(self, student: str) -> bool:
         """Return whether the hand-in held can get no mark, so that none is lost with it."""
@@ -179,7 +181,7 @@ class Intake:
                 return False
         return True
 
-    def _confirm(self, student: str, held: HandIn, new: HandIn, is_forced: bool) -> Outcome:
+    def _confirm(self, student: str, held: HandIn, new: HandIn, is_forced: bool) -> Effect:
         """Add what is newly known of a hand-in that is here already."""
         before, is_later = held.time, is_after(new.time, held.time, self.zone)
         if is_later and new.fetched <= held.fetched and not is_forced:
@@ -196,7 +198,7 @@ class Intake:
         if is_forced:
             self.assignment.students[student].rival = ""
         is_new_time = self._stamp(student, held, is_forced or held.time != before)
-        return Outcome.RETIMED if is_new_time else Outcome.SAME
+        return Effect.RETIMED if is_new_time else Effect.SAME
 
     def _put(self, student: str, new: HandIn, files: Files) -> None:
         entry, folder = self.assignment.students[student], self._folder(student)
@@ -253,10 +255,10 @@ class Intake:
             if own and own.digest == copy.digest:
                 self.assignment.students[student].hand_in = copy
                 self._stamp(student, copy, replaces_correction=False)
-                self.outcomes.setdefault(student, Outcome.SAME)
+                self.outcomes.setdefault(student, Effect.SAME)
             else:
                 self._put(student, copy, held_files(self._folder(source)))
-                self.outcomes[student] = Outcome.LATER if own else Outcome.NEW
+                self.outcomes[student] = Effect.LATER if own else Effect.NEW
 
     def _withdraw_stray_copies(self) -> None:
         teams = self.assignment.team_by_student()

@@ -12,7 +12,7 @@ from backtrail_course.grading.grouping import Key, Question
 from backtrail_course.grading.plan import Plan
 from backtrail_course.grading.records import Record, read_record
 from backtrail_course.grading.submission import work_digest
-from backtrail_course.ledger.entries import Assignment, Ledger
+from backtrail_course.ledger.entries import Ledger, Register
 from backtrail_course.ledger.gradebook_rows import read_rows, submitted_notebooks
 from backtrail_course.ledger.people import Student, read_students
 from backtrail_course.ledger.team_marks import ENTERED, copy_key, share_entries
@@ -108,9 +108,7 @@ def read_marks(course: Course, ledger: Ledger, plan: Plan) -> dict[str, Mark]:
     return marks
 
 
-def entered_marks(
-    gradebook: api.Gradebook, chapter: str, assignment: Assignment
-) -> dict[str, Mark]:
+def entered_marks(gradebook: api.Gradebook, chapter: str, assignment: Register) -> dict[str, Mark]:
     """Return what the gradebook holds for each student, with what their partners were given."""
     marks: dict[str, Mark] = defaultdict(lambda: Mark(Student("")))
     penalties = submitted_notebooks(chapter).add_columns(

@@ -14,7 +14,7 @@ from backtrail_course.course.timestamp_file import as_nbgrader_reads
 from backtrail_course.errors import UserError
 from backtrail_course.grading.migration import has_old_records, migrate
 from backtrail_course.grading.plan import make_plan
-from backtrail_course.ledger.entries import Assignment, Enrolment, HandIn, KnownAs, Ledger
+from backtrail_course.ledger.entries import Enrolment, HandIn, KnownAs, Ledger
 
 OLD_FILES = ("collected", "exported", "due", "people", "shared", "grading.lock")
 _Time = Annotated[
@@ -59,7 +59,7 @@ def old_ledger(course: Course) -> Ledger:
     for chapter in sorted({path.stem for each in folders for path in each.glob("[!.]*.json")}):
         receipts = _RECEIPTS.read(root, chapter)
         senders = {r.group: key for key, r in receipts.items() if r.group and not r.is_copy}
-        ledger.assignments[chapter] = Assignment(
+        ledger.assignments[chapter] = Register(
             {key: _enrolment(each, senders.get(each.group, "")) for key, each in receipts.items()},
             copied_due=_DUE.read(root, chapter).get("copied"),
             copies=_SHARED.read(root, chapter),

@@ -8,7 +8,7 @@ from backtrail_course.course import FORMAT, PRIVATE, Course
 from backtrail_course.course.lock import locked
 from backtrail_course.course.store import Stored
 from backtrail_course.ledger import migration
-from backtrail_course.ledger.entries import Assignment, Ledger
+from backtrail_course.ledger.entries import Ledger
 
 _LEDGER = Stored(Ledger, "ledger", "delete it and run backtrail collect again with each download")
 
@@ -26,7 +26,7 @@ def read_ledger(course: Course) -> Ledger:
 
 
 def save_ledger(course: Course, ledger: Ledger) -> None:
-    used = {name: each for name, each in ledger.assignments.items() if each != Assignment()}
+    used = {name: each for name, each in ledger.assignments.items() if each != Register()}
     _LEDGER.write(course.root, Ledger(ledger.people, used))
 
 

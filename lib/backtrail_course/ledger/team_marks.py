@@ -3,14 +3,14 @@
 from collections import defaultdict
 from typing import Any
 
-from backtrail_course.ledger.entries import Assignment
+from backtrail_course.ledger.entries import Register
 from backtrail_course.ledger.gradebook_rows import CellRow
 
 ENTERED = {"manual_score": "mark", "extra_credit": "extra credit", "manual_comment": "comment"}
 
 
-def share_entries(rows: list[CellRow], assignment: Assignment) -> dict[str, Any]:
-    """Put the copies into these rows, and return them as `Assignment.copies` holds them.
+def share_entries(rows: list[CellRow], assignment: Register) -> dict[str, Any]:
+    """Put the copies into these rows, and return them as `Register.copies` holds them.
 
     A copy follows its original. Once a person changes or clears it, it is that member's own.
     """

@@ -9,7 +9,7 @@ from backtrail_course.course.late_rules import RULES_FILE, read_late_rules
 from backtrail_course.errors import UserError
 from backtrail_course.ledger.enrolling import enrol
 from backtrail_course.ledger.entries import Ledger
-from backtrail_course.ledger.intake import Intake, Outcome
+from backtrail_course.ledger.intake import Effect, Intake
 from backtrail_course.ledger.people import read_students, student_called
 from backtrail_course.ledger.storage import save_ledger
 from backtrail_course.lms.interface import Lms
@@ -20,7 +20,7 @@ EVERYBODY = "all"
 
 @dataclass
 class Collected:
-    outcomes: dict[str, Outcome]  # by student
+    outcomes: dict[str, Effect]  # by student
     missing: list[str]
     unplaced: list[str]
     notes: list[str]

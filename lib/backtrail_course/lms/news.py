@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from backtrail_course.course import Course
 from backtrail_course.errors import UserError
 from backtrail_course.ledger.enrolling import numbered_in
-from backtrail_course.ledger.entries import Assignment, Ledger, is_after
+from backtrail_course.ledger.entries import Ledger, Register, is_after
 from backtrail_course.ledger.people import read_students
 from backtrail_course.ledger.recognising import details_of, may_be, recognise
 from backtrail_course.lms.interface import Column, Lms
@@ -47,7 +47,7 @@ def students_in(course: Course, ledger: Ledger, chapter: str, lms: Lms) -> dict[
 
 
 def take_dates(
-    assignment: Assignment, lms: Lms, ids: Mapping[str, str], force: bool = False
+    assignment: Register, lms: Lms, ids: Mapping[str, str], force: bool = False
 ) -> list[str]:
     """Return notes on what changed. News that is older than the last can only give more time."""
     notes = []
@@ -76,7 +76,7 @@ def sent_key(lms: Lms, column: Column, number: str) -> str:
     return f"{lms.name}/{column.key}/{number}"
 
 
-def take_marks(assignment: Assignment, lms: Lms, column: Column, ids: Mapping[str, str]) -> None:
+def take_marks(assignment: Register, lms: Lms, column: Column, ids: Mapping[str, str]) -> None:
     """Record the maximum, and the marks that are not ours, for the feedback pages."""
     if not column.maximum and assignment.lms not in ("", lms.name):
         return  # a list of one's own does not outrank the LMS that students see

@@ -7,7 +7,7 @@ from datetime import tzinfo
 
 from backtrail_course.errors import UserError
 from backtrail_course.grading.plan import Plan
-from backtrail_course.ledger.entries import Assignment, Enrolment
+from backtrail_course.ledger.entries import Enrolment, Register
 from backtrail_course.ledger.people import Person
 from backtrail_course.ledger.results import Result, scaled
 from backtrail_course.lms.interface import Column, Held, Lms, NewMark
@@ -21,7 +21,7 @@ class Sending:
 
     lms: Lms
     column: Column
-    assignment: Assignment
+    assignment: Register
     ids: Mapping[str, str]  # by the LMS's numbers
     marks: list[NewMark] = field(default_factory=list)
     blank: list[str] = field(default_factory=list)

@@ -23,7 +23,7 @@ from backtrail_course.reports.rendering import findings, outcome, render, work_o
 
 
 @dataclass
-class Section:
+class Card:
     exercise: Question
     outcome: str  # empty for an answer that is neither checked nor marked
     earned: float
@@ -124,9 +124,9 @@ def _page(term: Term, plan: Plan, result: Result, team: str, is_joint: bool = Fa
     )
 
 
-def _section(mark: Mark, exercise: Question, work: OwnWork | None) -> Section:
+def _section(mark: Mark, exercise: Question, work: OwnWork | None) -> Card:
     is_judged = exercise.worth or (exercise.functions and mark.record)
-    section = Section(
+    section = Card(
         exercise,
         outcome(mark, exercise) if is_judged else "",
         mark.total_for(exercise),

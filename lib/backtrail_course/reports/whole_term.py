@@ -16,7 +16,7 @@ from backtrail_course.reports.rendering import render
 from backtrail_course.wording import figure
 
 
-class Entry(NamedTuple):
+class TermCell(NamedTuple):
     """One student's standing in one assignment."""
 
     assignment: str
@@ -39,13 +39,13 @@ class Entry(NamedTuple):
 
 
 @dataclass
-class Row:
+class TermRow:
     student: Student
     late_days_left: float
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[TermCell] = field(default_factory=list)
 
     @property
-    def expected(self) -> list[Entry]:
+    def expected(self) -> list[TermCell]:
         return [entry for entry in self.entries if entry.status is not Status.NOT_ENROLLED]
 
     @property
@@ -66,7 +66,7 @@ class Row:
         return sum(entry.score or 0 for entry in settled) / points if points else None
 
     @property
-    def latest(self) -> Entry | None:
+    def latest(self) -> TermCell | None:
         return next((entry for entry in self.entries[::-1] if entry.share is not None), None)
 
     @property
@@ -75,7 +75,7 @@ class Row:
         return latest is not None and min(self.share or 0, latest.share or 0) < 0.5
 
 
-def term_rows(term: Term) -> list[Row]:
+def term_rows(term: Term) -> list[TermRow]:
     """Return a row for each student, over the assignments for which anybody has handed in work."""
     course, now = term.course, datetime.now(UTC)
     names = [course.require(name) for name in term.in_order if course.students(name)]
@@ -85,10 +85,10 @@ def term_rows(term: Term) -> list[Row]:
     students: dict[str, Student] = {}
     columns = []
     for plan in plans:
-        results, blank = term.results(plan), Entry(plan.assignment, plan.points)
+        results, blank = term.results(plan), TermCell(plan.assignment, plan.points)
         students |= {key: result.mark.student for key, result in results.items()}
         columns.append((blank, {key: _entry(blank, each) for key, each in results.items()}))
-    rows = [Row(students[key], term.late_days_left(key)) for key in sorted(students)]
+    rows = [TermRow(students[key], term.late_days_left(key)) for key in sorted(students)]
     for blank, entries in columns:
         for row in rows:
             due = term.deadlines(blank.assignment).deadline(row.student.id)
@@ -97,12 +97,12 @@ def term_rows(term: Term) -> list[Row]:
     return rows
 
 
-def _entry(blank: Entry, result: Result) -> Entry:
+def _entry(blank: TermCell, result: Result) -> TermCell:
     is_late = bool(result.lateness.days)
     return blank._replace(status=result.mark.status, score=result.score, is_late=is_late)
 
 
-def term_table(rows: list[Row]) -> list[list[str]]:
+def term_table(rows: list[TermRow]) -> list[list[str]]:
     names = (as_text(entry.assignment) for entry in rows[0].entries)
     table = [["student", "name", "email", *names, "late days left", "total", "out of", "gaps"]]
     for row in rows:
@@ -112,7 +112,7 @@ def term_table(rows: list[Row]) -> list[list[str]]:
     return table
 
 
-def not_in_totals(rows: list[Row]) -> list[str]:
+def not_in_totals(rows: list[TermRow]) -> list[str]:
     """Return a line on each kind of work that was handed in and has no mark yet."""
     entries = (entry for row in rows for entry in row.expected if entry.score is None)
     counts = Counter((e.assignment, e.status) for e in entries if e.status is not Status.MISSING)
@@ -132,14 +132,14 @@ class Overview(NamedTuple):
     bands: Counter[str]
 
 
-def term_page(rows: list[Row]) -> bytes:
+def term_page(rows: list[TermRow]) -> bytes:
     behind = sorted((row for row in rows if row.is_behind), key=lambda row: row.share or 0)
     columns = zip(*(row.entries for row in rows), strict=True)
     overviews = list(map(_overview, columns))
     return render("term.html", rows=rows, behind=behind, overviews=overviews, band=_band)
 
 
-def _band(entry: Entry) -> str:
+def _band(entry: TermCell) -> str:
     if entry.status is Status.NOT_ENROLLED:
         return ""
     if entry.score is None:
@@ -147,7 +147,7 @@ def _band(entry: Entry) -> str:
     return "below half" if 2 * entry.score < entry.points else "half or more"
 
 
-def _overview(entries: tuple[Entry, ...]) -> Overview:
+def _overview(entries: tuple[TermCell, ...]) -> Overview:
     scores = [entry.score for entry in entries if entry.score is not None]
     late, bands = sum(entry.is_late for entry in entries), Counter(map(_band, entries))
     middle = median(scores) if scores else None

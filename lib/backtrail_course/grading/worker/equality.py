@@ -42,7 +42,7 @@ _UNEQUAL: list[tuple[object, object]] = [
 ]
 
 
-class Screen:
+class EqualityScreen:
     """Adds the questions to the instructor's code, and asks them as it runs."""
 
     def __init__(self, given_files: list[str]) -> None:

@@ -21,7 +21,7 @@ from backtrail.running.calling import call_each
 from backtrail.running.chance import entropy, repeatable, with_fixed_chance
 from backtrail.running.program import Position, Program
 from backtrail_course.grading.worker.annotations import forgive_annotations
-from backtrail_course.grading.worker.equality import Screen
+from backtrail_course.grading.worker.equality import EqualityScreen
 from backtrail_course.grading.worker.scratch_files import adapt_modules, settle_in
 from backtrail_course.grading.worker.shell import Shell
 from backtrail_course.grading.worker.sightings import Sightings
@@ -34,7 +34,7 @@ class Server(ast.NodeTransformer):
         self.shell = Shell.instance()
         self.shell.user_ns["backtrail"] = backtrail
         sys.setrecursionlimit(RECURSION_LIMIT)
-        self.screen, self.role = Screen([]), "student"
+        self.screen, self.role = EqualityScreen([]), "student"
 
     def serve(self, channel: socket.socket) -> None:
         self.channel = channel
@@ -92,7 +92,7 @@ class Server(ast.NodeTransformer):
         self.sightings.found.clear()
 
     def begin_cells(self, given_files: list[str], is_watched: bool) -> None:
-        self.screen = Screen(given_files)
+        self.screen = EqualityScreen(given_files)
         self.shell.ast_transformers.append(self)
         if is_watched:
             self.watch()

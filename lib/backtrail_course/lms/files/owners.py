@@ -18,7 +18,7 @@ main mine new notebook old readme revised solution solutions src submission test
 updated work""".split()
 
 
-class _Found(NamedTuple):
+class _Naming(NamedTuple):
     owner: Owner | None
     is_firm: bool = False  # by a name that is whole, and neither short nor anybody's
 
@@ -67,7 +67,7 @@ class PathReader:
             spaced = spaced.replace(f" {title} ", " ")
         return spaced
 
-    def _in_folder(self, entries: list[Entry], depth: int) -> dict[str, _Found]:
+    def _in_folder(self, entries: list[Entry], depth: int) -> dict[str, _Naming]:
         """Return whose each thing is, by path, if this folder holds different students' work."""
         children, folders = defaultdict(list), set()
         for entry in entries:
@@ -80,17 +80,17 @@ class PathReader:
         unnamed = {
             path: words(DATE.sub(" ", names[path])) for path in work if not found[path].owner
         }
-        found |= {p: _Found(o) for p, o in by_pattern(unnamed, self.index, len(work)).items()}
+        found |= {p: _Naming(o) for p, o in by_pattern(unnamed, self.index, len(work)).items()}
         is_class = len({each.owner for each in found.values()} - {None}) > 1
         for path, name in names.items():
             said = words(name)
             if is_short(said) or "".join(said) in _ANYBODYS:
                 counts = depth == 0 or (is_class and path in folders)
-                found[path] = _Found(found[path].owner if counts else None)
+                found[path] = _Naming(found[path].owner if counts else None)
             person = self.index.people.get((found[path].owner or Owner("")).number)
             ids = {person.login, person.email.partition("@")[0], person.handle} if person else set()
             if path not in folders and {each.casefold() for each in ids} & {*said} & {*_ANYBODYS}:
-                found[path] = _Found(None)
+                found[path] = _Naming(None)
         has_students = any(each.owner for each in found.values())
         for path in (each for each in folders if len(each) < MOST_PATH_CHARACTERS // 2):
             inside, (owner, is_firm) = self._in_folder(children[path], depth + 1), found[path]
@@ -98,7 +98,7 @@ class PathReader:
             firm = {each.owner for each in inside.values() if each.owner and each.is_firm}
             if owner and is_firm and not (owner.team and len(firm) > 1):
                 if not all(self.index.is_within(each, owner) for each in firm):
-                    found[path] = _Found(None)
+                    found[path] = _Naming(None)
             elif len(firm if has_students else named) > 1 or not (
                 has_students or self.index.suggested(names[path])
             ):
@@ -106,14 +106,14 @@ class PathReader:
                 found |= inside
         return found
 
-    def _named(self, name: str) -> _Found:
+    def _named(self, name: str) -> _Naming:
         """Return whom the name means: as it is, or less the assignment's name and a date."""
         undated = DATE.sub(" ", name)
         rests = (name, undated, _MORE_DATES.sub(" ", undated))
         for text in (name, *map(self.without_titles, rests)):
             if self.index.meant(words(text)) and (text is name or not is_short(words(text))):
-                return _Found(self.index.owner(text), True)
-        return _Found(None)
+                return _Naming(self.index.owner(text), True)
+        return _Naming(None)
 
 
 def _stem(path: str, is_folder: bool) -> str:
