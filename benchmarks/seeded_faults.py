@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
-from diagnosis import Answer, Result, result_of, summarise
+from diagnosis import Answer, Finding, result_of, summarise
 
 from backtrail.diagnosis.edits.search import edits_of
 from backtrail.diagnosis.edits.syntax import changed, definitions_of
@@ -54,8 +54,8 @@ def main() -> None:
     parser.add_argument("--cases", type=int, help="keep only this many visible cases")
     parser.add_argument("--each", action="store_true", help="list every diagnosis")
     options = parser.parse_args()
-    reversible: list[Result] = []
-    others: list[Result] = []
+    reversible: list[Finding] = []
+    others: list[Finding] = []
     for answer, right in faulty_answers(Random(options.seed)):
         if options.cases:  # as in an exam
             cases = answer.task.visible_cases("check")

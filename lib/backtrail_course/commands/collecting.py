@@ -63,15 +63,15 @@ def collect(
         if bundle.exists() and assignment != before:
             bundle.unlink()
             result.notes.append(f"{bundle.name} is deleted: feedback or export makes it anew.")
-    by_outcome, by_doubt = defaultdict(list), defaultdict(list)
-    for student, outcome in result.outcomes.items():
-        by_outcome[outcome].append(student)
-    for student, doubt in assignment.doubts().items():
+    by_effect, by_doubt = defaultdict(list), defaultdict(list)
+    for student, effect in result.effects.items():
+        by_effect[effect].append(student)
+    for student, doubt in result.doubts.items():
         by_doubt[doubt].append(student)
     sharing = {team: ids for team, ids in assignment.teams().items() if len(ids) > 1}
-    print_list("Resubmitted; what they handed in before is in earlier/", by_outcome[Effect.LATER])
-    print_list("Mended, in place of work that could not be read", by_outcome[Effect.MENDED])
-    print_list("A later hand-in stays; --take STUDENT marks this one", by_outcome[Effect.OLDER])
+    print_list("Resubmitted; what they handed in before is in earlier/", by_effect[Effect.LATER])
+    print_list("Mended, in place of work that could not be read", by_effect[Effect.MENDED])
+    print_list("A later hand-in stays; --take STUDENT marks this one", by_effect[Effect.OLDER])
     print_list(
         "Teams, whose members share one hand-in",
         (f"{t}: {', '.join(ids)}" for t, ids in sharing.items() if not assignment.is_divided(ids)),
@@ -81,9 +81,9 @@ def collect(
     hint = "; --accept confirms every suggestion" * any("--owner" in e for e in result.unplaced)
     print_list(f"Not placed{hint}", result.unplaced)
     print_list("No mark until you say", (f"{', '.join(s)}: {d}" for d, s in by_doubt.items()))
-    counts: Counter[str] = Counter(result.outcomes.values())
+    counts: Counter[str] = Counter(result.effects.values())
     counts.update({"missing": len(result.missing), "not placed": len(result.unplaced)})
-    print(f"{chapter}: {', '.join(f'{n} {outcome}' for outcome, n in counts.items() if n)}.")
+    print(f"{chapter}: {', '.join(f'{n} {effect}' for effect, n in counts.items() if n)}.")
 
 
 def _path_and_student(typed: str) -> tuple[str, str]:

@@ -66,6 +66,7 @@ def write_upload(files: Files, force: bool) -> None:
         sending.prepare(plan, results, term.rules.zone, force)
         take_marks(ledger.of(chapter), files, column, ids)
         sending.send()
+        ledger.of(chapter).mark_columns[files.name] = column.title
         save_ledger(course, ledger)  # a kill among the pages must not lose what was sent
         _list_lateness(results[ids[mark.number]] for mark in sending.marks)
         print_list("To note", [*sending.notes, *files.notes, *notes])
@@ -124,6 +125,7 @@ def _results(term: Term, chapter: str) -> tuple[Plan, dict[str, Result]]:
     results = term.results(plan)
     if all(result.mark.status is Status.MISSING for result in results.values()):
         raise UserError(f"nothing has been handed in for {chapter}")
+    print_list("Still not placed by collect", term.ledger.of(chapter).unplaced)
     copied, uneven = [], []
     for team, members in term.ledger.of(chapter).teams().items():
         marks = {key: results[key].mark for key in members if key in results}

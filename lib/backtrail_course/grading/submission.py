@@ -142,7 +142,10 @@ def _choose(paths: list[Path], master: Master, notes: list[str]) -> list[Cell]:
             cells, ours = _joined(cells, found[path][0]), ours | theirs
             notes.append(f"{path.name} was graded too.")
         elif path in best or (theirs and not _functions(found[path]) <= _functions(cells)):
-            raise Unreadable(f"{chosen.name} and {path.name} hold different work: keep only one")
+            first, second = (
+                p.relative_to(os.path.commonpath([chosen, path])) for p in (chosen, path)
+            )
+            raise Unreadable(f"{first} and {second} hold different work: keep only one")
         else:
             notes.append(f"{path.name} was not graded.")
     return cells

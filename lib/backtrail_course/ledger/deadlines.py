@@ -23,6 +23,7 @@ from backtrail_course.ledger.people import read_students, student_called
 from backtrail_course.wording import date_and_time
 
 Value = TypeVar("Value")
+NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 class Delay(NamedTuple):
@@ -126,7 +127,7 @@ class Deadlines:
                 f"{RULES_FILE}: rules.{self.chapter}.cut_off counts from a due date, "
                 "but the chapter has none under [due] or in formgrader"
             )
-        hand_in, lms = entry.hand_in or HandIn(""), entry.lms or "the LMS"
+        hand_in, lms = self._first_hand_in(student), entry.lms or "the LMS"
         if due and (moment := self.handed_in(student)):
             minutes = _minutes_after(moment, due)
             doubts: tuple[str, ...] = ()
@@ -160,9 +161,17 @@ class Deadlines:
                 "so give one time for it"
             )
         stamps = filter(None, map(self._stamped, dict.fromkeys([student, *team])))
-        hand_in = self.entries.get(student, Enrolment()).hand_in
         corrected = next(iter(given), None) or next(stamps, None)
-        return corrected or self._from_lms(hand_in.time if hand_in else None)
+        return corrected or self._from_lms(self._first_hand_in(student).time)
+
+    def _first_hand_in(self, student: str) -> HandIn:
+        """Return their hand-in, or the first if several of their team sent the same work."""
+        team = (self.entries.get(each, Enrolment()) for each in self.teams.get(student, [student]))
+        return min(
+            (each.hand_in for each in team if each.hand_in),
+            key=lambda each: (in_zone(each.time, self.zone) or NEVER, each.is_late is not False),
+            default=HandIn(""),
+        )
 
     def _stamped(self, student: str) -> datetime | None:
         """Return the time in timestamp.txt, unless it is only our copy of the LMS's."""

@@ -4,6 +4,7 @@ A time without a zone is as an LMS printed it, and is read in the course's zone 
 """
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
@@ -33,6 +34,7 @@ class HandIn:
     serial: int = 0  # the LMS's number for the upload: a later one has a higher number
     fetched: float = 0  # when it was taken from the LMS, in seconds
     stamp: str = ""  # what was written to timestamp.txt: anything else there is a correction
+    paths: list[str] = field(default_factory=list)  # in the download, which said whose it is
     is_teams: bool = False  # it came under the team's name
     copied_from: str = ""  # the partner who handed it in
     stands_alone: bool = False  # it is not shared with the student's team
@@ -53,6 +55,7 @@ class Enrolment:
     hand_in: HandIn | None = None  # the one in submitted/
     seen: list[str] = field(default_factory=list)  # digests of the others, in earlier/
     rival: str = ""  # the digest of one of those that may be the later
+    old_correction: datetime | None = None  # a time that the instructor gave for earlier work
     page_address: str = ""  # where the LMS takes their feedback page
     # The rest is the LMS's latest word, which may be newer than the hand-in.
     as_of: float = 0  # in seconds
@@ -85,6 +88,9 @@ class Register:
 
     students: dict[str, Enrolment] = field(default_factory=dict)
     owners: dict[str, str] = field(default_factory=dict)  # the instructor's word, by path
+    unplaced: list[str] = field(default_factory=list)  # of the last download, in words
+    team_column: str = ""  # the instructor's word too, and the next by LMS
+    mark_columns: dict[str, str] = field(default_factory=dict)
     copied_due: datetime | None = None  # the date last copied to the gradebook, in UTC
     # Manual marks and comments that are a partner's, by gradebook row. None: a marker removed it.
     copies: dict[str, float | str | None] = field(default_factory=dict)
@@ -109,14 +115,23 @@ class Register:
         hand_ins = (self.students[member].hand_in for member in members)
         return len({each.code for each in hand_ins if each and each.code}) > 1
 
-    def doubts(self) -> dict[str, str]:
-        """Return, for each student whose mark must wait, the question and how to answer it."""
+    def doubts(self, corrected: Mapping[str, datetime]) -> dict[str, str]:
+        """Return, for each student whose mark must wait, the question and how to answer it.
+
+        `corrected` has the times of hand-in that the instructor gives now.
+        """
         doubts = {
             student: f"nothing says which of two hand-ins is the later: collect the second again, "
             f"with --take {student} to mark it or --keep {student} to mark the first"
             for student, each in self.students.items()
             if each.rival
         }
+        for student, time in corrected.items():
+            if student in self.students and time == self.students[student].old_correction:
+                doubts[student] = (
+                    "their time under [handed_in] was given for earlier work: change or remove it, "
+                    f"or collect again with --keep {student} if it is still right"
+                )
         for team, members in self.teams().items():
             if self.is_divided(members):
                 doubt = (

@@ -33,6 +33,7 @@ class Arrival:
     serial: int = 0
     fetched: float = 0
     page_address: str = ""
+    paths: list[str] = field(default_factory=list)  # those that say whose it is
     earlier: list["Arrival"] = field(default_factory=list)  # their other attempts
 
 
@@ -58,7 +59,7 @@ class Intake:
     zone: tzinfo | None
     take: Collection[str] = ()  # students whose hand-in here is the one, by the instructor's word
     force: bool = False  # the same for everybody, but it decides nothing within a team
-    outcomes: dict[str, Effect] = field(default_factory=dict)
+    effects: dict[str, Effect] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def regroup(self, teams: Mapping[str, str]) -> None:
@@ -66,9 +67,20 @@ class Intake:
         for student, team in teams.items():
             entry = self.assignment.students[student]
             if entry.team != team and entry.hand_in and entry.hand_in.is_teams:
-                self._withdraw(student)
+                self._withdraw(student, "they no longer share a team's work")
             entry.team = team
         self._withdraw_stray_copies()
+
+    def disown(self, path: str, files: Files, owner: str) -> None:
+        """Take these files back from whoever was given them, now that they are `owner`'s."""
+        for student, entry in self.assignment.students.items():
+            if student == owner:
+                continue
+            if entry.rival == _version(files).digest:
+                entry.rival = ""
+            if entry.hand_in and path in entry.hand_in.paths and self._held(student):
+                if {*held_files(self._folder(student)).values()} & {*files.values()}:
+                    self._withdraw(student, f"{path} is not theirs")
 
     def receive(self, arrivals: Iterable[Arrival], ids: Mapping[str, str]) -> None:
         members = defaultdict(list)
@@ -92,7 +104,7 @@ class Intake:
         """Settle these students' doubts in favour of what they have in submitted/."""
         entries = self.assignment.students
         for student in students:
-            entries[student].rival = ""
+            entries[student].rival, entries[student].old_correction = "", None
         for members in self.assignment.teams().values():
             is_divided = self.assignment.is_divided(members)
             for student in set(members).intersection(students):
@@ -126,29 +138,34 @@ class Intake:
             self.notes += [f"{student}: {note}." for note in notes]
             entry, held = self.assignment.students[student], self._held(student)
             new = replace(_version(files, arrival), **kind)  # type: ignore[arg-type]
-            outcome = self._compare(student, held, new, is_chosen)
-            if outcome in (Effect.OLDER, Effect.IN_DOUBT):
+            is_namesakes = arrival.lms == entry.lms and arrival.number not in ("", entry.number)
+            effect = self._compare(student, held, new, is_chosen, is_namesakes and new.is_own)
+            if effect in (Effect.OLDER, Effect.IN_DOUBT):
                 self._keep_as_earlier(student, files, arrival)
-                entry.rival = new.digest if outcome is Effect.IN_DOUBT else entry.rival
-            elif held and outcome is Effect.SAME and new.digest == held.digest:
-                outcome = self._confirm(student, held, new, is_chosen or self.force)
+                entry.rival = new.digest if effect is Effect.IN_DOUBT else entry.rival
+            elif held and effect is Effect.SAME and new.digest == held.digest:
+                effect = self._confirm(student, held, new, is_chosen or self.force)
             else:
                 if held and not (arrival.lms or arrival.time):  # lateness stays with the work
                     new.time, new.is_late, new.stamp = held.time, held.is_late, held.stamp
                     new.serial, new.fetched = held.serial, held.fetched
                     stamp = read_stamp(self._folder(student))
                     files = files | ({STAMP_FILE: stamp.encode()} if stamp else {})
+                elif held and new.time and new.time == held.time:
+                    new.fetched = 0  # that time may be the old work's, so any later one counts
                 self._put(student, new, files)
-            if arrival.lms and outcome not in (Effect.OLDER, Effect.IN_DOUBT):
+            if arrival.lms and effect not in (Effect.OLDER, Effect.IN_DOUBT):
                 entry.page_address = arrival.page_address
                 if arrival.number and not arrival.team:
                     entry.lms, entry.number = arrival.lms, arrival.number
             for attempt in arrival.earlier:
                 self._keep_as_earlier(student, attempt.read()[0], attempt)
-            self.outcomes[student] = outcome
+            self.effects[student] = effect
 
-    def _compare(self, student: str, held: HandIn | None, new: HandIn, is_chosen: bool) -> Effect:
-        """Return how the new hand-in stands to the one held."""
+    def _compare(
+        self, student: str, held: HandIn | None, new: HandIn, is_chosen: bool, is_anothers: bool
+    ) -> Effect:
+        """Return how the new hand-in stands to the one held, which may be a namesake's."""
         entry = self.assignment.students[student]
         if not held:
             return Effect.NEW
@@ -156,7 +173,7 @@ class Intake:
             return Effect.SAME
         is_seen = new.digest in entry.seen and new.digest != entry.rival
         unknown = Effect.OLDER if is_seen else Effect.IN_DOUBT
-        if new.is_teams and held.is_own and not is_chosen:
+        if (new.is_teams or is_anothers) and held.is_own and not is_chosen:
             return unknown  # nothing displaces a student's own work unasked
         if is_chosen or self.force or (held.copied_from and not is_seen):
             return Effect.LATER
@@ -255,24 +272,24 @@ class Intake:
             if own and own.digest == copy.digest:
                 self.assignment.students[student].hand_in = copy
                 self._stamp(student, copy, replaces_correction=False)
-                self.outcomes.setdefault(student, Effect.SAME)
+                self.effects.setdefault(student, Effect.SAME)
             else:
                 self._put(student, copy, held_files(self._folder(source)))
-                self.outcomes[student] = Effect.LATER if own else Effect.NEW
+                self.effects[student] = Effect.LATER if own else Effect.NEW
 
     def _withdraw_stray_copies(self) -> None:
         teams = self.assignment.team_by_student()
         for student, entry in self.assignment.students.items():
             sender = entry.hand_in and entry.hand_in.copied_from
             if sender and teams.get(sender) != entry.team:
-                self._withdraw(student)
+                self._withdraw(student, "they no longer share a team's work")
 
-    def _withdraw(self, student: str) -> None:
+    def _withdraw(self, student: str, why: str) -> None:
         retire(self.course, self.chapter, student)
         entry = self.assignment.students[student]
         entry.hand_in, entry.seen, entry.rival, entry.page_address = None, [], "", ""
-        self.outcomes.pop(student, None)
-        self.notes.append(f"{student}: no longer shares a team's work, which is now in earlier/.")
+        self.effects.pop(student, None)
+        self.notes.append(f"{student}: {why}, so it is now in earlier/.")
 
 
 def _is_code(name: str) -> bool:
@@ -286,4 +303,5 @@ def _version(files: Files, arrival: Arrival | None = None) -> HandIn:
     if arrival:
         version.time, version.is_late = arrival.time, arrival.is_late
         version.serial, version.fetched = arrival.serial, arrival.fetched
+        version.paths = arrival.paths
     return version

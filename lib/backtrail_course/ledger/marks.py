@@ -1,6 +1,7 @@
 """Each student's mark in a chapter, before lateness. Scores come from the gradebook alone."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -67,7 +68,9 @@ class Mark:
         return totals
 
 
-def read_marks(course: Course, ledger: Ledger, plan: Plan) -> dict[str, Mark]:
+def read_marks(
+    course: Course, ledger: Ledger, plan: Plan, doubts: Mapping[str, str]
+) -> dict[str, Mark]:
     """Return the mark of everybody who handed in, or is expected to."""
     chapter, students = plan.assignment, read_students(course, ledger)
     assignment, handed_in = ledger.of(chapter), set(course.students(chapter))
@@ -77,7 +80,7 @@ def read_marks(course: Course, ledger: Ledger, plan: Plan) -> dict[str, Mark]:
     everybody = {*(assignment.students if has_roster else students), *handed_in, *entered}
     everybody -= set(course.coursedir.student_id_exclude.split(","))
     points = {key: n for question in plan.exercises for key, n in question.points.items()}
-    tests, doubts, marks = plan.tests_digest, assignment.doubts(), {}
+    tests, marks = plan.tests_digest, {}
     for key in sorted(everybody):
         mark = marks[key] = entered.get(key) or Mark(Student(key))
         mark.student = students.get(key, mark.student)
@@ -104,7 +107,9 @@ def read_marks(course: Course, ledger: Ledger, plan: Plan) -> dict[str, Mark]:
             mark.status, mark.reason = Status.UNGRADED, again
         elif waiting:
             mark.status = Status.AWAITING
-            mark.reason = f"mark or resolve {', '.join(waiting)} in formgrader"
+            causes = [each.hold for each in record.marks if each.name in waiting] if record else []
+            asked = f"mark or resolve {', '.join(waiting)} in formgrader"
+            mark.reason = ". ".join([asked, *filter(None, dict.fromkeys(causes))])
     return marks
 
 

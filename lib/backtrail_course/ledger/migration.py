@@ -14,7 +14,7 @@ from backtrail_course.course.timestamp_file import as_nbgrader_reads
 from backtrail_course.errors import UserError
 from backtrail_course.grading.migration import has_old_records, migrate
 from backtrail_course.grading.plan import make_plan
-from backtrail_course.ledger.entries import Enrolment, HandIn, KnownAs, Ledger
+from backtrail_course.ledger.entries import Enrolment, HandIn, KnownAs, Ledger, Register
 
 OLD_FILES = ("collected", "exported", "due", "people", "shared", "grading.lock")
 _Time = Annotated[

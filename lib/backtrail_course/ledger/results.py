@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache, cached_property, partial
 
 from nbgrader.plugins import LateSubmissionPlugin
@@ -11,13 +11,11 @@ from nbgrader.preprocessors import AssignLatePenalties
 from backtrail_course.course import Course
 from backtrail_course.course.late_rules import OwnRules, read_late_rules
 from backtrail_course.grading.plan import Plan, make_plan
-from backtrail_course.ledger.deadlines import Deadlines
+from backtrail_course.ledger.deadlines import NEVER, Deadlines
 from backtrail_course.ledger.entries import Ledger
 from backtrail_course.ledger.marks import Mark, Status, read_marks
 from backtrail_course.ledger.storage import read_ledger
 from backtrail_course.wording import counted, date_and_time
-
-NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass
@@ -113,7 +111,8 @@ class Term:
 
     def results(self, plan: Plan) -> dict[str, Result]:
         chapter, points, results = plan.assignment, plan.points, {}
-        for student, mark in read_marks(self.course, self.ledger, plan).items():
+        doubts = self.ledger.of(chapter).doubts(self.deadlines(chapter).corrected)
+        for student, mark in read_marks(self.course, self.ledger, plan, doubts).items():
             late = self._lateness(chapter, student)
             penalty = points * late.per_cent / 100
             if not (penalty or self.deadlines(chapter).is_in_file):

@@ -8,7 +8,7 @@ from backtrail_course.course import FORMAT, PRIVATE, Course
 from backtrail_course.course.lock import locked
 from backtrail_course.course.store import Stored
 from backtrail_course.ledger import migration
-from backtrail_course.ledger.entries import Ledger
+from backtrail_course.ledger.entries import Ledger, Register
 
 _LEDGER = Stored(Ledger, "ledger", "delete it and run backtrail collect again with each download")
 

@@ -13,6 +13,7 @@ from backtrail_course.ledger.people import Person
 class Delivery(NamedTuple):
     arrivals: list[Arrival]
     unplaced: list[str]  # a line on each file whose owner is not known
+    reassigned: Sequence[Arrival] = ()  # each path whose owner the instructor has just named
 
 
 class Held(NamedTuple):

@@ -83,6 +83,6 @@ def take_marks(assignment: Register, lms: Lms, column: Column, ids: Mapping[str,
     assignment.lms, assignment.maximum = lms.name, column.maximum
     for number, held in column.held.items():
         entry = assignment.students.get(ids.get(number, ""))
-        if entry and (entry.lms != lms.name or lms.as_of >= entry.as_of):
+        if entry:
             sent = assignment.sent.get(sent_key(lms, column, number), [])
             entry.other_mark = "" if any(column.shows(held, each) for each in sent) else held.text

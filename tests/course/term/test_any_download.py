@@ -110,7 +110,7 @@ def test_a_sheet_of_ones_own_comes_back_whole(term):
         ["sabsent", "", "5", ""],
     ]
     assert "7 stays" in said
-    assert filled(term, sheet)[0][0] == ["login", "HW1", "HW10", "bonus", FIRST]
+    assert filled(term, "login,HW2\nsearly,\nslate,")[0][0] == ["login", "HW2", FIRST]
     with pytest.raises(UserError, match="says who a student is"):
         filled(term, sheet, "--column", "login", "--force")
 

@@ -110,6 +110,11 @@ def test_a_path_is_placed_only_by_a_whole_name(tmp_path, path, owner):
         },
         {"searly/a.py": "searly", "Stranger/saccent.py": None},
         {"CS 101/searly/a.py": "searly", "CS 101/101/a.py": "stwin2", "CS 101/notes.txt": None},
+        {"searly/a.py": "searly", "late/saccent/a.py": "saccent"},
+        {
+            "1-9 - Lone Short - Sep 14, 2026 700 PM/a.py": None,
+            "2-9 - Lone Short - Sep 14, 2026 900 PM/a.py": None,
+        },
         {"A/searly.py": "searly", "B/saccent.py": "saccent"},
         {"final/searly.py": "searly", "final/saccent.py": "saccent"},
         {"lone/a.py": "lone", "late/searly/a.py": "searly", "late/saccent/a.py": "saccent"},
@@ -176,3 +181,33 @@ def test_a_file_that_moodle_numbered_for_another_takes_no_page_to_them(term):
     term.run("export", FIRST, "--into", sheet, "--output", "out.csv")
     assert list(term.rows("out.csv", "Identifier")) == ["Participant 8"]
     assert not (term.root / "feedback" / f"{FIRST}.zip").exists()
+
+
+def test_a_shared_folder_is_never_suggested_as_one_students(term):
+    files, sheet = {"searly/a.py": "1", "late/saccent.py": "2"}, term.write("list.csv", LIST)
+    assert "--owner late/saccent.py=saccent" in term.collect(files, sheet)
+    term.enter_all()
+    assert "Still not placed by collect (1)" in term.run("feedback", FIRST)
+    term.collect(files, sheet, "--accept")
+    assert "late/lone.py: if it is lone's" in term.collect(files | {"late/lone.py": "3"}, sheet)
+    assert sorted(term.files().values()) == [b"1", b"2"]
+
+
+def test_a_namesake_in_a_later_download_displaces_nothing_and_can_be_disowned(term):
+    sheet = term.write("list.csv", LIST)
+    own, other = (f"{n}-9 - Lone Short - Sep 14, 2026 {n}00 PM/a.py" for n in (7, 9))
+    term.collect({other: "stranger's"}, sheet)
+    assert "1 in doubt" in term.collect({own: "own"}, sheet)
+    term.collect({own: "own", other: "stranger's"}, sheet, "--owner", "9-9 - Lone Short=")
+    term.enter_all()
+    assert term.files() == {f"lone/{FIRST}/a.py": b"own"} and term.table()["lone"]["mark"] == "24"
+
+
+def test_a_second_file_of_the_same_name_can_be_given_to_another(term):
+    sheet = term.write("list.csv", LIST)
+    term.collect({"mail.py": "1"}, sheet, "--owner", "mail.py=searly")
+    assert "1 in doubt" in term.collect({"mail.py": "2"}, sheet)
+    assert "doubt" not in term.collect({"mail.py": "2"}, sheet, "--owner", "mail.py=lone")
+    assert term.files() == {f"lone/{FIRST}/mail.py": b"2", f"searly/{FIRST}/mail.py": b"1"}
+    term.enter_all()
+    assert term.table()["searly"]["mark"] == "24"

@@ -1,12 +1,14 @@
 """A feedback page says what the LMS says, and our own marks are known again."""
 
 import html
+import os
 import re
 import zipfile
 
 import pytest
 from nbgrader.apps.api import NbGraderAPI
 
+from backtrail_course.errors import UserError
 from courses import FIRST
 
 FIFTH = "05-rooks-queens"
@@ -140,3 +142,24 @@ def test_reading_writes_nothing(moodle):
     assert api.get_assignment(FIRST)["duedate"] == "2026-10-05T23:59:00"
     assert api.get_submissions(FIRST)[0]["timestamp"] == "2026-10-06T09:00:00"
     assert moodle.files(".") == before
+
+
+def test_the_page_follows_the_sheet_of_the_export_whatever_the_files_age(moodle):
+    path = sheet(moodle, "Submitted,70.00,100.00")
+    os.utime(path, (1000, 1000))
+    moodle.run("export", FIRST, "--into", path, "--output", "out.csv")
+    assert "70 / 100" in heading(moodle)
+
+
+def test_the_column_is_remembered_and_no_other_takes_its_place(term):
+    def export(titles, *options):
+        points = ",10" * (titles.count(",") + 1)
+        text = f"Student,ID,SIS Login ID,Section,{titles}\nPoints Possible,,,{points}\nA,71,a,S"
+        path = term.write("canvas.csv", text)
+        return term.run("export", FIRST, "--into", path, "--output", "out.csv", *options)
+
+    term.enter("a")
+    export("HW 1 (7),HW 2 (8)", "--column", "HW 1")
+    assert "'HW 1 (7)'" in export("HW 1 (7),HW 2 (8)")
+    with pytest.raises(UserError, match="last went to 'HW 1"):
+        export("HW 2 (8)")

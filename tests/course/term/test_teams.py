@@ -165,3 +165,18 @@ def test_what_a_marker_enters_for_one_member_reaches_the_others(term):
     assert entered() == [("2", ""), ("0.5", ""), ("0", "")]
     assert "marked differently" in term.run("feedback", FIRST)
     assert "shares (Pair A)" in term.files("feedback")[f"shares/{FIRST}/{FIRST}.html"].decode()
+
+
+def test_work_that_both_partners_sent_came_in_with_the_first(term):
+    term.write(
+        "lateness.toml", f'time_zone = "UTC"\npenalty_per_day = 25\n[due]\n{FIRST} = 2026-10-05'
+    )
+    days = {"sends": "07", "shares": "06"}
+    collect(term, {f"HW_{who}_attempt_2026-10-{n}-09-00-00_a.py": "1" for who, n in days.items()})
+    assert marks(term) == {"sends": "18", "shares": "18"}
+
+
+def test_the_column_of_teams_is_remembered(term):
+    collect(term, {"sends/a.py": "1"})
+    term.collect({"sends/a.py": "1"}, term.write("list.csv", LIST.replace("solo,-", "solo,Pair A")))
+    assert list(work(term)) == ["sends", "shares", "solo"]

@@ -101,3 +101,25 @@ def test_a_rightly_named_file_does_not_beat_a_differing_one_beside_it(term, othe
     results = scratch.grade()
     assert results["same"].score == 20 and results["differs"].score is None
     assert "hold different work" in results["differs"].details[0]
+
+
+def test_work_taken_with_an_old_worksheet_gets_its_time_from_the_next(term):
+    term.write("lateness.toml", POLICY)
+    sheet = term.worksheet((7, "A", "a@example.org", "4 October 2026, 9:00"))
+    term.collect({"A_7_assignsubmission_file/a.py": "1"}, sheet)
+    term.collect({"A_7_assignsubmission_file/a.py": "2"}, sheet, "--take", "a")
+    sheet = term.worksheet((7, "A", "a@example.org", "6 October 2026, 9:00"))
+    term.run("collect", FIRST, "download.zip", "--roster", sheet)
+    assert standing(term, "a") == ("18", b"2")
+
+
+@pytest.mark.parametrize(("keeps", "mark"), [(True, "24"), (False, "12")])
+def test_a_corrected_time_does_not_pass_to_later_work_unasked(term, keeps, mark):
+    sheet = term.write("list.csv", LIST)
+    term.collect({"HW_first_attempt_2026-10-06-09-00-00_a.py": "1"}, sheet)
+    term.write("lateness.toml", f"{POLICY}[handed_in.{FIRST}]\nfirst = 2026-10-04")
+    later = {"HW_first_attempt_2026-10-07-09-00-00_a.py": "2"}
+    assert "was given for earlier work" in term.collect(later, sheet)
+    assert standing(term, "first")[0] == "in doubt"
+    term.collect(later, sheet, "--keep", "first") if keeps else term.write("lateness.toml", POLICY)
+    assert standing(term, "first") == (mark, b"2")

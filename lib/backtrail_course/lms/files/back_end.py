@@ -16,11 +16,13 @@ from backtrail_course.ledger.entries import Ledger
 from backtrail_course.ledger.people import Person, read_students
 from backtrail_course.ledger.recognising import HANDLE
 from backtrail_course.ledger.spelling import words
+from backtrail_course.ledger.storage import read_ledger
 from backtrail_course.lms.files.archives import open_download
 from backtrail_course.lms.files.class_list import CLASS_LIST, ClassList
 from backtrail_course.lms.files.download import Download
 from backtrail_course.lms.files.layouts import MOODLE
 from backtrail_course.lms.files.moodle import Worksheet
+from backtrail_course.lms.files.name_index import Owner
 from backtrail_course.lms.files.roster import Listed
 from backtrail_course.lms.files.roster_reading import read_roster
 from backtrail_course.lms.files.sheets import write_csv
@@ -43,6 +45,7 @@ class Files(Lms):
         self.as_of = self.roster.sheet.saved if self.roster else 0
         self.upload, self._title, self._maximum = upload, column, maximum
         self._download: Download | None = None
+        self._owners: Mapping[str, str] = {}
         self._call(self.roster.lms if self.roster else CLASS_LIST)
 
     def _call(self, name: str) -> None:
@@ -54,10 +57,16 @@ class Files(Lms):
         return source.people if source else []
 
     def hand_ins(self) -> Delivery:
-        if not self._download:
+        if not (download := self._download):
             return Delivery([], [])
-        unplaced = [f"{path}: {why}" for path, why in self._download.unplaced.items()]
-        return Delivery(self._download.arrivals(), unplaced)
+        unplaced = [f"{path}: {why}" for path, why in download.unplaced.items()]
+        reassigned = [
+            download.arrival(
+                download.owner_called(name) or Owner(""), download.confirmed[path], None
+            )
+            for path, name in self._owners.items()
+        ]
+        return Delivery(download.arrivals(), unplaced, reassigned)
 
     def marks(self) -> Column:
         return self._column[1]
@@ -66,7 +75,14 @@ class Files(Lms):
     def _column(self) -> tuple[int, Column]:
         if not self.roster:
             raise UserError("there is no sheet to take the marks")
-        place, column = self.roster.column_for(self.chapter, self.course.assignments(), self._title)
+        last = read_ledger(self.course).of(self.chapter).mark_columns.get(self.name, "")
+        title = self._title or (last if self.roster.has_column(last) else None)
+        place, column = self.roster.column_for(self.chapter, self.course.assignments(), title)
+        if last and not column.is_sure:
+            raise UserError(
+                f"{self.chapter}'s marks last went to {last!r}, which is not on this sheet: "
+                f"if {column.title!r} is the column now, name it with --column"
+            )
         if self._maximum and column.maximum not in (None, self._maximum):
             raise UserError(f"{column.title!r} is out of {column.maximum:g}: leave out --out-of")
         column.maximum = column.maximum or self._maximum
@@ -93,8 +109,10 @@ class Files(Lms):
     ) -> Iterator[None]:
         """Open a download. The instructor's word on whose a path is goes into the ledger."""
         roster, assignment = self.roster, ledger.of(self.chapter)
-        if roster and teams is not None:
-            roster.form_teams(teams)
+        if roster and (teams or roster.has_column(assignment.team_column)):
+            roster.form_teams(teams or assignment.team_column)
+            assignment.team_column = teams or assignment.team_column
+        self._owners = {unit: n for unit, n in owners.items() if assignment.owners.get(unit) != n}
         titles = [
             self.chapter,
             *(p.name for p in self.course.folder("source", self.chapter).iterdir()),
@@ -104,7 +122,7 @@ class Files(Lms):
             download = self._download = Download(entries, titles, path.stat().st_mtime)
             download.sort(roster, known, assignment.owners | dict(owners))
             for unit, name in owners.items():
-                if unit not in download.units:
+                if unit not in download.confirmed:
                     raise UserError(f"--owner: {path.name} has no folder or file {unit!r}")
                 if name and not download.owner_called(name):
                     raise UserError(f"--owner: {name!r} is not one student's login, id or name")

@@ -13,6 +13,7 @@ from backtrail_course.lms.files.roster import (
     Listed,
     Roster,
     choose_column,
+    decimals_shown,
     id_in,
     labelled,
     plain_name,
@@ -139,6 +140,7 @@ class ClassList(Roster):
         for person in self.people:
             text = _STATE.sub(r"\1", self.sheet.cell(person.row, place))
             column.held[person.number] = Held(text, number(text))
+        column.decimals = decimals_shown(column)
         return place, column
 
     def _lms_column(

@@ -27,14 +27,15 @@ class Download:
     placed: dict[Owner, list[Filed]] = field(default_factory=dict)
     unplaced: dict[str, str] = field(default_factory=dict)  # why, by path
     suggestions: dict[str, str] = field(default_factory=dict)  # by path
-    units: set[str] = field(default_factory=set)  # the instructor's paths that were met
+    confirmed: dict[str, list[Filed]] = field(default_factory=dict)  # by the instructor's path
 
     def sort(self, roster: Roster | None, known: list[Listed], owners: Mapping[str, str]) -> None:
         """Place the files. `owners` is the instructor's word; `known` stands in for a roster."""
-        self.placed, self.suggestions = defaultdict(list), {}
+        self.placed, self.confirmed, self.suggestions = defaultdict(list), defaultdict(list), {}
         refused = (each.name for each in self.entries if each.leaves_folder)
         self.unplaced = dict.fromkeys(refused, "refused, its path leaves the folder")
         entries = [e for e in self.entries if e.parts and not (e.leaves_folder or e.is_litter)]
+        entries = [each for each in entries if each.name != "index.html"]  # the LMS's own list
         files = [filed_by_lms(each) or Filed(each, "", "") for each in entries]
         numbered = [each for each in files if each.number]
         coded = [each for each in files if CODE.search(each.entry.name)]
@@ -62,7 +63,8 @@ class Download:
         for file, owner in self._reader.sort([each.entry for each in files if not each.lms]):
             self._place(file, owner, file.unit)
         for owner, theirs in list(self.placed.items()):
-            if len({each.number for each in theirs if each.unit not in self.units} - {""}) > 1:
+            numbers = {e.number or e.private_number for e in theirs if e.unit not in self.confirmed}
+            if len(numbers - {""}) > 1 and (owner.number or self.lms):
                 for file in self.placed.pop(owner):
                     self._list(file, "several in the download have that name")
 
@@ -87,11 +89,11 @@ class Download:
         unit = next((each for each in (file.unit, *starts) if each and each in owners), None)
         if unit is None:
             return False
-        self.units |= {unit, file.unit}
-        file.unit, file.name = file.unit or unit, file.name or starts[unit] or parts[-1]
+        self.confirmed[unit].append(file)
+        file.unit, file.name = unit, file.name or starts[unit] or parts[-1]
         if owner := self.owner_called(owners[unit]):
             if file.number != owner.number:  # so that nothing of theirs goes back to another
-                file.number = file.page_address = ""
+                file.number = file.private_number = file.page_address = ""
             self.placed[owner].append(file)
         elif owners[unit]:
             self._list(file, f"it was given to {owners[unit]}, who is not on this roster")
@@ -127,8 +129,6 @@ class Download:
             self.placed[owner].append(file)
             return
         hinted = self._index.suggested(self._reader.without_titles(naming))
-        if not hinted and not file.lms:
-            hinted = self._index.suggested(self._reader.without_titles(file.entry.name))
         names = sorted(map(self._index.called, hinted))
         if len(names) == 1 and self.owner_called(names[0]):
             self.suggestions[file.unit] = names[0]
@@ -154,20 +154,22 @@ class Download:
             coded = {each.time for each in files if each.time and CODE.search(each.name)}
             last = max(coded or times, default=None)
             older = sorted(time for time in times if last and time < last)
-            arrival = self._arrival(owner, [each for each in files if each.time not in older], last)
+            arrival = self.arrival(owner, [each for each in files if each.time not in older], last)
             if not last and not person.is_reopened:
                 arrival.time = person.changed
                 arrival.is_late = person.is_late if arrival.is_late is None else arrival.is_late
             for time in older:
                 attempt = [each for each in files if each.time == time]
-                arrival.earlier.append(self._arrival(owner, attempt, time))
+                arrival.earlier.append(self.arrival(owner, attempt, time))
             arrivals.append(arrival)
         return arrivals
 
-    def _arrival(self, owner: Owner, files: list[Filed], time: datetime | None) -> Arrival:
+    def arrival(self, owner: Owner, files: list[Filed], time: datetime | None) -> Arrival:
         last = max(files, key=lambda each: (bool(each.lms), each.serial))
         read = partial(unpack, own_names(files, self.titles))
-        arrival = Arrival(*owner, read, last.lms, last.number, time, last.is_late, last.serial)
+        number = last.number or last.private_number
+        arrival = Arrival(*owner, read, last.lms, number, time, last.is_late, last.serial)
+        arrival.paths = sorted({each.unit for each in files})
         arrival.fetched, arrival.page_address = self.fetched, last.page_address
         return arrival
 

@@ -33,7 +33,7 @@ _BLACKBOARD = re.compile(
     r"(?:_(?P<file>.*)|\.txt)"
 )
 _BRIGHTSPACE = re.compile(
-    r"(?P<head>(?:\d+(?:-\d+)?[ _-]+)?(?P<label>.+?))[ _]*[-_][ _]*"
+    r"(?P<head>(?:(?P<user>\d+)(?:-\d+)?[ _-]+)?(?P<label>.+?))[ _]*[-_][ _]*"
     r"(?P<day>(?:[^\W\d_]+\.?[ _]\d\d?,?|\d\d?\.?[ _](?:de[ _])?[^\W\d_]+[.,]?(?:[ _]de)?)"
     r"[ _]+\d{4}),?[ _]+(?P<hour>\d\d?)\D?(?P<rest>\d\d(?i:[\s_]?[ap]\.?m\.?)?)"
     r"(?:[ _]*[-_][ _]*(?P<file>.+))?"
@@ -49,7 +49,8 @@ class Filed:
     name: str  # its path within the hand-in
     lms: str = ""
     label: str = ""  # the LMS's field for the owner, unless they are anonymous
-    number: str = ""
+    number: str = ""  # the owner's, as on the LMS's roster
+    private_number: str = ""  # one that no roster has, but that tells namesakes apart
     time: datetime | None = None
     is_late: bool | None = None
     serial: int = 0
@@ -105,6 +106,7 @@ def _timed(entry: Entry, part: str) -> Filed | None:
         day, rest = found["day"], found["rest"].replace("-", ":")
     elif found := _BRIGHTSPACE.fullmatch(part):
         file = Filed(entry, found["head"], found["file"] or "", BRIGHTSPACE, found["label"])
+        file.private_number = found["user"] or ""
         day, rest = found["day"].replace("_", " "), found["rest"].replace("_", " ")
     else:
         return None

@@ -19,6 +19,7 @@ from backtrail_course.lms.files.roster import (
     EMAIL,
     Listed,
     Roster,
+    decimals_shown,
     id_in,
     labelled,
     plain_name,
@@ -239,9 +240,7 @@ class Worksheet(Roster):
             text = sheet.cell(person.row, at.grade)
             is_locked = letters(sheet.cell(person.row, at.can_change)) in ("no", "nein")
             column.held[person.number] = Held(text, number(text), "locked in Moodle" * is_locked)
-        # It prints every mark with as many decimals as the course has chosen.
-        shown = (re.search(r"(?<=[.,])\d+$|$", each.text) for each in column.held.values())
-        column.decimals = min(2, max(len(found[0]) for found in shown if found))
+        column.decimals = decimals_shown(column)
         return at.grade, column
 
     def upload(

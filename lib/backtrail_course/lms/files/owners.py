@@ -21,6 +21,7 @@ updated work""".split()
 class _Naming(NamedTuple):
     owner: Owner | None
     is_firm: bool = False  # by a name that is whole, and neither short nor anybody's
+    is_folder: bool = False
 
 
 def by_pattern(names: Mapping[str, list[str]], index: NameIndex, among: int) -> dict[str, Owner]:
@@ -69,51 +70,62 @@ class PathReader:
 
     def _in_folder(self, entries: list[Entry], depth: int) -> dict[str, _Naming]:
         """Return whose each thing is, by path, if this folder holds different students' work."""
-        children, folders = defaultdict(list), set()
+        children = defaultdict(list)
         for entry in entries:
-            parts = entry.parts
-            children[path := "/".join(parts[: depth + 1])].append(entry)
-            folders |= {path} if depth + 1 < len(parts) else set()
-        names = {path: _stem(path, path in folders) for path in children}
-        found = {path: self._named(name) for path, name in names.items()}
-        work = [path for path in names if path in folders or CODE.search(children[path][0].name)]
-        unnamed = {
-            path: words(DATE.sub(" ", names[path])) for path in work if not found[path].owner
-        }
-        found |= {p: _Naming(o) for p, o in by_pattern(unnamed, self.index, len(work)).items()}
-        is_class = len({each.owner for each in found.values()} - {None}) > 1
-        for path, name in names.items():
-            said = words(name)
-            if is_short(said) or "".join(said) in _ANYBODYS:
-                counts = depth == 0 or (is_class and path in folders)
-                found[path] = _Naming(found[path].owner if counts else None)
-            person = self.index.people.get((found[path].owner or Owner("")).number)
-            ids = {person.login, person.email.partition("@")[0], person.handle} if person else set()
-            if path not in folders and {each.casefold() for each in ids} & {*said} & {*_ANYBODYS}:
-                found[path] = _Naming(None)
+            children["/".join(entry.parts[: depth + 1])].append(entry)
+        folders = {p for p, inner in children.items() if any(e.parts[depth + 1 :] for e in inner)}
+        found = self._side_by_side({p: _stem(p, p in folders) for p in children}, folders, depth)
         has_students = any(each.owner for each in found.values())
         for path in (each for each in folders if len(each) < MOST_PATH_CHARACTERS // 2):
-            inside, (owner, is_firm) = self._in_folder(children[path], depth + 1), found[path]
+            inside, (owner, is_firm, _) = self._in_folder(children[path], depth + 1), found[path]
             named = {each.owner for each in inside.values() if each.owner}
             firm = {each.owner for each in inside.values() if each.owner and each.is_firm}
             if owner and is_firm and not (owner.team and len(firm) > 1):
                 if not all(self.index.is_within(each, owner) for each in firm):
                     found[path] = _Naming(None)
-            elif len(firm if has_students else named) > 1 or not (
-                has_students or self.index.suggested(names[path])
-            ):
-                del found[path]
-                found |= inside
+                continue
+            if len(firm if has_students else named) < 2:
+                if owner or self.index.suggested(_stem(path, True)):
+                    continue
+                if has_students:  # it may be a stranger's, so a file's name in it is only a hint
+                    if not any(self.index.suggested(each.removeprefix(path)) for each in inside):
+                        continue
+                    inside = {
+                        p: n if n.is_firm and n.is_folder else _Naming(None)
+                        for p, n in inside.items()
+                    }
+            del found[path]
+            found |= inside
         return found
 
-    def _named(self, name: str) -> _Naming:
+    def _side_by_side(
+        self, names: dict[str, str], folders: set[str], depth: int
+    ) -> dict[str, _Naming]:
+        """Return whom the names of the things in one folder mean, by path."""
+        owners = {path: self._named(name) for path, name in names.items()}
+        work = [path for path in names if path in folders or CODE.search(path.rpartition("/")[2])]
+        unnamed = {path: words(DATE.sub(" ", names[path])) for path in work if not owners[path]}
+        patterned = by_pattern(unnamed, self.index, len(work))
+        owners |= patterned
+        is_class, found = len(set(owners.values()) - {None}) > 1, {}
+        for path, owner in owners.items():
+            said, is_folder = words(names[path]), path in folders
+            common = (self.index.owner(word) for word in said if word in _ANYBODYS)
+            is_slight = is_short(said) or "".join(said) in _ANYBODYS
+            is_lone = is_slight and depth > 0 and not (is_class and is_folder)
+            if is_lone or (not is_folder and owner in common):
+                owner = None
+            found[path] = _Naming(owner, not is_slight and path not in patterned, is_folder)
+        return found
+
+    def _named(self, name: str) -> Owner | None:
         """Return whom the name means: as it is, or less the assignment's name and a date."""
         undated = DATE.sub(" ", name)
         rests = (name, undated, _MORE_DATES.sub(" ", undated))
         for text in (name, *map(self.without_titles, rests)):
             if self.index.meant(words(text)) and (text is name or not is_short(words(text))):
-                return _Naming(self.index.owner(text), True)
-        return _Naming(None)
+                return self.index.owner(text)
+        return None
 
 
 def _stem(path: str, is_folder: bool) -> str:

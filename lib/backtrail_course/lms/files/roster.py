@@ -48,6 +48,9 @@ class Roster(ABC):
         """What goes between the cells of the file that `upload` makes."""
         return ","
 
+    def has_column(self, label: str) -> bool:
+        return bool(label) and letters(label) in map(letters, self.sheet.rows[self.header])
+
     def form_teams(self, label: str) -> None:
         """Put people in the teams that the column with this label gives them."""
         column = labelled(self.sheet, self.header, re.escape(letters(label)))
@@ -112,6 +115,12 @@ def id_in(sheet: Sheet, row: int, column: int | None) -> str:
 def team_in(cell: str) -> str:
     """Return the team's name, or "" for each way of saying that there is no team."""
     return "" if re.fullmatch(_NO_TEAM, letters(cell)) else filled_in(cell)
+
+
+def decimals_shown(column: Column) -> int:
+    """Return the most decimals that any of the column's marks has, up to the two that we send."""
+    marks = (each.text for each in column.held.values() if each.value is not None)
+    return min(2, max((len(re.sub(r"^.*[.,]|^\d+$", "", mark)) for mark in marks), default=2))
 
 
 def choose_column(
