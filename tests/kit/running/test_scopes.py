@@ -1,10 +1,10 @@
 import ast
 import inspect
 import symtable
+import textwrap
 
 import pytest
 
-from backtrail.running import outline
 from backtrail.running.mentions import Mentions
 
 FUNCTIONS = [
@@ -16,7 +16,7 @@ FUNCTIONS = [
     "def f():\n class C(D):\n  a = b = 1\n  c = b\n  def g(self): return a",
     "def f():\n match a:\n  case [*b, {1: c, **d}]: return b, c, d, e",
     "def f():\n import a.b\n try: a.b\n except c as d: return d",
-    inspect.getsource(outline.Outline),
+    inspect.getsource(textwrap.TextWrapper),
 ]
 
 

@@ -342,7 +342,7 @@ def crashes(n, cols=()):
     for col in range(n):
         if safe(cols, col):
             crashes(n, [*cols, col])
-    return [[1 // (2 - len(cols)) for _ in cols]]
+    return [[1 / (2 - len(cols)) for _ in cols]]
 
 
 def no_base_case(n):
