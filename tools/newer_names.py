@@ -9,6 +9,7 @@ import importlib
 import inspect
 import json
 import pkgutil
+import re
 import subprocess
 import sys
 import warnings
@@ -43,12 +44,15 @@ def modules(names: list[str]) -> Iterator[tuple[str, ModuleType | None]]:
 
 
 def keywords(full: str, function: object) -> Names:
-    with suppress(Exception):  # it has no signature that can be read
+    try:
         found = inspect.signature(function).parameters.values()  # type: ignore[arg-type]
         names = [p.name for p in found if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
-        short = full.rpartition(".")[2]
-        return {f"{full}({name}=)": f"{short}({name}=)" for name in names if name != "self"}
-    return {}
+    except Exception:  # as for `reduce`, whose default cannot be written as Python
+        text = getattr(function, "__text_signature__", None)
+        by_keyword = text.rpartition("/")[2] if isinstance(text, str) else ""
+        names = re.findall(r"[(,]\s*(\w+)(?=[=,)])", by_keyword)
+    short = full.rpartition(".")[2]
+    return {f"{full}({name}=)": f"{short}({name}=)" for name in names if name != "self"}
 
 
 def library() -> tuple[Names, list[str]]:

@@ -109,7 +109,8 @@ def read_marks(
             mark.status = Status.AWAITING
             causes = [each.hold for each in record.marks if each.name in waiting] if record else []
             asked = f"mark or resolve {', '.join(waiting)} in formgrader"
-            mark.reason = ". ".join([asked, *filter(None, dict.fromkeys(causes))])
+            sentences = [asked, *filter(None, dict.fromkeys(causes))]
+            mark.reason = ". ".join(each.removesuffix(".") for each in sentences)
     return marks
 
 

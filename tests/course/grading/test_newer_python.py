@@ -8,6 +8,8 @@ from backtrail.running.cells import Unreadable
 from backtrail_course.authoring.built_in import lesson
 from backtrail_course.copying.fingerprints import Codebase
 from backtrail_course.grading.newer import rewriting
+from backtrail_course.grading.newer.behaviours import behaviours_behind
+from backtrail_course.grading.newer.names import may_use_newer
 from backtrail_course.grading.newer.syntax import runnable
 from backtrail_course.starting.samples import answers_with
 from courses import FIRST, run
@@ -112,6 +114,14 @@ HELD = {
     "Fraction.__format__": perms_with("f'{Fraction(1):.2f}'", "from fractions import Fraction"),
     "math.fma": perms_with("assert T[0]", "import math\nT = [0]\nT[0] = math.fma(1, 1, 1)"),
     "typing.override": perms_with("A", "import typing\nclass A:\n  @typing.override\n  def f(): 1"),
+    "reduce(initial=)": perms_with("reduce(max, s, initial='')", "from functools import reduce"),
+    "functools.Placeholder": perms_with(
+        "R(3)", "from functools import partial, Placeholder as _\nR = partial(range, 0, _, 2)"
+    ),
+    "heapq.heappop_max": perms_with("abs([1])", "from heapq import heappop_max as abs"),
+    "slices as keys": perms_with("{}[0:1] = s"),
+    r"\z in a regular expression": perms_with(r"re.findall(r'.\z', s)", "import re"),
+    "eval of a function's variable within a comprehension": perms_with("[eval(e) for e in 's']"),
     "operator.is_none": perms_with(
         "try: operator.is_none(s)\n    except Exception: return []", "import operator"
     ),
@@ -119,6 +129,7 @@ HELD = {
 SCORED = {
     "typo": (perms_with("math.sumprd([1], [2])", "import math"), 20),
     "keyword-typo": (perms_with("'a'.replace('a', 'b', cont=1)  # count"), 20),
+    "eval-typo": (perms_with("[eval(e) for e in 't']"), 20),
     "own-attribute": (perms_with("[].is_integer()"), 20),
     "unused": (perms_with("floor(1)", "from math import fma, floor\nprint(t'', fma)"), 24),
     "fallback": (perms_with("try: math.fma\n    except Exception: pass", "import math"), 24),
@@ -139,9 +150,11 @@ def test_a_newer_name_holds_a_mark_only_if_it_may_have_cost_it(scratch):
         assert f"uses {name}, which the grader's Python 3.11 lacks" in results[student].lost[0]
     for student, (_, score) in SCORED.items():
         assert results[student].after == (score, set()), student
-    assert run(scratch.root, "backtrail", "export", FIRST, "--output", "marks.csv").returncode == 0
+    exported = run(scratch.root, "backtrail", "export", FIRST, "--output", "marks.csv")
+    assert exported.returncode == 0
     rows = {row.split(",")[0]: row for row in (scratch.root / "marks.csv").read_text().split("\n")}
     assert "awaiting" in rows["held0"]
+    assert ".." not in exported.stdout + exported.stderr
     assert "awaiting" not in rows["typo"]
 
 
@@ -153,6 +166,7 @@ def test_an_instructors_own_tests_get_the_same_treatment(scratch):
         'def f(x: int) -> Later: return int(f"{"4"}")',
         "held": "import math\ndef f(x: int): return math.sumprod([x], [2])",
         "held-above": "import math\nmath.sumprod([], [])\ndef f(x: int): return 4",
+        "blank": "from functools import partial, Placeholder as _\nf = partial(pow, _, 2)",
         "wrong": "import math\ndef f(x: int): return 5\nmath.sumprod([], [])",
         "unused": "from itertools import batched\ndef f(x: int): return 4",
     }
@@ -161,6 +175,25 @@ def test_an_instructors_own_tests_get_the_same_treatment(scratch):
         "lazy": (2, set()),
         "held": (1, {"t0"}),
         "held-above": (0, {"t0", "t1"}),
+        "blank": (0, {"t0", "t1"}),
         "wrong": (1, set()),
         "unused": (2, set()),
     }
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "{slice(1): 1}",
+        "import fractions; fractions.Fraction('1 / 2')",
+        "import random; random.expovariate()",
+        "import array; array.array[int]",
+        "import types; types.SimpleNamespace({'a': 1})",
+        "f'{0.5:.6_f}'",
+    ],
+)
+def test_what_later_became_legal_is_known_by_its_error(code):
+    with pytest.raises((TypeError, ValueError)) as raised:
+        exec(code, {})
+    assert may_use_newer([code])
+    assert len(list(behaviours_behind(raised.value, sys._getframe()))) == 1

@@ -20,6 +20,8 @@ from backtrail_course.grading.judging import GLIMPSE
 from backtrail_course.grading.newer.names import (
     T_STRINGS,
     may_use_newer,
+    newer_behaviours,
+    newer_imports,
     newer_names,
     newer_variables,
 )
@@ -56,13 +58,15 @@ class Holds:
                     list(watched.lines(task, request, len(inputs)))
                 seen += watched.worker.sightings()
         reached = (outline.reach(task.name, each).statements for each in outline.moments(task.name))
-        needed = [outline.statements[index] for index in set().union(*reached)]
-        return self._cause(
+        indexes = set().union(*reached)
+        needed = [outline.statements[index] for index in indexes]
+        met = (
             name
             for file, line, name in seen
             if not file
             or any(file == f"<cell {s.cell}>" and s.line <= line <= _end(s) for s in needed)
         )
+        return self._cause([*met, *self._imports_read(outline, indexes)])
 
     def of_tests(
         self, bench: Bench, cells: Mapping[int, PlainCell], failed: list[int]
@@ -77,7 +81,8 @@ class Holds:
         for index in failed:
             own = [(n, s) for n, s in enumerate(outline.statements) if indexes[s.cell] == index]
             reached = (outline.reach(name, n).statements for n, s in own for name in names_in(s))
-            needed = [outline.statements[n] for n in set().union(*reached)]
+            relied_on = set().union(*reached)
+            needed = [outline.statements[n] for n in relied_on]
             # An error ends a cell, so it costs the statements below it too.
             earlier = (
                 name
@@ -85,11 +90,20 @@ class Holds:
                 for line, name in seen.get(indexes[s.cell], [])
                 if line <= _end(s)
             )
-            causes[index] = self._cause([*(name for _, name in seen.get(index, [])), *earlier])
+            met = (name for _, name in seen.get(index, []))
+            causes[index] = self._cause([*met, *earlier, *self._imports_read(outline, relied_on)])
         return causes
 
+    def _imports_read(self, outline: Outline, indexes: Iterable[int]) -> set[str]:
+        """Return the variables that these statements read, and that a newer import should set.
+
+        No error need show it, since the variable may have another value, as IPython's `_` has.
+        """
+        read = {name for index in indexes for name in outline.mentions[index].uses}
+        return read & newer_imports(self._written).keys()
+
     def _cause(self, wanted: Iterable[str]) -> str:
-        variables, since = newer_variables(self._written), newer_names()
+        variables, since = newer_variables(self._written), newer_names() | newer_behaviours()
         names = {variables.get(name, name) for name in wanted} & since.keys()
         if not names:
             return ""

@@ -7,12 +7,13 @@ import ast
 import pkgutil
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import accumulate
 
 from backtrail.running.statements import parse
+from backtrail_course.grading.newer.behaviours import BEHAVIOURS
 
 T_STRINGS = "string.templatelib"  # `rewriting` turns a t-string into an import of it
 _T_STRING = re.compile(r"""(?i)(?<![\w'\\])(r?t|tr)["']""")
@@ -26,11 +27,19 @@ def newer_names() -> dict[str, str]:
     return {name: since for since, name in rows if int(since[2:]) > sys.version_info.minor}
 
 
+def newer_behaviours() -> dict[str, str]:
+    """Return what became legal after this Python, with the version that allows it."""
+    minor = sys.version_info.minor
+    return {name: each.since for name, each in BEHAVIOURS.items() if int(each.since[2:]) > minor}
+
+
 def may_use_newer(sources: Iterable[str]) -> bool:
     """Return False if the code spells no newer name, which spares a second run of it."""
     text = "\n".join(sources)
     words = {*re.findall(r"\w+", text), *(f".{each}" for each in re.findall(r"\. *(\w+)", text))}
-    return bool(_T_STRING.search(text)) or any(needed <= words for needed in _spellings())
+    patterns = [_T_STRING.pattern, *(BEHAVIOURS[name].code for name in newer_behaviours())]
+    is_spelt = any(needed <= words for needed in _spellings())
+    return is_spelt or any(re.search(pattern, text) for pattern in patterns)
 
 
 @cache
@@ -55,7 +64,7 @@ def without_newer_imports(source: str) -> str:
     """Return the code less its top-level imports of newer names, so that only a use fails."""
 
     def shortened(match: re.Match[str]) -> str:
-        for tree in _imports(match[0]):
+        for tree in _imports([match[0]]):
             kept = [alias for alias in tree.names if not _lacking(tree, alias)]
             if kept != tree.names:
                 tree.names = kept
@@ -65,25 +74,30 @@ def without_newer_imports(source: str) -> str:
     return _IMPORT.sub(shortened, source)
 
 
-def newer_variables(sources: Iterable[str]) -> dict[str, str]:
+def newer_imports(sources: Iterable[str]) -> dict[str, str]:
+    """Return the newer names that this code imports one by one, by variable."""
+    return {
+        alias.asname or alias.name.partition(".")[0]: name
+        for tree in _imports(sources)
+        for alias in tree.names
+        if (name := _lacking(tree, alias))
+    }
+
+
+def newer_variables(sources: Sequence[str]) -> dict[str, str]:
     """Return the newer names that this code would have as variables, by variable."""
-    found, opened = {}, {"builtins"}
-    for text in _IMPORT.findall("\n".join(sources)):
-        for tree in _imports(text):
-            for alias in tree.names:
-                if alias.name == "*":
-                    opened.add(getattr(tree, "module", ""))
-                elif name := _lacking(tree, alias):
-                    found[alias.asname or alias.name.partition(".")[0]] = name
+    stars = (tree for tree in _imports(sources) if tree.names[0].name == "*")
+    opened = {"builtins", *(getattr(tree, "module", "") for tree in stars)}
     parts = {name: name.rpartition(".") for name in newer_names()}
-    return {last: name for name, (home, _, last) in parts.items() if home in opened} | found
+    found = {last: name for name, (home, _, last) in parts.items() if home in opened}
+    return found | newer_imports(sources)
 
 
-def _imports(text: str) -> Iterator[ast.Import | ast.ImportFrom]:
-    trees = parse(text)
-    for tree in trees if isinstance(trees, list) else []:
-        if isinstance(tree, ast.Import | ast.ImportFrom):
-            yield tree
+def _imports(sources: Iterable[str]) -> Iterator[ast.Import | ast.ImportFrom]:
+    for trees in map(parse, _IMPORT.findall("\n".join(sources))):
+        for tree in trees if isinstance(trees, list) else []:
+            if isinstance(tree, ast.Import | ast.ImportFrom):
+                yield tree
 
 
 def _lacking(tree: ast.Import | ast.ImportFrom, alias: ast.alias) -> str:

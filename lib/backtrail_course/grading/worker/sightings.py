@@ -10,6 +10,8 @@ from traceback import walk_stack
 from types import FrameType, ModuleType
 from typing import Any
 
+from backtrail_course.grading.newer.behaviours import behaviours_behind
+
 MOST_SIGHTINGS = 1000
 
 Sighting = tuple[str, int, str]
@@ -29,7 +31,7 @@ class Sightings:
             is_module = frame.f_code.co_filename.startswith(self._folder)
             return self._trace if is_module or frame.f_globals is self._variables else None
         if event == "exception" and len(self.found) < MOST_SIGHTINGS:
-            for name in _wanted(arg[1], frame):
+            for name in chain(_wanted(arg[1], frame), behaviours_behind(arg[1], frame)):
                 file, line = "", 0
                 for caller, number in walk_stack(frame):
                     if caller.f_globals is self._variables and caller.f_code.co_name == "<module>":
