@@ -105,7 +105,23 @@ def test_no_hidden_constant_reaches_the_student_and_honest_errors_are_explained(
         told = notebook.read_text() + scratch.feedback(student, NAME)
         assert "31337" not in told, student
         assert "62674" not in told, student
-    assert (results["print"].score, results["stderr"].score, results["crashes"].score) == (1, 0, 1)
+    assert (results["print"].score, results["stderr"].score, results["crashes"].score) == (1, 1, 1)
     assert "IndexError: the details are left out" in scratch.feedback("crashes", NAME)
     assert "AssertionError: large inputs give …!" in scratch.feedback("repr", NAME)
     assert "ZeroDivisionError: division by zero" in scratch.feedback("wrong", NAME)
+
+
+def test_stderr_costs_marks_only_if_the_instructors_code_writes_it(scratch):
+    complains = "import sys\nf(1)\nprint('too slow', file=sys.stderr)"
+    set_assignment(scratch, "assert f(2) == 4", complains)
+    noisy = "import logging, sys, warnings\ndef f(x):\n    %s\n    return 2 * x"
+    answers = {
+        "warns": noisy % "warnings.warn('old', stacklevel=2)",
+        "logs": noisy % "logging.warning('here')",
+        "floods": noisy % "sys.stderr.write('x' * 50_000)",
+        "module": "from own import f",
+    }
+    scratch.hand_in_file("module", "own.py", answers["warns"], NAME)
+    hand_in(scratch, answers)
+    for student in answers:
+        assert scratch.scores(student, NAME) == {"t0": 1, "t1": 0}, student

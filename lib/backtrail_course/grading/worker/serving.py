@@ -23,7 +23,7 @@ from backtrail.running.program import Position, Program
 from backtrail_course.grading.worker.annotations import forgive_annotations
 from backtrail_course.grading.worker.equality import EqualityScreen
 from backtrail_course.grading.worker.scratch_files import adapt_modules, settle_in
-from backtrail_course.grading.worker.shell import Shell
+from backtrail_course.grading.worker.shell import Shell, is_students
 from backtrail_course.grading.worker.sightings import Sightings
 
 RECURSION_LIMIT = 3000  # as in a Jupyter kernel
@@ -34,7 +34,7 @@ class Server(ast.NodeTransformer):
         self.shell = Shell.instance()
         self.shell.user_ns["backtrail"] = backtrail
         sys.setrecursionlimit(RECURSION_LIMIT)
-        self.screen, self.role = EqualityScreen([]), "student"
+        self.screen = EqualityScreen([])
 
     def serve(self, channel: socket.socket) -> None:
         self.channel = channel
@@ -99,19 +99,20 @@ class Server(ast.NodeTransformer):
 
     def visit_Module(self, tree: ast.Module) -> ast.Module:
         """Adapt a cell that the shell is about to run."""
-        if self.role != "student":
-            self.screen.add_to(tree, is_test=self.role == "test")
+        if self.shell.role != "student":
+            self.screen.add_to(tree, is_test=self.shell.role == "test")
         if not self.shell.compile.flags & __future__.annotations.compiler_flag:
             forgive_annotations(tree)
         return tree
 
     def _adapt_module(self, tree: ast.Module, file: str) -> None:
+        is_students[os.path.abspath(file)] = file not in self.screen.given_files
         if file in self.screen.given_files:
             self.screen.add_to(tree, is_test=False)
         forgive_annotations(tree)
 
     def run_cell(self, source: str, seconds: float, role: str) -> None:
-        self.role = role
+        self.shell.role = role
         self.shell.user_ns["__name__"] = "__main__"
         sys.modules["__main__"] = self.shell.user_module
         self.reply(self.shell.outputs_of(source, seconds))

@@ -4,6 +4,7 @@ import base64
 import io
 import sys
 from contextlib import redirect_stderr, redirect_stdout
+from traceback import walk_stack
 from types import ModuleType
 from typing import Any
 
@@ -21,11 +22,18 @@ MOST_STREAM_CHARACTERS = 20_000
 MOST_PICTURE_CHARACTERS = 500_000
 
 _outputs: list[tuple[str, Any]] = []  # of the cell that is running: a kind, and its content
+is_students: dict[str, bool] = {}  # by the name under which a cell or module was compiled
+
+
+def _is_student_writing() -> bool:
+    """Return whether the innermost code on the stack, libraries apart, is the student's."""
+    files = (frame.f_code.co_filename for frame, _ in walk_stack(sys._getframe()))
+    return next((is_students[file] for file in files if file in is_students), False)
 
 
 class _Bytes(io.RawIOBase):
     def __init__(self, name: str) -> None:
-        self.name, self.room = name, MOST_STREAM_CHARACTERS
+        self.name, self.room = name, dict.fromkeys(["stdout", "stderr"], MOST_STREAM_CHARACTERS)
 
     def writable(self) -> bool:
         return True
@@ -34,11 +42,13 @@ class _Bytes(io.RawIOBase):
         return 1 if self.name == "stdout" else 2
 
     def write(self, data: Any) -> int:
-        if self.room > 0 and data:
-            earlier = _outputs.pop()[1] if _outputs and _outputs[-1][0] == self.name else ""
+        # Any stderr fails a test, which only the instructor's code may mean to do.
+        kind = "stdout" if self.name == "stdout" or _is_student_writing() else "stderr"
+        if self.room[kind] > 0 and data:
+            earlier = _outputs.pop()[1] if _outputs and _outputs[-1][0] == kind else ""
             text = bytes(data).decode(errors="replace")
-            _outputs.append((self.name, earlier + text[: self.room]))
-            self.room -= len(text)
+            _outputs.append((kind, earlier + text[: self.room[kind]]))
+            self.room[kind] -= len(text)
         return len(data)
 
 
@@ -77,6 +87,11 @@ class Shell(InteractiveShell):
             display_pub_class=_Displays,
         )
         self.user_ns.update(exit=sys.exit, quit=sys.exit)
+        self.role = "student"  # of the cell that is running
+
+    async def run_ast_nodes(self, nodelist: Any, cell_name: str, *args: Any, **options: Any) -> Any:
+        is_students[cell_name] = self.role == "student"
+        return await super().run_ast_nodes(nodelist, cell_name, *args, **options)
 
     def transform_cell(self, raw_cell: str) -> str:
         if is_slow_to_translate(raw_cell):
