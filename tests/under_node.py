@@ -26,7 +26,7 @@ for (const request of JSON.parse(readFileSync("requests.json"))) {
   outputs = [];
   const began = performance.now(), ok = answer(JSON.stringify(request));
   const seconds = (performance.now() - began) / 1000;
-  outputs = outputs.filter((each) => !["at", "uses"].includes(each.kind));
+  outputs = outputs.filter((each) => each.kind !== "at");
   console.log(JSON.stringify({ ok, seconds, outputs }));
 }
 """

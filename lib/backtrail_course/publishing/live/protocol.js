@@ -62,7 +62,6 @@
  *   | {kind: "player", show: object, invitation?: string}
  *   | {kind: "choices"} & Choices
  *   | {kind: "trouble", key: string, text: string}
- *   | {kind: "uses", cells: Record<string, string[]>}
  *   | {kind: "at", key: string}} Output
  */
 

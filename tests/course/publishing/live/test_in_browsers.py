@@ -143,7 +143,9 @@ def test_a_student_solves_stops_reloads_and_is_graded(week, book):
 
     week.reload()
     assert code(second) == FOUR_TIMES
-    expect(second.locator(".live-status")).to_have_text("Passed")
+    expect(second.locator(".live-status")).to_contain_text("Check again")
+    run(second)
+    expect(week.locator(".live-answer .live-status")).to_have_text(["Passed"] * 2, timeout=60_000)
     text = downloaded(week, button(week, "Download my notebook"))
     edits = {"twice": TWICE, "four_times": FOUR_TIMES, "reflection": "Because 2 × 2 = 4."}
     [reads] = [cell.id for cell in release_with(book).cells if "words.txt" in cell.source]
@@ -306,23 +308,27 @@ def test_opened_from_disk_it_says_what_to_do(page, book):
     assert page.errors == []
 
 
-def test_passed_lasts_only_while_what_it_relies_on_is_unchanged(week):
+def test_passed_lasts_only_until_any_code_is_edited_and_is_then_checked_again(week):
     first, second = answer(week), answer(week, 1)
+    statuses, again = (
+        week.locator(".live-answer .live-status"),
+        "Check again: another cell has changed",
+    )
     write(first, TWICE)
+    run(first)
     write(second, FOUR_TIMES)
-    run(first), run(second)
-    statuses = week.locator(".live-answer .live-status")
-    expect(statuses).to_have_text(["Passed", "Passed"])
-    write(first, "def twice(n):\n    return n")
-    expect(statuses).to_have_text(["Not checked yet", "Not checked yet"])
-    week.reload()
-    expect(week.locator(".live-desk .live-progress").first).to_have_text("0 of 2 passed")
-    write(first, TWICE)
-    write(second, "def four_times(n):\n    return 4 * n")
-    expect(statuses).to_have_text(["Passed", "Not checked yet"])
-    write(second, "def four_times(n):\n    return 4 * n\ntwice = four_times")
+    expect(statuses).to_have_text([again, "Not checked yet"])
     run(second)
-    expect(statuses).to_have_text(["Not checked yet", "Passed"])
+    expect(statuses).to_have_text(["Passed", "Passed"], timeout=60_000)
+    write(second, "def four_times(n):\n    return 4 * n\ndef twice(n):\n    return n")
+    week.reload()
+    progress = week.locator(".live-desk .live-progress").first
+    expect(progress).to_have_text("0 of 2 passed, 1 to check again")
+    run(second)
+    expect(statuses).to_have_text(["Not right yet", "Passed"], timeout=60_000)
+    expect(first).to_contain_text("but fails now")
+    write(second, FOUR_TIMES)
+    expect(statuses).to_have_text(["Not checked yet", "Not checked yet"])
 
 
 def moodle(revision, resource=20):

@@ -6,7 +6,7 @@
 import { CodeCell } from "./code_cell.js";
 import { button } from "./dom.js";
 import { Outputs } from "./outputs.js";
-import { editsIn, noteUses, saveResult, standingOf, STANDINGS } from "./progress.js";
+import { editsIn, saveResult, standingOf, STANDINGS } from "./progress.js";
 
 export class AnswerCell extends CodeCell {
   /** @type {CodeCell[]} */
@@ -14,6 +14,7 @@ export class AnswerCell extends CodeCell {
   #watched = new Outputs(() => this.#watch());
   /** @type {string | null} the source that was last watched */
   #played = null;
+  #unseen = new Outputs(() => {});
   #store;
 
   /** @param {Work} work @param {Runner} runner @param {Store} store */
@@ -40,25 +41,48 @@ export class AnswerCell extends CodeCell {
     return canWatch ? [check, button("Watch", () => this.#watch())] : [check];
   }
 
-  /** Runs the answer and then its tests, as far as the first that fails. @param {Ask} ask */
+  /** @param {Ask} ask */
   async carryOut(ask) {
     this.runner.unmark();
     this.#watched.clear();
+    const ok = await this.#check(ask, this.outputs);
+    if (ok) this.runner.renewAll();
+    return ok;
+  }
+
+  /** Checks again, out of sight, an answer that passed before another cell was edited. */
+  renew() {
+    const isInDoubt = () => standingOf(this.#store, this.plan.key) === "doubted";
+    /** @param {Ask} ask */
+    const work = async (ask) => {
+      const ok = !isInDoubt() || (await this.#check(ask, this.#unseen));
+      const text = "It passed before another cell was edited, but fails now. Check shows why.";
+      if (!ok) {
+        this.outputs.clear();
+        this.outputs.show({ kind: "notice", text });
+      }
+      return ok;
+    };
+    if (isInDoubt()) this.runner.add({ cell: this, outputs: this.#unseen, work, isUnasked: true });
+  }
+
+  /**
+   * Runs the answer and then its tests, as far as the first that fails.
+   * @param {Ask} ask @param {Outputs} outputs
+   */
+  async #check(ask, outputs) {
     const edits = editsIn(this.#store);
     const requests = [this, ...this.tests].map((cell) =>
       this.runner.request(cell === this ? "run" : "test", cell, this.outputs.picks),
     );
-    // Python tells what a check relies on. A hand-made test may rely on any cell above it.
-    const handMade = requests.filter((_, at) => at && !this.tests[at - 1].plan.isCheck);
-    const uses = [this.plan.key, ...handMade.flatMap((each) => each.earlier.map(({ key }) => key))];
+    // Any cell that is run may change the verdict. A hand-made test runs none below it.
+    const uses = requests.flatMap(({ earlier, cell, later }, at) =>
+      [...earlier, cell, ...(this.tests[at - 1]?.plan.isCheck ? later : [])].map(({ key }) => key),
+    );
     let ok = true;
     let reports = 0;
     for (const request of requests) {
       const ran = await ask(request, (output) => {
-        if (output.kind === "uses") {
-          uses.push(...(output.cells[this.plan.key] ?? []));
-          noteUses(this.#store, output.cells);
-        }
         if (output.kind !== "report") return;
         reports += 1;
         // An optional exercise fails without raising an error.
@@ -67,7 +91,7 @@ export class AnswerCell extends CodeCell {
       ok &&= ran;
       if (!ok) break;
     }
-    if (ok && !reports) this.outputs.show({ kind: "notice", text: "✓ Its tests raised no error." });
+    if (ok && !reports) outputs.show({ kind: "notice", text: "✓ Its tests raised no error." });
     saveResult(this.#store, this.plan.key, { passed: ok, uses, edits });
     return ok;
   }

@@ -100,7 +100,7 @@ export class CodeCell {
     let isSilent = true;
     try {
       const ok = await ask(request, ({ kind }) => {
-        if (kind === "at" || kind === "uses") return;
+        if (kind === "at") return;
         isSilent = false;
         this.#built?.remove();
       });
@@ -110,6 +110,9 @@ export class CodeCell {
       this.#keepPlot();
     }
   }
+
+  /** Called when an answer on the page has passed. */
+  renew() {}
 
   /** What the build showed gives way to the reader's own run, unless it is a plot. */
   #keepPlot() {

@@ -3,18 +3,19 @@
 import { make } from "./dom.js";
 import { onChangeElsewhere, Store } from "./storage.js";
 
-/** @typedef {"blank" | "edited" | "failed" | "passed"} Standing */
+/** @typedef {"blank" | "edited" | "failed" | "doubted" | "passed"} Standing */
 
 /** @type {Record<Standing, string>} */
 export const STANDINGS = {
   blank: "Not started",
   edited: "Not checked yet",
   failed: "Not right yet",
+  doubted: "Check again: another cell has changed",
   passed: "Passed",
 };
 
 /**
- * What a check found. It counts only while the cells that it relies on are as they were.
+ * What a check found. It counts only while the cells that it ran are as they were.
  * @typedef {object} Result
  * @property {boolean} passed
  * @property {string[]} uses the keys of those cells
@@ -47,17 +48,6 @@ function resultOf(store, key) {
 }
 
 /**
- * An edit elsewhere may have made an answer rely on one more cell.
- * @param {Store} store @param {Record<string, string[]>} cells what each answer relies on now
- */
-export function noteUses(store, cells) {
-  for (const [key, uses] of Object.entries(cells)) {
-    const result = resultOf(store, key);
-    if (result) saveResult(store, key, { ...result, uses: [...result.uses, ...uses] });
-  }
-}
-
-/**
  * Opens a chapter's store. Earlier books kept a result as a word and the text that was checked.
  * @param {string} chapter
  */
@@ -75,11 +65,12 @@ export function openStore(chapter) {
 /** @param {Store} store @param {string} key @returns {Standing} */
 export function standingOf(store, key) {
   const result = resultOf(store, key);
-  const holds = result?.uses.every((each) => {
-    const work = store.read("work", each);
-    return result.edits[each] === (work === null ? undefined : checksum(work));
-  });
-  if (holds && result?.passed) return "passed";
+  const isUnchanged = (/** @type {string} */ cell) => {
+    const work = store.read("work", cell);
+    return result?.edits[cell] === (work === null ? undefined : checksum(work));
+  };
+  const holds = result?.uses.every(isUnchanged);
+  if (result?.passed && isUnchanged(key)) return holds ? "passed" : "doubted";
   if (store.read("work", key) === null) return "blank";
   return holds ? "failed" : "edited";
 }
@@ -90,7 +81,9 @@ export function progressOf(store, keys) {
   const passed = standings.filter((standing) => standing === "passed").length;
   const parts = standings.map((standing) => make("i", { className: `live-${standing}` }));
   const meter = make("span", { className: "live-meter", ariaHidden: "true" }, ...parts);
-  return [meter, `${passed} of ${keys.length} passed`];
+  const doubted = standings.filter((standing) => standing === "doubted").length;
+  const rest = doubted ? `, ${doubted} to check again` : "";
+  return [meter, `${passed} of ${keys.length} passed${rest}`];
 }
 
 /** @param {HTMLElement} place on a card of the map, naming a chapter and its exercises */

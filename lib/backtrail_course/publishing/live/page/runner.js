@@ -12,6 +12,7 @@ import { Interrupted } from "./python.js";
  * @property {CodeCell} cell whose button was pressed
  * @property {Outputs} outputs
  * @property {(ask: Ask) => Promise<boolean>} work resolves to whether all went well
+ * @property {boolean} [isUnasked] whether it gives way to what the reader asks for
  */
 /** @typedef {(request: Request, see?: (output: Output) => void) => Promise<boolean>} Ask */
 
@@ -46,9 +47,14 @@ export class Runner {
   /** @param {Job} job It takes the place of one that is still waiting to fill the same outputs. */
   add(job) {
     this.#jobs = this.#jobs.filter((each, at) => at === 0 || each.outputs !== job.outputs);
-    this.#jobs.push(job);
+    const unasked = this.#jobs.findIndex((each, at) => at > 0 && each.isUnasked);
+    this.#jobs.splice(unasked < 0 || job.isUnasked ? this.#jobs.length : unasked, 0, job);
     if (this.#jobs.length === 1) this.#workThrough();
     else if (this.#jobs[0].cell !== job.cell) job.cell.setBusy("Waiting for another cell…");
+  }
+
+  renewAll() {
+    for (const cell of this.#cells) cell.renew();
   }
 
   stop() {
@@ -83,7 +89,7 @@ export class Runner {
         if (!above?.isEdited || told.has(above)) return;
         told.add(above);
         outputs.add(pointer(above, `In ${above.name}, ${output.text}.`));
-      } else if (output.kind !== "uses") {
+      } else {
         outputs.show(output);
         if ("mark" in output && output.mark) this.#mark(output.mark, request, cell, outputs);
       }

@@ -14,7 +14,7 @@ from backtrail.running.beginning import find_beginning
 from backtrail.running.mentions import Mentions
 from backtrail.running.program import MODULE_NAME, Position, Program, file_of
 from backtrail.running.reachable import reachable_code
-from backtrail.running.requirements import Answer, module_on_disk
+from backtrail.running.requirements import module_on_disk
 from backtrail.running.statements import as_python, parse, with_plain_spaces, without_magics
 
 
@@ -94,10 +94,6 @@ class Notebook:
         value = last.value if isinstance(last, ast.Expr) else None
         exec(compile(ast.Module(body[:-1] if value else body, []), file, "exec"), variables)
         return value and eval(compile(ast.Expression(value), file, "eval"), variables)
-
-    def cells_behind(self, answer: Answer) -> list[str]:
-        """Return the keys of the cells on which an answer relies."""
-        return sorted({self._keys[each.cell - 1] for each in answer.statements if each.cell})
 
     def line_in(self, file: str | None, line: int | None) -> CellLine | None:
         keys = {file_of(cell): key for cell, key in enumerate(self._keys, start=1)}

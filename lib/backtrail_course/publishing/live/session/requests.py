@@ -80,14 +80,8 @@ class PageKernel:
             self._show(notebook.run(earlier, cell, request["action"] == "test"))
 
     def _check(self, name: str, part: str) -> None:
-        """Show the report, and tell the page on which cells each answer now relies."""
         program = self._notebook.program
-        attempt = try_readings(program, name, part)
-        answers = {each: program.answer(each) for each in program.chapter.tasks}
-        answers[name] = attempt.answer
-        cells = {key: self._notebook.cells_behind(each) for key, each in answers.items()}
-        self._send({"kind": "uses", "cells": cells})
-        show_attempt(attempt, program.chapter.tasks[name])
+        show_attempt(try_readings(program, name, part), program.chapter.tasks[name])
 
     def _show(self, item: Any) -> None:
         if isinstance(item, ReportView) and item.report.part == "check":
