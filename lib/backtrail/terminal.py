@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,6 +22,11 @@ from backtrail.running.statements import code_of
 from backtrail.running.trial import try_task
 from backtrail.views.report_layout import as_text
 from backtrail.views.score_table import LIMITS, total_line
+
+NEWEST_PYTHON = (3, 14)  # the live book's
+_MAY_BE_VERSION = re.compile(
+    "syntax error|ImportError|ModuleNotFoundError|AttributeError: module|keyword argument"
+)
 
 
 def check_cells(
@@ -72,7 +78,10 @@ def check_file(path: Path, names: Sequence[str], chapter_id: str | None = None) 
     chapter, (accidents, reports) = max(
         zip(fitting, results, strict=True), key=lambda each: _cases_passed(each[1][1])
     )
-    print(*accidents, *map(as_text, reports), sep="\n")
+    print(said := "\n".join([*accidents, *map(as_text, reports)]))
+    if sys.version_info < NEWEST_PYTHON and _MAY_BE_VERSION.search(said):
+        here = "{}.{}".format(*sys.version_info)
+        print(f"\nThis is Python {here}. If your code works in a newer one, that may be the cause.")
     present = {name for name in chapter.tasks if defines(text, name)} | {r.name for r in reports}
     absent = [not_started(task) for name, task in chapter.tasks.items() if name not in present]
     sheet = Scoresheet.of(chapter, [*absent, *reports])

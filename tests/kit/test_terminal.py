@@ -85,3 +85,10 @@ def test_a_sign_that_the_pipe_cannot_carry_is_spelt_out(tmp_path, monkeypatch):
     done = check(tmp_path, "def perms(s):\n    print('♛')\n    return ['♛']")
     assert (done.returncode, done.stderr) == (1, "")
     assert "Returned  ['\\u265b']" in done.stdout
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="nothing here is newer")
+@pytest.mark.parametrize("line", ['f"{"a"}"', "from itertools import batched", "1 / 0"])
+def test_an_older_python_is_named_where_it_may_be_the_cause(tmp_path, line):
+    done = check(tmp_path, f"def perms(s):\n    {line}")
+    assert ("This is Python 3.11" in done.stdout) == (line != "1 / 0")
