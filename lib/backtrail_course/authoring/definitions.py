@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from importlib.util import decode_source
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from backtrail.running.mentions import Mentions
 from backtrail_course.authoring.locations import OWN, error_at
+from backtrail_course.authoring.markers import with_exact_markers
 
 _MARKER = re.compile(r"(?<=#)[ \t]*(begin|end)[ \t]+solution\b", re.I)  # nbgrader needs capitals
 
@@ -64,6 +66,8 @@ def definitions_in(path: Path) -> list[Definition]:
 @lru_cache(maxsize=200)
 def _parsed(path: Path, content: bytes) -> list[Definition]:
     source = _MARKER.sub(lambda match: f" {match[1]} solution".upper(), decode_source(content))
+    with suppress(ValueError):  # a marker with no partner is refused later
+        source = with_exact_markers(source)
     lines = [*source.split("\n"), ""]
     found = []
     for node in ast.parse(source).body:

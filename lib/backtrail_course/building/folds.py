@@ -10,7 +10,17 @@ _DIRECTIVE = re.compile(r"^[ \t>]*[`~:]{3,} *\{? *(\w+).*", re.M)
 # Known by their words, since the folds of early masters have no class.
 _CHOICE = re.compile(r"<details.*>\n<summary>(.*)</summary>\n\n[✓✗](?s:.*?)</details>")
 _HINTS = re.compile(r"\s*<details.*>\n<summary>Hint 1 of (?s:.*?)(\s*</details>)+")
-_CODE_OR_COMMENT = re.compile(r"((`+)(?!`).*?\2)|<!--.*?-->", re.S)
+_CODE_OR_COMMENT = re.compile(
+    r"((`+)(?!`).*?\2|^ *(~{3,}).*?^ *\3)|<!--.*?-->"
+    r"|^(?: {0,3}> ?)* {0,3}(?:%|\[[^]\n]*\]: *(?:#|<>) )[^\n]*\n?",
+    re.M | re.S,
+)
+FOLDED = re.compile(
+    r"<details|[`~:]{3,} *\{ *(dropdown|toggle|solution[\w-]*|tab-item)\b"
+    r"|^[ \t>]*:?(class[\w-]*|tags):.*\b(dropdown|toggle|hidden|hide-|remove-)|:collapsible:",
+    re.I | re.M,
+)
+"""The start of text that a page would fold or hide, and that a notebook holds all the same."""
 
 
 class BadQuestion(ValueError):
@@ -41,19 +51,21 @@ def with_questions(text: str) -> str:
 
 
 def without_answers(text: str, keep_hints: bool) -> str:
-    """Return the text with a question's choices as a bare list, and with no HTML comments."""
+    """Return the text with a question's choices as a bare list, and with no comments."""
     text = _CHOICE.sub(r"- \1", text if keep_hints else _HINTS.sub("", text))
     return _CODE_OR_COMMENT.sub(r"\1", text)
 
 
 def _question(block: str) -> str:
-    prompt, *rest = re.split(r"^\[([ x])\] ", block, flags=re.M)
-    if rest[::2].count("x") != 1:
-        raise BadQuestion(prompt.strip(), "a question needs exactly one [x] choice")
+    prompt, *rest = re.split(r"^(?:[-*+] +)?\[([ xX])\] ", block, flags=re.M)
+    if sum(tick != " " for tick in rest[::2]) != 1:
+        raise BadQuestion(
+            prompt.strip(), "a question needs exactly one [x] choice, at a line's start"
+        )
     parts = [f"**Predict.** {prompt.strip()}"]
     for tick, choice in zip(rest[::2], rest[1::2], strict=True):
         label, _, explanation = choice.partition("\n")
-        kind, verdict = ("right", "✓ **Yes.**") if tick == "x" else ("wrong", "✗ **No.**")
+        kind, verdict = ("right", "✓ **Yes.**") if tick != " " else ("wrong", "✗ **No.**")
         parts.append(fold(f"choice {kind}", label, f"{verdict} {' '.join(explanation.split())}"))
     # Every renderer sets a quotation apart, so what follows cannot be taken for the answer.
     return "\n\n".join(['<blockquote class="question">', *parts, "</blockquote>"])

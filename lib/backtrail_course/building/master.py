@@ -25,7 +25,7 @@ from backtrail_course.authoring.locations import ExerciseFile, error_at, suggest
 from backtrail_course.authoring.preparing import describe, make_cases
 from backtrail_course.building.cell_roles import grade_id, graded, with_role
 from backtrail_course.building.exercise_cells import exercise_cells
-from backtrail_course.building.folds import BadQuestion, with_questions
+from backtrail_course.building.folds import FOLDED, BadQuestion, with_questions
 from backtrail_course.errors import UserError
 
 MOST_PACKED_CHARACTERS = 500_000
@@ -89,6 +89,11 @@ class _Draft:
 
     def finished(self) -> list[NotebookNode]:
         for cell in self._cells_of_text():
+            hiding = re.search(r"(hide|remove)[-_]\w+|\w*hidden", str(cell.metadata))
+            if self.lesson.settings.exam and hiding:
+                raise self._error_at(
+                    hiding[0], "students get a hidden cell in an exam: take it out"
+                )
             if cell.cell_type == "code":
                 self._add(new_code_cell(self._parsing(cell.source)))
             else:
@@ -144,7 +149,7 @@ class _Draft:
 
     def _prose(self, text: str) -> Iterator[NotebookNode]:
         """One cell per section, so that JupyterLab can fold and list them."""
-        if self.lesson.settings.exam and (folded := re.search("<details", text, re.I)):
+        if self.lesson.settings.exam and (folded := FOLDED.search(text)):
             raise self._error_at(folded[0], "students can open a fold in an exam: take it out")
         try:
             sections = re.split(r"^(?=###? )", with_questions(text), flags=re.M)

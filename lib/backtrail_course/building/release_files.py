@@ -8,22 +8,41 @@ from pathlib import Path
 from nbgrader.exchange.default import ExchangeReleaseAssignment
 
 from backtrail_course.atomic import write_whole
+from backtrail_course.building.giveaways import giveaways, has_markers
 from backtrail_course.building.writing import remove
 from backtrail_course.course import PRIVATE, Course
+from backtrail_course.errors import UserError
 
 _MACOS_FILES = ["._*", ".DS_Store"]
 
 
 def source_files(course: Course, assignment: str) -> dict[str, Path]:
-    """Return the masters and the files beside them, by their names in the release."""
+    """Return the masters and the files beside them, by their names in a release."""
     found = _files_of(course, "source", assignment)
     # As in nbgrader, a notebook that is hidden or in a subfolder is neither a master nor copied.
     return {name: found[name] for name in found if not re.fullmatch(r"(\.|.*/).*\.ipynb", name)}
 
 
+def kept_back(course: Course, assignment: str) -> dict[str, str]:
+    """Return a line on each file of the source folder that students must not get, by its name."""
+    return {
+        name: f"{assignment}: {name} {cause}, so students do not get it. Move it out of source/."
+        for name, cause in giveaways(source_files(course, assignment)).items()
+    }
+
+
+def require_no_markers(assignment: str, name: str, content: bytes) -> None:
+    """Refuse a released file that was put there by hand, or before its source was mended."""
+    if has_markers(content):
+        raise UserError(
+            f"release/{assignment}/{name} still holds a solution or a hidden test: "
+            f"remove it, or make it anew with nbgrader generate_assignment {assignment} --force"
+        )
+
+
 def gone_from_source(course: Course, assignment: str) -> list[str]:
-    """Return the release's files that its source folder lacks; none if it has no such folder."""
-    wanted = source_files(course, assignment)
+    """Return the release's files that its source folder, if any, lacks or keeps back."""
+    wanted = source_files(course, assignment).keys() - kept_back(course, assignment)
     return [
         name for name in _files_of(course, "release", assignment) if wanted and name not in wanted
     ]
@@ -38,13 +57,13 @@ def withdraw_gone(course: Course, assignment: str) -> list[str]:
     for name in gone:
         write_whole(course.root / kept / name, (release / name).read_bytes())
         remove(release / name)
-    said = f"{assignment}: not beside the master, so moved from the release to {kept.as_posix()}/"
+    said = f"{assignment}: no longer for students, so moved from the release to {kept.as_posix()}/"
     return [f"{said}: {', '.join(gone)}. Replace any earlier handout or book."] if gone else []
 
 
 def tidy_release(course: Course, assignment: str) -> list[str]:
     """Withdraw what is gone. Return lines on that, and on the extra files that stay."""
-    said = withdraw_gone(course, assignment)
+    said = [*kept_back(course, assignment).values(), *withdraw_gone(course, assignment)]
     return said + on_extra_files(assignment, _files_of(course, "release", assignment))
 
 
@@ -74,6 +93,12 @@ class ReleaseAssignment(ExchangeReleaseAssignment):  # type: ignore[misc]
     """`nbgrader release_assignment`, and formgrader's button for it."""
 
     def copy_files(self) -> None:
-        for line in tidy_release(Course(self.coursedir), self.coursedir.assignment_id):
+        course, assignment = Course(self.coursedir), self.coursedir.assignment_id
+        for line in tidy_release(course, assignment):
             self.log.warning(line)
+        try:
+            for name, path in _files_of(course, "release", assignment).items():
+                require_no_markers(assignment, name, path.read_bytes())
+        except UserError as error:
+            self.fail(str(error))
         super().copy_files()

@@ -2,7 +2,6 @@
 
 import copy
 import logging
-import re
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
@@ -21,6 +20,7 @@ from nbgrader.preprocessors import (
 from backtrail import catalog
 from backtrail.core.tasks import Points, Unknown
 from backtrail.running.beginning import find_beginning
+from backtrail_course.authoring.markers import with_exact_markers
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.building.exercise_cells import points_heading
 from backtrail_course.building.folds import without_answers
@@ -34,7 +34,7 @@ def release_steps() -> list[type]:
     steps = list(GenerateAssignment.preprocessors.default())
     after = steps.index(ClearMarkScheme) + 1
     steps[after:after] = [AnnounceLateDays, ShowGivenPoints, HideExamAnswers, DropSavedState]
-    steps.insert(steps.index(ClearSolutions), ReadMarkersInAnyCase)
+    steps.insert(steps.index(ClearSolutions), MendMarkers)
     return steps
 
 
@@ -61,8 +61,8 @@ def _apply(step: Any, notebook: NotebookNode, resources: Any) -> Any:
             kernel.shutdown()
 
 
-class ReadMarkersInAnyCase(NbGraderPreprocessor):  # type: ignore[misc]
-    """Unmended, `begin solution` loses a cell its signature, and `begin hidden tests` goes out."""
+class MendMarkers(NbGraderPreprocessor):  # type: ignore[misc]
+    """Unmended, `begin solution` loses a cell its signature, and `BEGIN HIDDEN TEST` goes out."""
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         kinds = {
@@ -73,9 +73,8 @@ class ReadMarkersInAnyCase(NbGraderPreprocessor):  # type: ignore[misc]
         for kind, clearing in kinds.items():
             step = clearing(config=self.config)
             begin, end = (getattr(step, f"{side}_{kind}_delimeter") for side in ("begin", "end"))
-            pair = rf"(?ims)^([^\w\n]*){re.escape(begin)}(.*?^[^\w\n]*){re.escape(end)}"
             for cell in nb.cells:
-                cell.source = re.sub(pair, rf"\g<1>{begin}\g<2>{end}", cell.source)
+                cell.source = with_exact_markers(cell.source, begin, end)
         return nb, resources
 
 

@@ -21,6 +21,7 @@ from backtrail.running.statements import lesson_code, names_in, split
 from backtrail_course.authoring.locations import OWN, ExerciseFile, find_exercise
 from backtrail_course.authoring.preparing import describe, make_cases
 from backtrail_course.building.cell_roles import grade_id
+from backtrail_course.building.giveaways import giveaways, is_named
 from backtrail_course.building.release_files import source_files
 from backtrail_course.building.release_steps import release_stages
 from backtrail_course.course import Course
@@ -168,8 +169,16 @@ class Plan:
 
 def make_plan(course: Course, assignment: str) -> Plan:
     found = source_files(course, assignment)
-    masters = [_master(course, path) for path in found.values() if path.suffix == ".ipynb"]
-    files = {name: path.read_bytes() for name, path in found.items() if path.suffix != ".ipynb"}
+    secret = giveaways(found)
+    notebooks = (path for name, path in found.items() if name not in secret)
+    masters = [_master(course, path) for path in notebooks if path.suffix == ".ipynb"]
+    # Students' code can read these files, so it gets a secret one only if a test needs that.
+    code = "\n".join(cell.source for master in masters for cell in master.with_tests.cells)
+    files = {
+        name: path.read_bytes()
+        for name, path in found.items()
+        if path.suffix != ".ipynb" and (name not in secret or is_named(name, code))
+    }
     limits = Limits.of(course.root)
     seconds = Execute(config=course.coursedir.config).timeout
     seconds, is_partial = max(seconds or 0, 0) or 600, course.gives_partial_credit(assignment)

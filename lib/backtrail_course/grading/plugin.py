@@ -111,8 +111,9 @@ def _generate_assignment(converter: Any, course: Course) -> None:
         except BaseException:
             shutil.copytree(spare, releases, dirs_exist_ok=True, copy_function=_copy_if_missing)
             raise
-    for line in [line for each in chosen for line in tidy_release(course, each)]:
-        converter.log.warning(line)
+        finally:  # nbgrader copies every file, even if it fails later
+            for line in [line for each in chosen for line in tidy_release(course, each)]:
+                converter.log.warning(line)
 
 
 def _copy_if_missing(source: str, target: str) -> None:

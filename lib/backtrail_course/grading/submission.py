@@ -12,6 +12,7 @@ from backtrail.running.cells import MOST_BYTES, Cell, Unreadable, defines, is_no
 from backtrail.running.misnamed import misnamed
 from backtrail.running.statements import answers, is_starter, split
 from backtrail_course.building.cell_roles import grade_id
+from backtrail_course.building.giveaways import is_imported
 from backtrail_course.grading.digests import digest
 from backtrail_course.grading.plan import Master, Plan
 
@@ -141,6 +142,8 @@ def _choose(paths: list[Path], master: Master, notes: list[str]) -> list[Cell]:
         if theirs and not ours & theirs and not is_notebook(path):
             cells, ours = _joined(cells, found[path][0]), ours | theirs
             notes.append(f"{path.name} was graded too.")
+        elif any(is_imported(path.name, cell.source) for cell in cells if cell.kind == "code"):
+            continue  # a part of the chosen work, and no rival to it
         elif path in best or (theirs and not _functions(found[path]) <= _functions(cells)):
             first, second = (
                 p.relative_to(os.path.commonpath([chosen, path])) for p in (chosen, path)

@@ -1,7 +1,6 @@
 """Choose what is published: a course's releases less its exams, or else the built-in chapters."""
 
 import copy
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,17 +17,19 @@ from backtrail_course.authoring.locations import suggestion
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.building.master import master
 from backtrail_course.building.release import notebook_text, release
-from backtrail_course.building.release_files import gone_from_source, on_extra_files
+from backtrail_course.building.release_files import (
+    gone_from_source,
+    on_extra_files,
+    require_no_markers,
+)
 from backtrail_course.building.release_steps import (
     DropSavedState,
     HideExamAnswers,
-    ReadMarkersInAnyCase,
+    MendMarkers,
 )
 from backtrail_course.building.writing import Files, files_under
 from backtrail_course.course import SETTINGS_FILE, Course, open_course
 from backtrail_course.errors import UserError
-
-_MASTER_MARKER = re.compile(rb"(###|===) BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)", re.I)
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def _all_but(exams: list[str], course: Course, released: list[str]) -> list[str]
 def _released(course: Course, name: str, is_exam: bool, solutions: bool) -> Assignment:
     folder = course.folder("release", name)
     if gone := gone_from_source(course, name):
-        print(f"{name}: not beside the master, so left out: {', '.join(gone)}")
+        print(f"{name}: no longer for students, so left out: {', '.join(gone)}")
     files = {file: data for file, data in files_under(folder).items() if file not in gone}
     for line in on_extra_files(name, files):
         print(line)
@@ -105,11 +106,7 @@ def _released(course: Course, name: str, is_exam: bool, solutions: bool) -> Assi
                 found.files[file] = notebook_text(notebook).encode()
             if "/" not in file:
                 found.notebooks[file] = notebook
-        if _MASTER_MARKER.search(found.files[file]):
-            raise UserError(
-                f"{folder.parent.name}/{name}/{file} still holds a solution or a hidden test: "
-                f"remove it, or make it anew with nbgrader generate_assignment {name} --force"
-            )
+        require_no_markers(name, file, found.files[file])
     for file in found.notebooks if solutions else []:
         if (path := course.folder("source", name) / file).is_file():
             found.solutions[file] = _solutions_in(_read(path), course.coursedir.parent)
@@ -121,10 +118,10 @@ def _solutions_in(source: NotebookNode, app: object = None) -> dict[str, str]:
     source = copy.deepcopy(source)
     source.cells = [c for c in source.cells if c.cell_type == "code" and utils.is_solution(c)]
     try:
-        ReadMarkersInAnyCase(parent=app).preprocess(source, {})
+        MendMarkers(parent=app).preprocess(source, {})
         ClearHiddenTests(parent=app, enforce_metadata=False).preprocess(source, {})
         ClearMarkScheme(parent=app, enforce_metadata=False).preprocess(source, {})
-    except RuntimeError as error:
+    except (RuntimeError, ValueError) as error:
         raise UserError(f"the solutions of a master cannot be read: {error}") from None
     return {grade_id(cell): without_markers(cell.source) for cell in source.cells}
 

@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import chdir
+from html import escape
 
 import nbformat
 import pytest
@@ -9,9 +10,11 @@ from nbformat.v4 import new_code_cell, new_notebook
 from nbgrader.apps.api import NbGraderAPI
 from typer.testing import CliRunner
 
+from backtrail_course.authoring.answer_cell import without_markers
 from backtrail_course.authoring.built_in import lesson
 from backtrail_course.building.writing import files_under
 from backtrail_course.cli import app
+from backtrail_course.grading.plan import make_plan
 from backtrail_course.publishing.assignments import chosen_assignments
 from backtrail_course.starting.folders import make_course
 from courses import FIRST, run
@@ -140,3 +143,49 @@ def test_macos_files_among_the_lessons_and_exercises_are_passed_over(scratch):
         (scratch.root / name).write_bytes(APPLE_DOUBLE)
     assert command(scratch.root, "build").count("Built") == 1
     assert scratch.course.assignments() == [FIRST, "hw"]
+
+
+def put_giveaways(scratch):
+    """Return the names of the files put beside the master that no student may get."""
+    source = scratch.root / "source" / FIRST
+    text = (source / NOTEBOOK).read_text()
+    [marked] = [c.source for c in nbformat.reads(text, 4).cells if c.id == "perms"]
+    solver = without_markers(marked)
+    files = {
+        f"{NOTEBOOK}.bak": text,
+        f"{NOTEBOOK}~": text,
+        f"{FIRST}-Copy1.ipynb": text,
+        "old/export.py": marked.lower(),
+        "export.html": "".join(f"<span>{escape(word)}</span> " for word in solver.split(" ")),
+        "Untitled.ipynb": nbformat.writes(new_notebook(cells=[new_code_cell(solver)])),
+        "answers.py": "def perms(s):\n    return another_way(s)",
+    }
+    (source / "old").mkdir()
+    for name, content in files.items():
+        (source / name).write_text(content)
+    (source / "starter.py").write_text("def perms(s):\n    raise NotImplementedError")
+    return list(files)
+
+
+@pytest.mark.parametrize("door", DOORS)
+def test_a_file_that_gives_an_answer_away_is_kept_back(scratch, door):
+    names = put_giveaways(scratch)
+    said = DOORS[door](scratch)
+    assert names_in(scratch.root / "release" / FIRST) == [NOTEBOOK, "starter.py"]
+    assert all(f"{FIRST}: {name} " in said for name in names)
+    plan = make_plan(scratch.course, FIRST)
+    assert (plan.points, list(plan.files)) == (24, ["starter.py"])
+    scratch.hand_in("sample-correct", scratch.notebook())
+    assert scratch.grade()["sample-correct"].after == (24, set())
+
+
+def test_the_exchange_gets_no_solution_that_is_in_the_release_already(scratch):
+    source, release = (scratch.root / step / FIRST for step in ("source", "release"))
+    for folder in (source, release):
+        (folder / "old.bak").write_bytes((source / NOTEBOOK).read_bytes())
+    assert "old.bak holds a solution" in press(scratch, "release_assignment")
+    assert names_in(scratch.root / "exchange/backtrail/outbound" / FIRST) == [NOTEBOOK]
+    (release / NOTEBOOK).write_bytes((source / NOTEBOOK).read_bytes())
+    with pytest.raises(AssertionError, match="a hidden test: remove it"):
+        press(scratch, "release_assignment")
+    assert not (scratch.root / "exchange/backtrail/outbound" / FIRST).exists()
