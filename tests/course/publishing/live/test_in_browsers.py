@@ -312,7 +312,7 @@ def test_passed_lasts_only_until_any_code_is_edited_and_is_then_checked_again(we
     first, second = answer(week), answer(week, 1)
     statuses, again = (
         week.locator(".live-answer .live-status"),
-        "Check again: another cell has changed",
+        "Check again",
     )
     write(first, TWICE)
     run(first)

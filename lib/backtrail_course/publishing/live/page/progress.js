@@ -10,7 +10,7 @@ export const STANDINGS = {
   blank: "Not started",
   edited: "Not checked yet",
   failed: "Not right yet",
-  doubted: "Check again: another cell has changed",
+  doubted: "Check again",
   passed: "Passed",
 };
 
