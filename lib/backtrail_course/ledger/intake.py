@@ -32,6 +32,7 @@ class Arrival:
     is_late: bool | None = None
     serial: int = 0
     fetched: float = 0
+    version: str = ""  # changes whenever the files do, so that they need not be fetched again
     page_address: str = ""
     paths: list[str] = field(default_factory=list)  # those that say whose it is
     earlier: list["Arrival"] = field(default_factory=list)  # their other attempts

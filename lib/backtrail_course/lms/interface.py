@@ -1,7 +1,7 @@
 """What Backtrail asks of an LMS, about one assignment. Each back end answers it in its own way."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -35,6 +35,7 @@ class Column:
     decimals: int = 2  # to which the LMS rounds the marks that it shows
     takes_extra_credit: bool = True
     is_sure: bool = True  # or else it is only the likeliest
+    deducts_lateness: bool = False  # the LMS takes off a late penalty of its own
 
     def shows(self, held: Held, mark: float) -> bool:
         """Return whether this is how the mark would be shown."""
@@ -46,6 +47,8 @@ class NewMark(NamedTuple):
     value: float
     handed_in: datetime | None  # the time of the work that it is for
     is_unconfirmed: bool  # another mark was sent before, and the LMS does not show it
+    page: bytes = b""  # the feedback page, for a back end that sends it with the mark
+    is_page_only: bool = False  # the mark there is somebody else's, and stays as it is
 
 
 class Lms(ABC):
@@ -69,8 +72,7 @@ class Lms(ABC):
 
     @abstractmethod
     def send_marks(self, marks: Sequence[NewMark]) -> Iterator[NewMark]:
-        """Send these marks and change nothing else. Yield each once it has gone."""
+        """Send these marks and change nothing else. Yield each once it is known to be there.
 
-    @abstractmethod
-    def send_pages(self, pages: Mapping[str, bytes]) -> None:
-        """Send feedback pages, each to the address that came with its hand-in."""
+        One that is left out, as when a colleague has entered a mark meanwhile, gets a note.
+        """

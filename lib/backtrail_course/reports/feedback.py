@@ -17,8 +17,8 @@ from backtrail_course.grading.submission import RECEIPTS
 from backtrail_course.ledger.entries import Enrolment
 from backtrail_course.ledger.marks import Mark
 from backtrail_course.ledger.results import Result, Term, scaled
+from backtrail_course.lms.files.back_end import Files
 from backtrail_course.lms.files.sheets import number
-from backtrail_course.lms.interface import Lms
 from backtrail_course.reports.rendering import findings, outcome, render, work_of
 
 
@@ -64,7 +64,7 @@ def write_pages(term: Term, plan: Plan, results: Mapping[str, Result]) -> dict[s
 
 
 def send_pages(
-    lms: Lms, term: Term, plan: Plan, results: Mapping[str, Result], pages: Mapping[str, Path]
+    files: Files, term: Term, plan: Plan, results: Mapping[str, Result], pages: Mapping[str, Path]
 ) -> list[str]:
     """Send each page that has an address in the LMS, and return a line on each left out."""
     entries = term.ledger.of(plan.assignment).students
@@ -92,7 +92,7 @@ def send_pages(
         left_out += [
             f"{key}: the download had no folder for it" for key in pages.keys() - addressed
         ]
-    lms.send_pages(sent)
+    files.send_pages(sent)
     return left_out
 
 

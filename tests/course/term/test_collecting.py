@@ -6,7 +6,7 @@ import pytest
 
 from backtrail_course.errors import UserError
 from backtrail_course.ledger import folders, storage
-from backtrail_course.lms.files import archives
+from backtrail_course.lms import archives
 from courses import FIRST
 
 FIFTH = "05-rooks-queens"

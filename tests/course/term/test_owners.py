@@ -3,7 +3,7 @@
 import pytest
 
 from backtrail_course.errors import UserError
-from backtrail_course.lms.files.archives import Entry
+from backtrail_course.lms.archives import Entry
 from backtrail_course.lms.files.download import Download
 from backtrail_course.lms.files.roster_reading import read_roster
 from courses import FIRST

@@ -17,7 +17,7 @@ from backtrail_course.ledger.people import Person, read_students
 from backtrail_course.ledger.recognising import HANDLE
 from backtrail_course.ledger.spelling import words
 from backtrail_course.ledger.storage import read_ledger
-from backtrail_course.lms.files.archives import open_download
+from backtrail_course.lms.archives import open_download
 from backtrail_course.lms.files.class_list import CLASS_LIST, ClassList
 from backtrail_course.lms.files.download import Download
 from backtrail_course.lms.files.layouts import MOODLE

@@ -10,7 +10,7 @@ from functools import partial
 
 from backtrail_course.ledger.intake import Arrival
 from backtrail_course.ledger.spelling import words
-from backtrail_course.lms.files.archives import Entry, unpack
+from backtrail_course.lms.archives import Entry, unpack
 from backtrail_course.lms.files.layouts import CANVAS, Filed, filed_by_lms, own_names
 from backtrail_course.lms.files.name_index import NameIndex, Owner
 from backtrail_course.lms.files.owners import CODE, PathReader, by_pattern

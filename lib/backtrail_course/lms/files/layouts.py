@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from backtrail_course.ledger.spelling import letters
-from backtrail_course.lms.files.archives import MOST_PATH_CHARACTERS, Entry
+from backtrail_course.lms.archives import MOST_PATH_CHARACTERS, Entry
 from backtrail_course.lms.files.printed_times import read_time
 
 MOODLE, CANVAS, BLACKBOARD, BRIGHTSPACE = "Moodle", "Canvas", "Blackboard", "Brightspace"

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from backtrail_course.ledger.spelling import words
-from backtrail_course.lms.files.archives import MOST_PATH_CHARACTERS, Entry
+from backtrail_course.lms.archives import MOST_PATH_CHARACTERS, Entry
 from backtrail_course.lms.files.layouts import DATE, Filed
 from backtrail_course.lms.files.name_index import MOST_WORDS, NameIndex, Owner, is_short
 
