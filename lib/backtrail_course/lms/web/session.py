@@ -6,7 +6,8 @@ from typing import Any
 from urllib.parse import quote, quote_plus, urlsplit
 
 import requests
-from requests.adapters import HTTPAdapter, Retry
+from requests.adapters import HTTPAdapter
+from urllib3 import Retry
 
 from backtrail_course.errors import UserError
 
@@ -62,7 +63,7 @@ class SiteSession(requests.Session):
         for scheme in ("https://", "http://"):
             self.mount(scheme, HTTPAdapter(max_retries=retry))
 
-    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:  # type: ignore[override]
+    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         """Send one request. Each step of a redirect comes through here too."""
         url, host = request.url or "", urlsplit(request.url or "").hostname
         _require_private(url)
@@ -81,7 +82,7 @@ class SiteSession(requests.Session):
             raise UserError(f"{host} takes no more requests for now: try again later")
         return response
 
-    def rebuild_auth(self, *args: Any) -> None:  # type: ignore[override]
+    def rebuild_auth(self, *args: Any) -> None:
         """Leave the token's header to `send`, and put no ~/.netrc login in its place."""
 
     def _holds_a_secret(self, text: str) -> bool:
