@@ -14,6 +14,8 @@ from backtrail_course.commands.publishing import handout, site
 from backtrail_course.commands.returning import export, feedback, report
 from backtrail_course.commands.starting import demo, init, lab
 from backtrail_course.commands.sudoku import sudoku
+from backtrail_course.commands.connecting import connect
+from backtrail_course.commands.syncing import sync
 from backtrail_course.errors import UserError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -27,6 +29,8 @@ def backtrail() -> None:
 app.command()(demo)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab)
 app.command()(init)
+app.command()(connect)
+app.command()(sync)
 app.command()(collect)
 app.command()(grade)
 app.command()(feedback)

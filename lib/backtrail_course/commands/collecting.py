@@ -3,13 +3,26 @@
 from collections import Counter, defaultdict
 from copy import deepcopy
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from backtrail_course.commands.printing import print_list, require_files
 from backtrail_course.course import open_course
 from backtrail_course.errors import UserError
+
+if TYPE_CHECKING:
+    from backtrail_course.ledger.entries import Register
+    from backtrail_course.lms.collecting import Collected
+
+Take = Annotated[
+    list[str] | None,
+    typer.Option(metavar="STUDENT", help="Mark the work of theirs that comes now, for their team."),
+]
+Keep = Annotated[
+    list[str] | None,
+    typer.Option(metavar="STUDENT", help="Mark the work that they have here already. Or: all."),
+]
 
 
 def collect(
@@ -29,14 +42,8 @@ def collect(
     accept: Annotated[
         bool, typer.Option("--accept", help="Confirm every owner that was suggested.")
     ] = False,
-    take: Annotated[
-        list[str] | None,
-        typer.Option(metavar="STUDENT", help="Mark their work in this download, for their team."),
-    ] = None,
-    keep: Annotated[
-        list[str] | None,
-        typer.Option(metavar="STUDENT", help="Mark the work that they have here already. Or: all."),
-    ] = None,
+    take: Take = None,
+    keep: Keep = None,
     force: Annotated[
         bool, typer.Option("--force", help="Take this download's work and times, even if older.")
     ] = False,
@@ -48,7 +55,6 @@ def collect(
     owners = dict(map(_path_and_student, owner or []))
     course = open_course()
     chapter = course.require(chapter)
-    from backtrail_course.ledger.intake import Effect
     from backtrail_course.ledger.storage import changing_ledger
     from backtrail_course.lms.collecting import collect_from
     from backtrail_course.lms.files.back_end import Files
@@ -63,6 +69,12 @@ def collect(
         if bundle.exists() and assignment != before:
             bundle.unlink()
             result.notes.append(f"{bundle.name} is deleted: feedback or export makes it anew.")
+    print_collected(chapter, result, assignment)
+
+
+def print_collected(chapter: str, result: "Collected", assignment: "Register") -> None:
+    from backtrail_course.ledger.intake import Effect
+
     by_effect, by_doubt = defaultdict(list), defaultdict(list)
     for student, effect in result.effects.items():
         by_effect[effect].append(student)

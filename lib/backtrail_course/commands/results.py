@@ -27,10 +27,10 @@ from backtrail_course.wording import figure
 
 
 def write_table(course: Course, chapter: str, output: Path) -> None:
-    plan, results = _results(_term(course), chapter)
+    plan, results = listed_results(_term(course), chapter)
     write_csv(output, chapter_table(plan, results))
     marked = [each for each in results.values() if each.score is not None]
-    _list_lateness(marked)
+    list_lateness(marked)
     print_list("Left blank", (each.why_blank for each in results.values() if each.score is None))
     print(f"Marks written to {output}, out of {figure(plan.points)}: {len(marked)}.")
 
@@ -46,7 +46,7 @@ def write_report(course: Course, chapter: str | None, path: Path) -> None:
     term = _term(course)
     if not chapter:
         return write_whole(path, term_page(term_rows(term)))
-    plan, results = _results(term, chapter)
+    plan, results = listed_results(term, chapter)
     handed_in = set(course.students(chapter))
     students = [each.mark.student for key, each in results.items() if key in handed_in]
     section = leads_section(course, plan, students, term.ledger.of(chapter).team_by_student())
@@ -61,14 +61,14 @@ def write_upload(files: Files, force: bool) -> None:
         column = files.marks()
         ids, notes = _take_news(files, ledger)
         update_gradebook(course, ledger, chapter)
-        plan, results = _results(term := Term(course, ledger), chapter)
+        plan, results = listed_results(term := Term(course, ledger), chapter)
         sending = Sending(files, column, ledger.of(chapter), ids)
-        sending.prepare(plan, results, term.rules.zone, force)
+        sending.prepare(plan, results, term.rules.zone, set(ids.values()) if force else ())
         take_marks(ledger.of(chapter), files, column, ids)
-        sending.send()
+        list(sending.send())
         ledger.of(chapter).mark_columns[files.name] = column.title
         save_ledger(course, ledger)  # a kill among the pages must not lose what was sent
-        _list_lateness(results[ids[mark.number]] for mark in sending.marks)
+        list_lateness(results[ids[mark.number]] for mark in sending.marks)
         print_list("To note", [*sending.notes, *files.notes, *notes])
         print_list(
             "Kept, since Backtrail has no record of exporting them; --force replaces them",
@@ -90,7 +90,7 @@ def write_feedback(files: Files) -> None:
             with suppress(UserError):  # a sheet with no column for marks still has its dates
                 take_marks(ledger.of(chapter), files, files.marks(), ids)
         update_gradebook(course, ledger, chapter)
-        plan, results = _results(term := Term(course, ledger), chapter)
+        plan, results = listed_results(term := Term(course, ledger), chapter)
         print_list("No page", (each.why_blank for each in results.values() if each.score is None))
         _write_pages(files, term, plan, results)
 
@@ -118,7 +118,8 @@ def _write_pages(files: Files, term: Term, plan: Plan, results: Mapping[str, Res
         print(f'For Moodle\'s "Upload feedback files in a zip": {bundle}')
 
 
-def _results(term: Term, chapter: str) -> tuple[Plan, dict[str, Result]]:
+def listed_results(term: Term, chapter: str) -> tuple[Plan, dict[str, Result]]:
+    """Return the chapter's results, and print what the instructor must know to trust them."""
     plan = make_plan(term.course, chapter)
     if remark := term.deadlines(chapter).remark:
         print(remark)
@@ -138,7 +139,7 @@ def _results(term: Term, chapter: str) -> tuple[Plan, dict[str, Result]]:
     return plan, results
 
 
-def _list_lateness(results: Iterable[Result]) -> None:
+def list_lateness(results: Iterable[Result]) -> None:
     late = (each for each in results if each.on_lateness)
     lines = (f"{each.mark.student.title}: {each.on_lateness}{each.lateness.since}" for each in late)
     print_list("Lateness", lines)

@@ -40,6 +40,7 @@ class Settings:
     confine: bool = True
     memory_mb: int = 1024
     partial_credit: list[str] = field(default_factory=list)  # assignments
+    early_feedback: list[str] = field(default_factory=list)  # those sent before their deadline
 
 
 @dataclass(frozen=True)

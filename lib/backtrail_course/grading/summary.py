@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
@@ -12,6 +13,7 @@ from backtrail_course.grading.batch import Graded
 from backtrail_course.wording import printable
 
 MOST_DETAILS = 3
+Item = TypeVar("Item")
 
 
 def movement(result: Graded) -> str:
@@ -33,7 +35,7 @@ def one_line(result: Graded) -> str:
     return printable(" ".join([f"{result.student}: {said}.", *result.details, *moved]))
 
 
-def with_progress(results: Iterable[Graded], total: int, title: str) -> Iterator[Graded]:
+def with_progress(results: Iterable[Item], total: int, title: str) -> Iterator[Item]:
     console = Console(stderr=True)
     columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
     with Progress(

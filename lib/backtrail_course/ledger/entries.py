@@ -32,11 +32,13 @@ class HandIn:
     time: datetime | None = None
     is_late: bool | None = None  # by the LMS's own word
     serial: int = 0  # the LMS's number for the upload: a later one has a higher number
+    version: str = ""  # the LMS's word for these very files
     fetched: float = 0  # when it was taken from the LMS, in seconds
     stamp: str = ""  # what was written to timestamp.txt: anything else there is a correction
     paths: list[str] = field(default_factory=list)  # in the download, which said whose it is
     is_teams: bool = False  # it came under the team's name
     copied_from: str = ""  # the partner who handed it in
+    is_returned: bool = False  # its mark has been read back from the LMS
     stands_alone: bool = False  # it is not shared with the student's team
 
     @property
@@ -57,6 +59,7 @@ class Enrolment:
     rival: str = ""  # the digest of one of those that may be the later
     old_correction: datetime | None = None  # a time that the instructor gave for earlier work
     page_address: str = ""  # where the LMS takes their feedback page
+    page_sent: str = ""  # a digest of the page that is there
     # The rest is the LMS's latest word, which may be newer than the hand-in.
     as_of: float = 0  # in seconds
     due: datetime | None = None
@@ -98,6 +101,7 @@ class Register:
     sent: dict[str, list[float]] = field(default_factory=dict)
     lms: str = ""  # where the marks go, and what they are out of there
     maximum: float | None = None
+    lms_deducts: bool = False  # it takes off a late penalty, so we take off none
 
     def teams(self) -> dict[str, list[str]]:
         """Return, by team, the members who share a hand-in."""

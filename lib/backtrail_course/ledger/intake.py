@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 
 from backtrail.running.cells import Unreadable, is_notebook, read_cells
@@ -77,18 +78,19 @@ class Intake:
         for student, entry in self.assignment.students.items():
             if student == owner:
                 continue
-            if entry.rival == _version(files).digest:
+            if entry.rival == _describe(files).digest:
                 entry.rival = ""
             if entry.hand_in and path in entry.hand_in.paths and self._held(student):
                 if {*held_files(self._folder(student)).values()} & {*files.values()}:
                     self._withdraw(student, f"{path} is not theirs")
 
     def receive(self, arrivals: Iterable[Arrival], ids: Mapping[str, str]) -> None:
+        """Take in these hand-ins, in which students' own must come before teams'."""
         members = defaultdict(list)
         for student, entry in self.assignment.students.items():
             members[entry.team].append(student)
         is_exam = self.course.is_exam(self.chapter)
-        for arrival in sorted(arrivals, key=lambda each: bool(each.team)):
+        for arrival in arrivals:
             student = ids.get(arrival.owner, "")
             held = self._held(student) if student else None
             if arrival.team:
@@ -125,20 +127,24 @@ class Intake:
         if not folder.is_dir():
             return None
         if not entry.hand_in:
-            entry.hand_in = _version(held_files(folder))
+            entry.hand_in = _describe(held_files(folder))
             with suppress(ValueError):
                 entry.hand_in.time = parse_stamp(read_stamp(folder), filter(None, [self.zone]))
         if entry.team and not entry.hand_in.code:
-            entry.hand_in.code = _version(held_files(folder)).code
+            entry.hand_in.code = _describe(held_files(folder)).code
         return entry.hand_in
 
     def _receive(self, students: list[str], arrival: Arrival, **kind: bool) -> None:
-        files, notes = arrival.read()
-        is_chosen = bool(set(students).intersection(self.take))
+        read, is_chosen = cache(arrival.read), bool(set(students).intersection(self.take))
         for student in students:
-            self.notes += [f"{student}: {note}." for note in notes]
             entry, held = self.assignment.students[student], self._held(student)
-            new = replace(_version(files, arrival), **kind)  # type: ignore[arg-type]
+            if held and held.version == arrival.version != "" and not is_chosen:
+                same = replace(held, time=arrival.time, is_late=arrival.is_late)
+                self.effects[student] = self._confirm(student, held, same, is_forced=False)
+                continue
+            files, notes = read()
+            self.notes += [f"{student}: {note}." for note in notes]
+            new = replace(_describe(files, arrival), **kind)  # type: ignore[arg-type]
             is_namesakes = arrival.lms == entry.lms and arrival.number not in ("", entry.number)
             effect = self._compare(student, held, new, is_chosen, is_namesakes and new.is_own)
             if effect in (Effect.OLDER, Effect.IN_DOUBT):
@@ -149,7 +155,7 @@ class Intake:
             else:
                 if held and not (arrival.lms or arrival.time):  # lateness stays with the work
                     new.time, new.is_late, new.stamp = held.time, held.is_late, held.stamp
-                    new.serial, new.fetched = held.serial, held.fetched
+                    new.serial, new.fetched, new.version = held.serial, held.fetched, held.version
                     stamp = read_stamp(self._folder(student))
                     files = files | ({STAMP_FILE: stamp.encode()} if stamp else {})
                 elif held and new.time and new.time == held.time:
@@ -170,13 +176,15 @@ class Intake:
         entry = self.assignment.students[student]
         if not held:
             return Effect.NEW
-        if new.digest in (held.digest, _version(held_files(self._folder(student))).digest):
+        if new.digest in (held.digest, _describe(held_files(self._folder(student))).digest):
             return Effect.SAME
         is_seen = new.digest in entry.seen and new.digest != entry.rival
         unknown = Effect.OLDER if is_seen else Effect.IN_DOUBT
         if (new.is_teams or is_anothers) and held.is_own and not is_chosen:
             return unknown  # nothing displaces a student's own work unasked
         if is_chosen or self.force or (held.copied_from and not is_seen):
+            return Effect.LATER
+        if new.version and held.version:  # the LMS itself says that this is the work now
             return Effect.LATER
         if new.serial and held.serial and new.serial != held.serial:
             return Effect.LATER if new.serial > held.serial else Effect.OLDER
@@ -202,7 +210,9 @@ class Intake:
     def _confirm(self, student: str, held: HandIn, new: HandIn, is_forced: bool) -> Effect:
         """Add what is newly known of a hand-in that is here already."""
         before, is_later = held.time, is_after(new.time, held.time, self.zone)
-        if is_later and new.fetched <= held.fetched and not is_forced:
+        if new.version:
+            held.time, held.is_late, held.version = new.time, new.is_late, new.version
+        elif is_later and new.fetched <= held.fetched and not is_forced:
             self.notes.append(f"{student}: has changed their work since: download it again.")
         elif (
             new.time and (is_later or is_forced or not held.time)
@@ -221,7 +231,7 @@ class Intake:
     def _put(self, student: str, new: HandIn, files: Files) -> None:
         entry, folder = self.assignment.students[student], self._folder(student)
         # The files are there already if a command was killed before it could record them.
-        if not folder.is_dir() or _version(held_files(folder)).digest != new.digest:
+        if not folder.is_dir() or _describe(held_files(folder)).digest != new.digest:
             shelve(self.course, self.chapter, student, files, current=True)
         if entry.hand_in and entry.hand_in.digest not in (new.digest, *entry.seen):
             entry.seen.append(entry.hand_in.digest)
@@ -243,7 +253,7 @@ class Intake:
         return f"{moment:%Y-%m-%d %H:%M:%S.%f} UTC" if moment else ""
 
     def _keep_as_earlier(self, student: str, files: Files, arrival: Arrival) -> None:
-        entry, version = self.assignment.students[student], _version(files).digest
+        entry, version = self.assignment.students[student], _describe(files).digest
         if version not in (*entry.seen, entry.hand_in and entry.hand_in.digest):
             stamp = self._stamp_for(arrival.time)
             stamped = files | ({STAMP_FILE: stamp.encode()} if stamp else {})
@@ -297,12 +307,12 @@ def _is_code(name: str) -> bool:
     return is_notebook(Path(name)) or ".py" in name.lower()
 
 
-def _version(files: Files, arrival: Arrival | None = None) -> HandIn:
+def _describe(files: Files, arrival: Arrival | None = None) -> HandIn:
     digests = {name: digest(data) for name, data in files.items() if name != STAMP_FILE}
     code = sorted(each for name, each in digests.items() if _is_code(name))
-    version = HandIn(digest(ascii(sorted(digests.items())).encode()), digest(ascii(code).encode()))
+    hand_in = HandIn(digest(ascii(sorted(digests.items())).encode()), digest(ascii(code).encode()))
     if arrival:
-        version.time, version.is_late = arrival.time, arrival.is_late
-        version.serial, version.fetched = arrival.serial, arrival.fetched
-        version.paths = arrival.paths
-    return version
+        hand_in.time, hand_in.is_late = arrival.time, arrival.is_late
+        hand_in.serial, hand_in.fetched = arrival.serial, arrival.fetched
+        hand_in.paths, hand_in.version = arrival.paths, arrival.version
+    return hand_in

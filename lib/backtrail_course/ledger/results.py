@@ -191,5 +191,8 @@ class Term:
         return bool(self.plugin) and not (self.deadlines(chapter).is_in_file or late.called_late_by)
 
     def _delay(self, chapter: str, student: str) -> Lateness:
-        delay = self.deadlines(chapter).delay(student)
+        delay, register = self.deadlines(chapter).delay(student), self.ledger.of(chapter)
+        if register.lms_deducts:
+            left = f"late, and its penalty is left to {register.lms}"
+            return Lateness(due=delay.due, doubts=[left] if delay.days else [])
         return Lateness(delay.days, delay.called_late_by, delay.due, delay.cut_off, [*delay.doubts])

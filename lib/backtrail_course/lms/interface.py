@@ -55,6 +55,7 @@ class Lms(ABC):
     name: str
     gives_numbers: bool  # whether a person's number is the same the next time
     numbers_each_assignment: bool  # whether it is another in each assignment
+    is_live = True  # it answers for itself, and not through files that may be old
     as_of: float  # when its answers were true, in seconds
     notes: list[str]  # for the instructor
 

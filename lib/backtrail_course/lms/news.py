@@ -1,7 +1,7 @@
 """Record an LMS's latest word on dates, attempts and other people's marks."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from backtrail_course.course import Course
 from backtrail_course.errors import UserError
@@ -58,7 +58,7 @@ def take_dates(
         entry = assignment.students.get(student)
         if not entry or (entry.lms, entry.number) != (lms.name, person.number):
             continue
-        is_old = lms.as_of < entry.as_of and not force
+        is_old = lms.as_of < entry.as_of and not (force or lms.is_live)
         for kind, date in {**person.dates, "changed": person.changed}.items():
             before = getattr(entry, kind)
             if date == before or (is_old and before and not is_after(date, before, None)):
@@ -76,13 +76,18 @@ def sent_key(lms: Lms, column: Column, number: str) -> str:
     return f"{lms.name}/{column.key}/{number}"
 
 
-def take_marks(assignment: Register, lms: Lms, column: Column, ids: Mapping[str, str]) -> None:
-    """Record the maximum, and the marks that are not ours, for the feedback pages."""
+def take_marks(
+    assignment: Register, lms: Lms, column: Column, ids: Mapping[str, str], forced: Collection[str] = ()
+) -> None:
+    """Record the maximum, and the marks that are not ours and not `forced`, for the pages."""
     if not column.maximum and assignment.lms not in ("", lms.name):
         return  # a list of one's own does not outrank the LMS that students see
     assignment.lms, assignment.maximum = lms.name, column.maximum
+    if lms.is_live:  # a file does not say
+        assignment.lms_deducts = column.deducts_lateness
     for number, held in column.held.items():
         entry = assignment.students.get(ids.get(number, ""))
         if entry:
             sent = assignment.sent.get(sent_key(lms, column, number), [])
-            entry.other_mark = "" if any(column.shows(held, each) for each in sent) else held.text
+            is_ours = ids[number] in forced or any(column.shows(held, each) for each in sent)
+            entry.other_mark = "" if is_ours else held.text

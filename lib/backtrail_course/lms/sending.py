@@ -1,13 +1,14 @@
 """Send results to an LMS. A mark there is replaced only if it is one that we sent."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import tzinfo
 
 from backtrail_course.errors import UserError
+from backtrail_course.grading.digests import digest
 from backtrail_course.grading.plan import Plan
-from backtrail_course.ledger.entries import Enrolment, Register
+from backtrail_course.ledger.entries import Enrolment, HandIn, Register
 from backtrail_course.ledger.people import Person
 from backtrail_course.ledger.results import Result, scaled
 from backtrail_course.lms.interface import Column, Held, Lms, NewMark
@@ -23,19 +24,25 @@ class Sending:
     column: Column
     assignment: Register
     ids: Mapping[str, str]  # by the LMS's numbers
+    pages: Mapping[str, bytes] = field(default_factory=dict)  # by student, to go with the marks
     marks: list[NewMark] = field(default_factory=list)
+    changes: list[str] = field(default_factory=list)  # the same, in words
     blank: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)  # other people's marks
     notes: list[str] = field(default_factory=list)
 
     def prepare(
-        self, plan: Plan, results: Mapping[str, Result], zone: tzinfo | None, force: bool
+        self, plan: Plan, results: Mapping[str, Result], zone: tzinfo | None, forced: Collection[str], waiting: Collection[str] = ()
     ) -> None:
+        """Decide what to send. Nothing goes to the `waiting`, and the `forced` lose other marks."""
         if not plan.points:
             raise UserError(f"{plan.assignment} carries no points, so there is nothing to scale")
         maximum, people = self.column.maximum or plan.points, self.lms.people()
         for person in people:
-            result = results.get(self.ids.get(person.number, ""))
+            student = self.ids.get(person.number, "")
+            if student in waiting:
+                continue
+            result, force = results.get(student), student in forced
             held = self.column.held.get(person.number, Held())
             who = result.mark.student.title if result else person.name or person.number
             stays = f" (the {held.text} there stays)" if held.text else ""
@@ -61,16 +68,24 @@ class Sending:
             if student not in self.ids.values() and result.score is not None
         ]
 
-    def send(self) -> None:
-        """Send the marks, and record each once it has gone."""
+    def send(self) -> Iterator[NewMark]:
+        """Send the marks, and yield each once it has gone and is recorded."""
         for mark in self.lms.send_marks(self.marks):
+            entry = self._entry(mark.number)
+            entry.page_sent = digest(mark.page) if mark.page else entry.page_sent
+            if mark.is_page_only:
+                yield mark
+                continue
             held, sent = self.column.held.get(mark.number, Held()), self._sent(mark.number)
             # Those sent before the one now held are gone: if one returns, somebody typed it.
             shown = [n for n, each in enumerate(sent) if self.column.shows(held, each)]
             sent = sent[shown[0] :] if shown else [*sent, *filter(None, [held.value])]
             key = sent_key(self.lms, self.column, mark.number)
             self.assignment.sent[key] = sent if sent[-1:] == [mark.value] else [*sent, mark.value]
-            self._entry(mark.number).other_mark = ""
+            entry.other_mark = ""
+            if entry.hand_in and self.lms.is_live:
+                entry.hand_in.is_returned = True
+            yield mark
 
     def _entry(self, number: str) -> Enrolment:
         return self.assignment.students.get(self.ids.get(number, ""), Enrolment())
@@ -97,13 +112,23 @@ class Sending:
         return now.why_superseded(zone)
 
     def _offer(self, number: str, who: str, mark: float, held: Held, force: bool) -> None:
-        sent = self._sent(number)
+        entry, sent = self._entry(number), self._sent(number)
+        hand_in, page = entry.hand_in or HandIn(""), self.pages.get(self.ids[number], b"")
         shown = [n for n, each in enumerate(sent) if self.column.shows(held, each)]
-        if held.text and held.value != mark and not (shown and sent[shown[-1]] == mark):
-            if not (shown or force):
-                self.kept.append(f"{who}: {held.text} stays, where the mark here is {mark:.2f}")
-                return
-            self.notes.append(f"{who}: {mark:.2f} replaces {held.text}")
+        is_there = held.value == mark or bool(shown and sent[shown[-1]] == mark)
         is_unconfirmed = any(each != mark for each in sent[shown[-1] + 1 if shown else 0 :])
-        hand_in = self._entry(number).hand_in
-        self.marks.append(NewMark(number, mark, hand_in.time if hand_in else None, is_unconfirmed))
+        new = NewMark(number, mark, hand_in.time, is_unconfirmed, page)
+        has_old_page = page and entry.page_sent != digest(page)
+        if not (held.text or force) and hand_in.is_returned:
+            self.kept.append(f"{who}: the mark was removed there, and the one here is {mark:.2f}")
+        elif held.text and not (is_there or shown or force):
+            self.kept.append(f"{who}: {held.text} stays, where the mark here is {mark:.2f}")
+            if has_old_page and entry.page_sent:  # it would contradict that mark
+                self.marks.append(new._replace(is_page_only=True))
+                self.changes.append(f"{who}: only the page, to agree with the {held.text}")
+        elif not (self.lms.is_live and is_there and hand_in.is_returned and not has_old_page):
+            self.marks.append(new)
+            before = "as before" if is_there else f"replaces {held.text}" if held.text else ""
+            self.changes.append(f"{who}: {mark:.2f} {before}".strip())
+            if held.text and not is_there and not self.lms.is_live:
+                self.notes.append(self.changes[-1])

@@ -30,6 +30,8 @@ from backtrail_course.lms.interface import Column, Delivery, Lms, NewMark
 
 
 class Files(Lms):
+    is_live = False
+
     def __init__(
         self,
         course: Course,
