@@ -9,12 +9,12 @@ import typer
 from backtrail_course.commands.building import build, new
 from backtrail_course.commands.code import code
 from backtrail_course.commands.collecting import collect
+from backtrail_course.commands.connecting import connect
 from backtrail_course.commands.grading import grade
 from backtrail_course.commands.publishing import handout, site
 from backtrail_course.commands.returning import export, feedback, report
 from backtrail_course.commands.starting import demo, init, lab
 from backtrail_course.commands.sudoku import sudoku
-from backtrail_course.commands.connecting import connect
 from backtrail_course.commands.syncing import sync
 from backtrail_course.errors import UserError
 

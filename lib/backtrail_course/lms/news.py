@@ -77,7 +77,11 @@ def sent_key(lms: Lms, column: Column, number: str) -> str:
 
 
 def take_marks(
-    assignment: Register, lms: Lms, column: Column, ids: Mapping[str, str], forced: Collection[str] = ()
+    assignment: Register,
+    lms: Lms,
+    column: Column,
+    ids: Mapping[str, str],
+    forced: Collection[str] = (),
 ) -> None:
     """Record the maximum, and the marks that are not ours and not `forced`, for the pages."""
     if not column.maximum and assignment.lms not in ("", lms.name):

@@ -32,7 +32,12 @@ class Sending:
     notes: list[str] = field(default_factory=list)
 
     def prepare(
-        self, plan: Plan, results: Mapping[str, Result], zone: tzinfo | None, forced: Collection[str], waiting: Collection[str] = ()
+        self,
+        plan: Plan,
+        results: Mapping[str, Result],
+        zone: tzinfo | None,
+        forced: Collection[str],
+        waiting: Collection[str] = (),
     ) -> None:
         """Decide what to send. Nothing goes to the `waiting`, and the `forced` lose other marks."""
         if not plan.points:
@@ -119,7 +124,7 @@ class Sending:
         is_unconfirmed = any(each != mark for each in sent[shown[-1] + 1 if shown else 0 :])
         new = NewMark(number, mark, hand_in.time, is_unconfirmed, page)
         has_old_page = page and entry.page_sent != digest(page)
-        if not (held.text or force) and hand_in.is_returned:
+        if self.lms.is_live and hand_in.is_returned and not (held.text or force):
             self.kept.append(f"{who}: the mark was removed there, and the one here is {mark:.2f}")
         elif held.text and not (is_there or shown or force):
             self.kept.append(f"{who}: {held.text} stays, where the mark here is {mark:.2f}")
