@@ -22,6 +22,7 @@ class Held(NamedTuple):
     text: str = ""  # their mark, as it is shown
     value: float | None = None
     obstacle: str = ""  # why no mark can go there
+    takes_page: bool = True  # or else their page waits for a later run, and the mark goes alone
 
 
 @dataclass
@@ -49,6 +50,12 @@ class NewMark(NamedTuple):
     is_unconfirmed: bool  # another mark was sent before, and the LMS does not show it
     page: bytes = b""  # the feedback page, for a back end that sends it with the mark
     is_page_only: bool = False  # the mark there is somebody else's, and stays as it is
+    page_name: str = "feedback.html"
+
+
+def page_name(chapter: str) -> str:
+    """Return a feedback page's name in the LMS, by which a later page replaces it."""
+    return f"feedback-{chapter}.html"
 
 
 class Lms(ABC):

@@ -11,7 +11,7 @@ from backtrail_course.grading.plan import Plan
 from backtrail_course.ledger.entries import Enrolment, HandIn, Register
 from backtrail_course.ledger.people import Person
 from backtrail_course.ledger.results import Result, scaled
-from backtrail_course.lms.interface import Column, Held, Lms, NewMark
+from backtrail_course.lms.interface import Column, Held, Lms, NewMark, page_name
 from backtrail_course.lms.news import sent_key
 from backtrail_course.wording import figure
 
@@ -62,6 +62,7 @@ class Sending:
                     self.notes.append(f"{who}: {figure(mark)} is cut to {self.lms.name}'s maximum")
                     mark = math.floor(round(maximum * 100, 6)) / 100
                 self._offer(person.number, who, mark, held, force)
+        self.marks = [each._replace(page_name=page_name(plan.assignment)) for each in self.marks]
         if self.kept and not self.column.is_sure and not self._has_sent_before():
             raise UserError(
                 f"{self.column.title!r} holds other marks: "
@@ -118,7 +119,8 @@ class Sending:
 
     def _offer(self, number: str, who: str, mark: float, held: Held, force: bool) -> None:
         entry, sent = self._entry(number), self._sent(number)
-        hand_in, page = entry.hand_in or HandIn(""), self.pages.get(self.ids[number], b"")
+        hand_in = entry.hand_in or HandIn("")
+        page = self.pages.get(self.ids[number], b"") if held.takes_page else b""
         shown = [n for n, each in enumerate(sent) if self.column.shows(held, each)]
         is_there = held.value == mark or bool(shown and sent[shown[-1]] == mark)
         is_unconfirmed = any(each != mark for each in sent[shown[-1] + 1 if shown else 0 :])

@@ -26,7 +26,7 @@ from backtrail_course.lms.files.name_index import Owner
 from backtrail_course.lms.files.roster import Listed
 from backtrail_course.lms.files.roster_reading import read_roster
 from backtrail_course.lms.files.sheets import write_csv
-from backtrail_course.lms.interface import Column, Delivery, Lms, NewMark
+from backtrail_course.lms.interface import Column, Delivery, Lms, NewMark, page_name
 
 
 class Files(Lms):
@@ -102,7 +102,7 @@ class Files(Lms):
         path, content = self.course.feedback_zip(self.chapter), io.BytesIO()
         with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
             for address, page in pages.items():
-                archive.writestr(f"{address}feedback-{self.chapter}.html", page)
+                archive.writestr(address + page_name(self.chapter), page)
         write_whole(path, content.getvalue()) if pages else path.unlink(missing_ok=True)
 
     @contextmanager
