@@ -80,7 +80,7 @@ class CanvasAssignment(Lms):
         # The rest are by Canvas's user ids, which under anonymous grading stay in this object.
         self._collected = {
             each["user_id"]: each
-            for each in self._submissions(include=["submission_history"])
+            for each in self._submissions()
             # Somebody masked is known again by their upload, so one with none would stay for ever.
             if each["user_id"] in users and (work_in(each) or not self._is_blind)
         }
@@ -137,7 +137,7 @@ class CanvasAssignment(Lms):
         if not self._sender:
             self.marks()
         assert self._sender
-        return self._sender.send(marks, lambda note: self.notes.append(note))
+        return self._sender.send(marks, self.notes)
 
     def _settings(self) -> Json:
         return self.api.ask("GET", self._path, "show the assignment")

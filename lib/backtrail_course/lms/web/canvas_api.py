@@ -92,18 +92,12 @@ class CanvasApi:
                 self._require_success(response)
             return int(response.json()["id"])
 
-    def _token(self) -> str:
-        token = self.session.token.strip()
-        if not (token.isascii() and token.isprintable()):  # requests would quote it in its error
-            raise UserError(_BAD_TOKEN)
-        return token
-
     def _authorization(self) -> dict[str, str]:
-        return {"Authorization": f"Bearer {self._token()}"}
+        return {"Authorization": f"Bearer {self.session.token}"}
 
     def _requester(self) -> Any:
         """Return a new one, since it keeps a list of answers that threads must not share."""
-        requester = Requester(self.root, self._token())
+        requester = Requester(self.root, self.session.token)
         requester._session = self.session
         return requester
 

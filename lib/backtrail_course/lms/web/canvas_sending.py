@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -17,6 +17,10 @@ from backtrail_course.wording import counted
 # These two tell our comments from others, in later releases too.
 COMMENT = "Your feedback from Backtrail is attached. Download the page, and open it in a browser."
 _PAGE_NAME = re.compile(r"feedback-[0-9a-f]{12}\.html")
+_ONE_MARK = (
+    "Canvas would give this mark to the whole group, and it is not known to be every member's: "
+    "in the assignment's settings, tick Assign grades to each student individually"
+)
 
 
 class Seat(NamedTuple):
@@ -44,7 +48,7 @@ class Sender:
         self._submissions = f"{assignment}/submissions"
         self._me = 0
 
-    def send(self, marks: Sequence[NewMark], note: Callable[[str], None]) -> Iterator[NewMark]:
+    def send(self, marks: Sequence[NewMark], notes: list[str]) -> Iterator[NewMark]:
         """Yield each mark once it has been read back. A failure ends it after those under way."""
         if not marks:
             return
@@ -60,13 +64,12 @@ class Sender:
                 failures = [error for job in jobs if (error := job.exception())]
                 for _, outcome in batch:
                     hidden += outcome.hidden
-                    for line in outcome.notes:
-                        note(line)
+                    notes += outcome.notes
                     yield from outcome.sent
                 if failures:
                     raise failures[0]
         if hidden:
-            note(
+            notes.append(
                 f"Canvas hides the mark and page from {counted(hidden, 'student')} until you "
                 "choose Post grades in this assignment's column of the gradebook."
             )
@@ -75,7 +78,7 @@ class Sender:
         """Send to one student, or to a group that Canvas gives one mark."""
         seats = [self.seats[mark.number] for mark in marks]
         try:
-            now = {user: self._read(user) for user in sorted(seats[0].sharing)}
+            now = {seat.user: self._read(seat.user) for seat in seats}
             for seat in seats:
                 self._require_unchanged(seat, now[seat.user])
             wanted = {
@@ -84,18 +87,18 @@ class Sender:
                 if not mark.is_page_only
             }
             if due := [user for user, value in wanted.items() if not self._has(now[user], value)]:
-                self._require_one_mark(wanted, now, due[0])
+                self._require_one_mark(seats[0].sharing, wanted, now, due[0])
                 self._enter(due[0], wanted[due[0]])
             for seat, mark in zip(seats, marks, strict=True):
-                submission = now[seat.user]
-                if self._put_page(seat, submission, mark.page) or due:
-                    submission = self._read(seat.user)
-                self._require_arrived(submission, mark)
+                submission = self._read(seat.user) if due else now[seat.user]
+                self._require_mark(submission, mark)
+                if mark.page:
+                    submission = self._put_page(seat, submission, mark.page)
                 outcome.sent.append(mark)
                 outcome.hidden += not submission["posted_at"]
         except Refused as why:
-            left = seats[len(outcome.sent) :]
-            outcome.notes += [f"{seat.title}: not sent: {why}." for seat in left]
+            left = " and ".join(seat.title for seat in seats[len(outcome.sent) :])
+            outcome.notes.append(f"{left}: not done, since {why}.")
 
     def _read(self, user: int) -> Json:
         path = f"{self._submissions}/{user}"
@@ -104,8 +107,8 @@ class Sender:
     def _require_unchanged(self, seat: Seat, submission: Json) -> None:
         held = held_in(submission, self.settings)
         if held != seat.held or held.obstacle:
-            now = held.obstacle or f"its mark is now {held.text or 'empty'}, and stays"
-            raise Refused(f"{seat.title}'s entry in Canvas has changed during this run: {now}")
+            now = held.obstacle or f"the mark is now {held.text or 'empty'}, and stays"
+            raise Refused(f"somebody changed Canvas during this run: {now}")
         if submission["attempt"] != seat.attempt or submission.get("redo_request"):
             raise Refused("Canvas has a new attempt since the work was fetched: run this again")
 
@@ -116,20 +119,21 @@ class Sender:
         )
 
     def _require_one_mark(
-        self, wanted: Mapping[int, float], now: Mapping[int, Json], first: int
+        self, group: frozenset[int], wanted: Mapping[int, float], now: dict[int, Json], first: int
     ) -> None:
         """Refuse unless the first's mark is right for everybody whom Canvas would give it."""
         enrolled = {seat.user for seat in self.seats.values()}
         replaced = held_in(now[first], self.settings).value
-        for user, submission in now.items():
+        for user in group:
+            try:
+                submission = now.get(user) or self._read(user)
+            except Refused:  # as for a member in a section that the token's owner cannot see
+                raise Refused(_ONE_MARK) from None
             held = held_in(submission, self.settings).value
             follows_group = user not in enrolled and held in (None, replaced)  # as one who has left
             is_right = _is_same(wanted.get(user, held), wanted[first])
             if not (is_right or follows_group or submission["excused"]):
-                raise Refused(
-                    "Canvas would give one mark to the whole group, and it is not every member's: "
-                    "in the assignment's settings, tick Assign grades to each student individually"
-                )
+                raise Refused(_ONE_MARK)
 
     def _enter(self, user: int, value: float) -> None:
         # Never with the comment: in a group, Canvas would give that to the first member.
@@ -141,24 +145,27 @@ class Sender:
             prefer_points_over_scheme=True,  # or 4.00 could be read as a grade of that name
         )
 
-    def _put_page(self, seat: Seat, submission: Json, page: bytes) -> bool:
-        """Leave this page as our only one there, and return whether that took any change."""
-        if not page:
-            return False
-        path, current = f"{self._submissions}/{seat.user}", self._comment_with(submission, page)
-        if not current:
+    def _require_mark(self, submission: Json, mark: NewMark) -> None:
+        held = held_in(submission, self.settings)
+        if not (mark.is_page_only or _is_same(held.value, mark.value)):
+            shown = held.text or "no mark"
+            raise Refused(f"Canvas shows {shown} after {mark.value:.2f} was entered")
+
+    def _put_page(self, seat: Seat, submission: Json, page: bytes) -> Json:
+        """Return the submission once it has this page, and no earlier one of ours."""
+        path = f"{self._submissions}/{seat.user}"
+        if not self._comment_with(submission, page):
             file = self.api.upload(f"{path}/comments/files", _name_of(page), page)
             # Students see a comment under the attempt that it names, or else under the first.
             comment = {"text_comment": COMMENT, "file_ids": [file], "attempt": seat.attempt}
-            self.api.ask("PUT", path, "take the comment with the page", comment=comment)
-        old = [
-            each
-            for each in self._own_comments(submission)
-            if each is not current and each["comment"] == COMMENT  # one with words added stays
-        ]
-        for each in old:
-            self.api.ask("DELETE", f"{path}/comments/{each['id']}", "remove the earlier page")
-        return bool(old) or not current
+            # Canvas answers with the submission as it has stored it.
+            submission = self.api.ask("PUT", path, "take the page's comment", comment=comment)
+        if not (current := self._comment_with(submission, page)):
+            raise Refused("Canvas does not show the page under the latest attempt: run this again")
+        for each in self._own_comments(submission):
+            if each is not current and each["comment"] == COMMENT:  # one with words added stays
+                self.api.ask("DELETE", f"{path}/comments/{each['id']}", "remove the earlier page")
+        return submission
 
     def _own_comments(self, submission: Json) -> list[Json]:
         """Return the comments by the token's owner that carry one of our pages."""
@@ -173,15 +180,6 @@ class Sender:
             if (_attached(each), each["attempt"]) == (_name_of(page), submission["attempt"]):
                 return each
         return None
-
-    def _require_arrived(self, submission: Json, mark: NewMark) -> None:
-        held = held_in(submission, self.settings)
-        if not (mark.is_page_only or _is_same(held.value, mark.value)):
-            raise Refused(
-                f"Canvas shows {held.text or 'no mark'} after {mark.value:.2f} was entered"
-            )
-        if mark.page and not self._comment_with(submission, mark.page):
-            raise Refused("Canvas does not show the page under the latest attempt: run this again")
 
 
 def _is_same(first: float | None, second: float) -> bool:

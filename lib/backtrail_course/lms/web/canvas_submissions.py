@@ -79,9 +79,7 @@ def arrival_of(submission: Json, person: Person, api: CanvasApi) -> Arrival:
     arrival = Arrival(owner, person.team or "", partial(unpack, entries), CANVAS, owner)
     arrival.time, arrival.is_late = person.changed, person.is_late
     arrival.version = work_in(submission)
-    # Of all attempts, since a student can hand in again a file that they uploaded earlier.
-    attempts = [submission, *submission.get("submission_history", [])]
-    arrival.serial = max((file["id"] for each in attempts for file in _files(each)), default=0)
+    arrival.serial = max((file["id"] for file in _files(submission)), default=0)
     return arrival
 
 
