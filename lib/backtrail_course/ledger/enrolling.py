@@ -67,7 +67,7 @@ def enrol(
         if old := _former_id(assignment, absent, lms, person, theirs):
             if reassign(course, chapter, old, student):
                 assignment.students[student] = assignment.students.pop(old)
-                assignment.students[student].number = person.number
+                assignment.renumber(student, person.number)
                 notes.append(f"{student}: was {old}, whose work and marks have moved.")
             else:
                 notes.append(f"{student}: has work of their own, so that of {old} stays as it is.")

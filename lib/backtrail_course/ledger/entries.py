@@ -103,6 +103,15 @@ class Register:
     maximum: float | None = None
     lms_deducts: bool = False  # it takes off a late penalty, so we take off none
 
+    def renumber(self, student: str, number: str) -> None:
+        """Give the student another number in their LMS. The marks sent to them stay ours."""
+        entry = self.students[student]
+        for key in list(self.sent):
+            column, _, old = key.rpartition("/")
+            if column.startswith(f"{entry.lms}/") and old == entry.number:
+                self.sent[f"{column}/{number}"] = self.sent.pop(key)
+        entry.number = number
+
     def teams(self) -> dict[str, list[str]]:
         """Return, by team, the members who share a hand-in."""
         teams = defaultdict(list)

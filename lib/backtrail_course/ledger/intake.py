@@ -211,6 +211,7 @@ class Intake:
         """Add what is newly known of a hand-in that is here already."""
         before, is_later = held.time, is_after(new.time, held.time, self.zone)
         if new.version:
+            held.is_returned &= held.version == new.version  # a new attempt needs its own mark
             held.time, held.is_late, held.version = new.time, new.is_late, new.version
         elif is_later and new.fetched <= held.fetched and not is_forced:
             self.notes.append(f"{student}: has changed their work since: download it again.")
