@@ -158,23 +158,27 @@ def test_an_expired_token_a_rate_limit_and_silence_each_stop_it_with_one_line(
     term, canvas, monkeypatch
 ):
     students = [canvas.hand_in(canvas.enrol(f"s{n}"), RIGHT) for n in range(5)]
-    last, may_answer = f"PUT mark /submissions/{students[-1].id}", threading.Event()
+    last, may_answer = f"/submissions/{students[-1].id}", threading.Event()
 
-    def expire():
-        canvas.token = "another"
+    def expire(request):
+        if request == f"PUT mark {last}":
+            canvas.token = "another"
 
-    def fall_silent():
-        may_answer.wait()
-        return THROTTLED
+    def throttle(request):
+        return request == f"PUT mark {last}" and THROTTLED
+
+    def fall_silent(request):
+        if request == f"GET {last}":  # so that only the next request is in a hurry
+            patch.setattr(session, "SECONDS", 0.2)
+        return request == f"PUT mark {last}" and may_answer.wait() and THROTTLED
 
     for trouble, line in [
         (expire, r"may have expired.* 4 of 5 were sent"),
-        (lambda: THROTTLED, r"no more requests.* 0 of 1 were sent"),
+        (throttle, r"no more requests.* 0 of 1 were sent"),
         (fall_silent, r"did not answer.* 0 of 1 were sent"),
     ]:
-        canvas.before = lambda request, trouble=trouble: str(request) == last and trouble()
+        canvas.before = lambda request, trouble=trouble: trouble(str(request))
         with monkeypatch.context() as patch, pytest.raises(UserError, match=line) as raised:
-            patch.setattr(session, "SECONDS", 2 if trouble is fall_silent else 60)
             sync(term, canvas)
         assert "\n" not in str(raised.value) and students[-1].score is None
         canvas.token = TOKEN

@@ -69,7 +69,7 @@ class CanvasApi:
             if response.status_code == requests.codes.not_found:
                 raise Unreadable(f"Canvas no longer has {file['display_name']}")
             self._require_success(response)
-            if len(response.content) != file["size"]:
+            if file["size"] not in (None, len(response.content)):
                 raise UserError("a file from Canvas was not of its stated size: try again later")
             return response.content
 
