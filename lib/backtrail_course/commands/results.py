@@ -103,7 +103,7 @@ def _term(course: Course) -> Term:
 
 def _take_news(files: Files, ledger: Ledger) -> tuple[dict[str, str], list[str]]:
     """Return student ids by the sheet's numbers, and notes on what is new since `collect`."""
-    files.require_teams_known(ledger)
+    files.read_teams(ledger)
     ids = students_in(files.course, ledger, files.chapter, files)
     files.send_pages({})  # the last pages rest on older news
     return ids, take_dates(ledger.of(files.chapter), files, ids)

@@ -49,6 +49,7 @@ class Effect(StrEnum):
     MENDED = "mended"
     OLDER = "older than the one held"
     IN_DOUBT = "in doubt"
+    KEPT = "kept as before"
 
 
 @dataclass
@@ -86,10 +87,7 @@ class Intake:
 
     def receive(self, arrivals: Iterable[Arrival], ids: Mapping[str, str]) -> None:
         """Take in these hand-ins, in which students' own must come before teams'."""
-        members = defaultdict(list)
-        for student, entry in self.assignment.students.items():
-            members[entry.team].append(student)
-        is_exam = self.course.is_exam(self.chapter)
+        members, is_exam = self._members(), self.course.is_exam(self.chapter)
         for arrival in arrivals:
             student = ids.get(arrival.owner, "")
             held = self._held(student) if student else None
@@ -100,8 +98,7 @@ class Intake:
                 self._receive(sharing, arrival, is_teams=True)
             elif student:
                 self._receive([student], arrival, stands_alone=is_exam)
-        for team in members.keys() - {""}:
-            self._share(members[team], is_exam)
+        self._share_all()
 
     def keep(self, students: Collection[str]) -> None:
         """Settle these students' doubts in favour of what they have in submitted/."""
@@ -116,7 +113,17 @@ class Intake:
                     hand_in.stands_alone = not hand_in.copied_from
                 for member in () if is_divided else members:
                     entries[member].rival = ""
+        for student, effect in self.effects.items():
+            if effect is Effect.IN_DOUBT and not entries[student].rival:
+                self.effects[student] = Effect.KEPT
         self._withdraw_stray_copies()
+        self._share_all()
+
+    def _members(self) -> dict[str, list[str]]:
+        members = defaultdict(list)
+        for student, entry in self.assignment.students.items():
+            members[entry.team].append(student)
+        return members
 
     def _folder(self, student: str) -> Path:
         return self.course.folder("submitted", self.chapter, student)
@@ -152,7 +159,7 @@ class Intake:
                 entry.rival = new.digest if effect is Effect.IN_DOUBT else entry.rival
             elif held and effect is Effect.SAME and new.digest == held.digest:
                 effect = self._confirm(student, held, new, is_chosen or self.force)
-            else:
+            elif effect is not Effect.SAME or new.digest not in entry.seen:  # or it was put back
                 if held and not (arrival.lms or arrival.time):  # lateness stays with the work
                     new.time, new.is_late, new.stamp = held.time, held.is_late, held.stamp
                     new.serial, new.fetched, new.version = held.serial, held.fetched, held.version
@@ -232,7 +239,7 @@ class Intake:
     def _put(self, student: str, new: HandIn, files: Files) -> None:
         entry, folder = self.assignment.students[student], self._folder(student)
         # The files are there already if a command was killed before it could record them.
-        if not folder.is_dir() or _describe(held_files(folder)).digest != new.digest:
+        if not folder.is_dir() or _describe(held_files(folder)).digest != _describe(files).digest:
             shelve(self.course, self.chapter, student, files, current=True)
         if entry.hand_in and entry.hand_in.digest not in (new.digest, *entry.seen):
             entry.seen.append(entry.hand_in.digest)
@@ -262,6 +269,12 @@ class Intake:
             entry.seen.append(version)
             self.notes.append(f"{student}: kept in earlier/, unmarked: {', '.join(files)[:200]}.")
 
+    def _share_all(self) -> None:
+        is_exam = self.course.is_exam(self.chapter)
+        for team, members in self._members().items():
+            if team:
+                self._share(members, is_exam)
+
     def _share(self, members: list[str], is_exam: bool) -> None:
         """Give a member's work to partners who have none, or who hold a copy of the last."""
         held = {key: hand_in for key in members if (hand_in := self._held(key))}
@@ -277,16 +290,18 @@ class Intake:
                 continue
             original = held[source]
             original.stands_alone = False
-            if own and not own.copied_from and own.code == original.code:
+            files = held_files(self._folder(source))
+            is_repaired = own and chosen and files != held_files(self._folder(student))
+            if own and not own.copied_from and own.code == original.code and not is_repaired:
                 continue
             sender = "" if original.is_teams else original.copied_from or source
             copy = replace(original, copied_from=sender, stamp=own.stamp if own else "")
-            if own and own.digest == copy.digest:
+            if own and own.digest == copy.digest and not is_repaired:
                 self.assignment.students[student].hand_in = copy
                 self._stamp(student, copy, replaces_correction=False)
                 self.effects.setdefault(student, Effect.SAME)
             else:
-                self._put(student, copy, held_files(self._folder(source)))
+                self._put(student, copy, files)
                 self.effects[student] = Effect.LATER if own else Effect.NEW
 
     def _withdraw_stray_copies(self) -> None:

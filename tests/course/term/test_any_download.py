@@ -222,6 +222,7 @@ def test_brightspaces_plain_header_is_filled_and_can_be_given_a_maximum(term):
     rows, said = filled(term, sheet)
     assert rows[1:] == [["#searly", "12.00", "#"], ["#slate", "12.00", "#"]] and "out of 24" in said
     assert filled(term, sheet, "--out-of", 10)[0][1] == ["#searly", "5.00", "#"]
+    assert filled(term, sheet)[0][1] == ["#searly", "5.00", "#"]
 
 
 def test_namesakes_in_two_sections_are_two_students(term):

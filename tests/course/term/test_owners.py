@@ -211,3 +211,8 @@ def test_a_second_file_of_the_same_name_can_be_given_to_another(term):
     assert term.files() == {f"lone/{FIRST}/mail.py": b"2", f"searly/{FIRST}/mail.py": b"1"}
     term.enter_all()
     assert term.table()["searly"]["mark"] == "24"
+
+
+def test_a_whole_name_in_a_folder_outranks_a_word_of_the_folders(term):
+    said = term.collect({"for lone/Sample Early.py": ""}, term.write("list.csv", LIST))
+    assert "if it is searly's" in said and term.files() == {}

@@ -237,3 +237,9 @@ def test_work_on_a_scale_is_collected_but_gets_no_upload(term, name):
     assert_dates_are_moodles(term, name)
     with pytest.raises(UserError, match="marked on a scale"):
         upload(term, name)
+
+
+def test_a_student_whom_moodle_has_moved_to_another_team_gets_no_mark_yet(term):
+    collect(term, "team")
+    moved = (DATA / "team.csv").read_text("utf-8").replace("Pair B", "Pair A", 1)
+    assert upload(term, term.write("moved.csv", moved))[0].keys() == {"48", "51", "57"}

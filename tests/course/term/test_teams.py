@@ -180,3 +180,24 @@ def test_the_column_of_teams_is_remembered(term):
     collect(term, {"sends/a.py": "1"})
     term.collect({"sends/a.py": "1"}, term.write("list.csv", LIST.replace("solo,-", "solo,Pair A")))
     assert list(work(term)) == ["sends", "shares", "solo"]
+
+
+def test_one_answer_gives_a_third_member_the_work_that_is_left(term):
+    files = {"sends/a.py": "1", "shares/a.py": "2"}
+    collect(term, files, "--keep", "sends", sheet=LIST.replace("solo,-", "solo,Pair A"))
+    assert work(term) == {"sends": b"1", "shares": b"2", "solo": b"2"}
+
+
+def test_a_repair_to_one_members_copy_is_shared_when_it_is_taken(term):
+    collect(term, {"sends/a.py": "1"})
+    term.scratch.hand_in_file("sends", "a.py", "repaired")
+    collect(term, {"sends/a.py": "1"}, "--take", "sends")
+    assert work(term) == {"sends": b"repaired", "shares": b"repaired"}
+
+
+def test_a_member_who_has_moved_gets_no_mark_for_the_old_teams_work(term):
+    collect(term, {"sends/a.py": "1"})
+    term.enter_all()
+    sheet = term.write("new.csv", LIST.replace("pair a", "Pair B"))
+    said = term.run("export", FIRST, "--into", sheet, "--output", "out.csv")
+    assert term.rows("out.csv", "login")["shares"][FIRST] == "" and "no longer in Pair A" in said

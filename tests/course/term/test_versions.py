@@ -1,5 +1,6 @@
 """Which of two hand-ins is marked, and what becomes of its lateness."""
 
+import shutil
 import subprocess
 import sys
 
@@ -123,3 +124,16 @@ def test_a_corrected_time_does_not_pass_to_later_work_unasked(term, keeps, mark)
     assert standing(term, "first")[0] == "in doubt"
     term.collect(later, sheet, "--keep", "first") if keeps else term.write("lateness.toml", POLICY)
     assert standing(term, "first") == (mark, b"2")
+
+
+def test_an_earlier_hand_in_that_was_put_back_stays_through_any_download(term):
+    term.write("lateness.toml", POLICY)
+    sheet = term.write("list.csv", LIST)
+    downloads = [{f"HW_first_attempt_2026-10-0{n}-09-00-00_a.py": str(n)} for n in (4, 8)]
+    for files in downloads:
+        term.collect(files, sheet)
+    earlier, held = term.root / "earlier/first" / FIRST / "1", term.root / "submitted/first" / FIRST
+    shutil.copytree(earlier, held, dirs_exist_ok=True)
+    for files in downloads:
+        term.collect(files, sheet)
+        assert standing(term, "first") == ("24", b"4")

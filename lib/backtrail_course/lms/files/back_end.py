@@ -77,7 +77,8 @@ class Files(Lms):
     def _column(self) -> tuple[int, Column]:
         if not self.roster:
             raise UserError("there is no sheet to take the marks")
-        last = read_ledger(self.course).of(self.chapter).mark_columns.get(self.name, "")
+        register = read_ledger(self.course).of(self.chapter)
+        last = register.mark_columns.get(self.name, "")
         title = self._title or (last if self.roster.has_column(last) else None)
         place, column = self.roster.column_for(self.chapter, self.course.assignments(), title)
         if last and not column.is_sure:
@@ -87,7 +88,10 @@ class Files(Lms):
             )
         if self._maximum and column.maximum not in (None, self._maximum):
             raise UserError(f"{column.title!r} is out of {column.maximum:g}: leave out --out-of")
-        column.maximum = column.maximum or self._maximum
+        is_as_before = (register.lms, last) == (self.name, column.title)
+        column.maximum = (
+            column.maximum or self._maximum or (is_as_before and register.maximum) or None
+        )
         return place, column
 
     def send_marks(self, marks: Sequence[NewMark]) -> Iterator[NewMark]:
@@ -137,11 +141,16 @@ class Files(Lms):
             self._complete(download)
             yield
 
-    def require_teams_known(self, ledger: Ledger) -> None:
-        """Refuse if a team's hand-in, collected without its worksheet, passes for a student's."""
-        if isinstance(self.roster, Worksheet):
+    def read_teams(self, ledger: Ledger) -> None:
+        """Take the roster's teams as `collect` did. Refuse if one was collected as a student."""
+        register = ledger.of(self.chapter)
+        if self.roster and self.roster.has_column(register.team_column):
+            self.roster.form_teams(register.team_column)
+        elif isinstance(self.roster, Worksheet):
+            for person in self.roster.people if register.teams() else []:
+                person.team = self.roster.group_of(person)
             students = read_students(self.course, ledger)
-            for key in numbered_in(ledger.of(self.chapter), self.name).values():
+            for key in numbered_in(register, self.name).values():
                 if key in students and self.roster.is_team(students[key].name):
                     raise UserError(
                         f"{students[key].name} is a team, but was collected as a student: run "

@@ -61,7 +61,7 @@ class Download:
                 by_label.append(file)
         self._by_labels(by_label)
         for file, owner in self._reader.sort([each.entry for each in files if not each.lms]):
-            self._place(file, owner, file.unit)
+            self._place(file, owner, file.unit.rpartition("/")[2])
         for owner, theirs in list(self.placed.items()):
             numbers = {e.number or e.private_number for e in theirs if e.unit not in self.confirmed}
             if len(numbers - {""}) > 1 and (owner.number or self.lms):

@@ -85,9 +85,12 @@ class PathReader:
                     found[path] = _Naming(None)
                 continue
             if len(firm if has_students else named) < 2:
-                if owner or self.index.suggested(_stem(path, True)):
+                hinted = self.index.suggested(_stem(path, True))
+                if owner or (hinted and firm <= hinted):
                     continue
-                if has_students:  # it may be a stranger's, so a file's name in it is only a hint
+                if (
+                    has_students or hinted
+                ):  # it may be a stranger's, so a file's name in it is only a hint
                     if not any(self.index.suggested(each.removeprefix(path)) for each in inside):
                         continue
                     inside = {
