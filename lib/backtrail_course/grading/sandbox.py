@@ -26,11 +26,13 @@ NO_CONFINEMENT = (
     "Landlock and libseccomp, on macOS, or under WSL 2; or accept the risk with "
     "confine = false in backtrail.toml"
 )
+NO_OTHER_USER = "students' code cannot be confined as another user here ({reason})"
 NO_FORK = (
     "this system has no fork, which Backtrail's grader needs. Grade on Linux, on macOS or under "
     "WSL 2; or run nbgrader autograde, which grades here without confinement"
 )
 WARM_SECONDS = 300  # for an answer from the warm process, which runs nobody's code
+SHARED_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock")  # anyone may write
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Limits:
     confine: bool
     memory_mb: int
     secrets: tuple[str, ...]  # folders to hide even if they lie inside Python's own
+    user: int | None = None  # an id that nobody has, for workers to take if the grader is root
 
     @classmethod
     def of(cls, root: Path) -> "Limits":
@@ -56,6 +59,8 @@ class Sandbox:
         self.limits = limits
         with _naming_a_full_disk():
             self.folder = Path(tempfile.mkdtemp(prefix="backtrail-")).resolve()
+        if limits.user is not None:
+            self.folder.chmod(0o711)  # the way to its scratch folder
         self.control, theirs = socket.socketpair()
         self.control.settimeout(WARM_SECONDS)
         self.replies = self.control.makefile("rb")
@@ -77,10 +82,14 @@ class Sandbox:
             with suppress(BrokenPipeError), self.process.stdin as settings:
                 settings.write(json.dumps({**asdict(limits), "secrets": secrets}).encode())
             if reason := self._reply():
-                raise UserError(NO_CONFINEMENT.format(reason=reason))
+                raise self._refusal(reason)
         except BaseException:
             self.close()
             raise
+
+    def _refusal(self, reason: object) -> UserError:
+        message = NO_CONFINEMENT if self.limits.user is None else NO_OTHER_USER
+        return UserError(message.format(reason=reason))
 
     def _reply(self) -> int | str:
         try:
@@ -116,7 +125,7 @@ class Sandbox:
             except Stopped:  # no student's code has run yet
                 raise MachineFault("a worker failed to start") from None
             if problem:
-                raise UserError(NO_CONFINEMENT.format(reason=problem))
+                raise self._refusal(problem)
             yield worker
 
     def _require_room(self, worker: Worker) -> None:
@@ -132,6 +141,8 @@ class Sandbox:
         with suppress(ConnectionError):
             self.control.sendall(b".")
         status = self._reply()
+        if self.limits.user is not None:
+            _remove_shared_files(self.limits.user)
         # A confined worker cannot send a signal, even to itself.
         if was_dead and status in (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGHUP):
             raise MachineFault("the system killed a worker, perhaps for want of memory")
@@ -166,6 +177,14 @@ def _remove(scratch: Path) -> None:
             scratch.rmdir()
     except OSError:  # a student's folders can be deeper than Python's recursion limit
         subprocess.run(["rm", "-rf", scratch], stderr=subprocess.DEVNULL, check=False)
+
+
+def _remove_shared_files(user: int) -> None:
+    """Remove what a worker left in shared folders, so that none can pass on its inputs."""
+    for path in (path for folder in SHARED_FOLDERS for path in Path(folder).glob("*")):
+        with suppress(FileNotFoundError):
+            if path.lstat().st_uid == user:
+                _remove(path)
 
 
 def _environment(folder: Path) -> dict[str, str]:

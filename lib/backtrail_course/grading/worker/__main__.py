@@ -24,7 +24,7 @@ def main(control: socket.socket, settings: dict[str, Any]) -> None:
 
     try:
         secrets = [Path(path) for path in settings["secrets"]]
-        confinement = Confinement(secrets) if settings["confine"] else None
+        confinement = Confinement(secrets, settings["user"]) if settings["confine"] else None
     except (RuntimeError, OSError) as error:
         return tell(str(error))
     server = Server()

@@ -9,9 +9,12 @@ import socket
 import sys
 import termios
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+import backtrail
 
 MOST_FILE_BYTES = 64 << 20
 MOST_OPEN_FILES = 256
@@ -41,17 +44,23 @@ _PR_SET_PDEATHSIG = 1
 
 
 class Confinement:
-    """Prepared once in the warm process, and applied in each fork of it."""
+    """Prepared once in the warm process, and applied in each fork of it.
 
-    def __init__(self, secrets: list[Path]) -> None:
+    Root may name a `user` for workers to become. The modes of the secret folders then keep them
+    out, so a kernel without Landlock will do.
+    """
+
+    def __init__(self, secrets: list[Path], user: int | None = None) -> None:
         if not find_spec("nono_py"):
             raise RuntimeError("nono-py is not installed, and has wheels for some systems only")
         import nono_py
 
-        if not nono_py.is_supported():
+        self.user, self.hidden = user, _with_staff_packages(secrets)
+        self.has_file_rules = nono_py.is_supported()
+        if not self.has_file_rules and (user is None or sys.platform != "linux"):
             raise RuntimeError(nono_py.support_info().details)
         self.allowed = nono_py.CapabilitySet()
-        for path in _readable(secrets):
+        for path in _readable(self.hidden):
             allow = self.allowed.allow_path if path.is_dir() else self.allowed.allow_file
             allow(str(path), nono_py.AccessMode.READ)
         self.allowed.allow_file(os.devnull, nono_py.AccessMode.READ_WRITE)
@@ -65,10 +74,39 @@ class Confinement:
     def apply(self, scratch: str) -> None:
         import nono_py
 
-        self.allowed.allow_path(scratch, nono_py.AccessMode.READ_WRITE)
-        nono_py.apply(self.allowed)
+        if self.has_file_rules:
+            self.allowed.allow_path(scratch, nono_py.AccessMode.READ_WRITE)
+            nono_py.apply(self.allowed)
+        if self.user is not None:
+            _become(self.user, Path(scratch))
+            _require_modes(self.hidden)
         if sys.platform == "linux":
             self.calls.load()
+
+
+def _become(user: int, scratch: Path) -> None:
+    """Give up root for good, keeping only the scratch folder."""
+    for path in [scratch, *scratch.rglob("*")]:
+        os.chown(path, user, user)
+    os.setgroups([])
+    os.setgid(user)
+    os.setuid(user)
+    _die_with_parent()  # a change of user cancels it
+
+
+def _require_modes(hidden: set[Path]) -> None:
+    """Raise unless this user is shut out of each hidden folder, and can read what code needs."""
+    for folder in sorted(hidden):
+        with suppress(PermissionError, FileNotFoundError):
+            os.stat(f"{folder}/.")
+            raise RuntimeError(f"{folder} is open to other users")
+    for needed in (os.__file__, backtrail.__file__, os.getcwd()):
+        if not os.access(needed, os.R_OK):
+            raise RuntimeError(f"{needed} is closed to other users")
+
+
+def _die_with_parent() -> None:
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def limit_resources(memory_mb: int) -> None:
@@ -81,21 +119,28 @@ def limit_resources(memory_mb: int) -> None:
     if sys.platform == "linux":  # elsewhere the supervisor's own watch on memory has to do
         limits[resource.RLIMIT_DATA] = memory_mb << 20
         limits[resource.RLIMIT_AS] = 4 * memory_mb << 20
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        _die_with_parent()
     for kind, most in limits.items():
         hard = resource.getrlimit(kind)[1]
         most = most if hard == resource.RLIM_INFINITY else min(most, hard)
         resource.setrlimit(kind, (most, most))
 
 
-def _readable(secrets: list[Path]) -> set[Path]:
+def _library_roots() -> set[Path]:
     prefixes = [Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
-    roots = {path.resolve() for path in [*prefixes, *map(Path, [*sys.path, *_SYSTEM])]}
-    # Any installed copy of the staff package holds the answers, not only the one in use.
+    return {path.resolve() for path in [*prefixes, *map(Path, [*sys.path, *_SYSTEM])]}
+
+
+def _with_staff_packages(secrets: list[Path]) -> set[Path]:
+    """Return the secrets and every installed copy of the staff package: each holds the answers."""
+    roots = _library_roots()
     patterns = ["backtrail_course", "python*/*-packages/backtrail_course"]
     copies = [copy for root in roots for pattern in patterns for copy in root.glob(pattern)]
-    hidden = {path.resolve() for path in [*secrets, *copies]}
-    return {path for root in roots if root.exists() for path in _all_but(root, hidden)}
+    return {path.resolve() for path in [*secrets, *copies]}
+
+
+def _readable(hidden: set[Path]) -> set[Path]:
+    return {path for root in _library_roots() if root.exists() for path in _all_but(root, hidden)}
 
 
 def _all_but(path: Path, hidden: set[Path]) -> Iterator[Path]:
