@@ -10,6 +10,7 @@ from backtrail_course.commands.building import build, new
 from backtrail_course.commands.code import code
 from backtrail_course.commands.collecting import collect
 from backtrail_course.commands.connecting import connect
+from backtrail_course.commands.gradescope import gradescope
 from backtrail_course.commands.grading import grade
 from backtrail_course.commands.publishing import handout, site
 from backtrail_course.commands.returning import export, feedback, report
@@ -37,6 +38,7 @@ app.command()(feedback)
 app.command()(export)
 app.command()(report)
 app.command()(code)
+app.command()(gradescope)
 app.command()(handout)
 app.command()(site)
 app.command()(new)

@@ -13,9 +13,10 @@ _FORBIDDEN = re.compile(
     r"|multiprocessing\.(Pool|Process)|concurrent\.futures\.ProcessPoolExecutor"
     r"|socket\.(socket|create_connection)|urllib\.request\.url\w+|requests\.(get|post)"
 )
+_REMEDY = "Change it, or accept the risk with confine = false in backtrail.toml"
 
 
-def require_confinable(master: Master) -> None:
+def require_confinable(master: Master, remedy: str = _REMEDY) -> None:
     """Raise a UserError if a test cell names a usual way to start a program or use the network."""
     setup = [cell.source for cell in master.released.cells if cell.cell_type == "code"]
     for cell, source in master.plain_tests.items():
@@ -30,8 +31,7 @@ def require_confinable(master: Master) -> None:
             if name := min(filter(_FORBIDDEN.fullmatch, map(".".join, used)), default=""):
                 raise UserError(
                     f"the test {cell} of {master.name} uses {name}, which confinement forbids, so "
-                    "it would fail for everyone. Change it, or accept the risk with "
-                    "confine = false in backtrail.toml"
+                    f"it would fail for everyone. {remedy}"
                 )
 
 

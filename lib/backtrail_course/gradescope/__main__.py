@@ -1,0 +1,14 @@
+"""What `run_autograder` starts, with the folder /autograder as its argument."""
+
+import gc
+import sys
+from pathlib import Path
+
+if __name__ == "__main__":
+    # As in the `backtrail` command: these spare nbgrader's import two thirds of its time.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)
+    from backtrail_course.gradescope.autograder import write_results
+
+    write_results(Path(sys.argv[1]))
+    gc.freeze()
