@@ -156,7 +156,7 @@ class MoodleAssignment(Lms):
             for path, file in files.items()
         ]
         if text := text_in(plugins, "onlinetext").strip():
-            page = _TEXT_PAGE.format(text).encode()
+            page = _TEXT_PAGE.format(text.replace("@@PLUGINFILE@@/", "")).encode()
             entries.append(Entry("onlinetext.html", len(page), lambda: page))
         return entries
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor, as_completed, wait
 from dataclasses import dataclass, field
 from threading import Event
 from typing import NamedTuple
@@ -12,6 +12,8 @@ from backtrail_course.errors import UserError
 from backtrail_course.lms.interface import Column, Held, NewMark
 from backtrail_course.lms.web.moodle_service import Call, Json, Service, files_in, rows_in, text_in
 from backtrail_course.lms.web.session import AT_ONCE
+
+_HTML = 1  # among Moodle's formats of text
 
 
 class Seat(NamedTuple):
@@ -31,7 +33,7 @@ class _Standing(NamedTuple):
 
     held: Held
     files: dict[str, Json]  # of feedback. Moodle lists none until the workflow releases them
-    has_comment: bool  # or may have one
+    comment: str | None  # None: the workflow hides it
     has_other_work: bool  # than was fetched
     free_draft: int  # the id of an empty area for uploads
 
@@ -77,7 +79,11 @@ class Grades:
 
         with ThreadPoolExecutor(AT_ONCE) as pool:
             try:
-                for outcome in as_completed([pool.submit(attempt, mark) for mark in marks]):
+                # The first goes alone: Moodle makes files for it that the others would race for.
+                outcomes = [pool.submit(attempt, mark) for mark in marks[:1]]
+                wait(outcomes)
+                outcomes += [pool.submit(attempt, mark) for mark in marks[1:]]
+                for outcome in as_completed(outcomes):
                     failure = failure or outcome.exception()
                     if not outcome.exception() and (sent := outcome.result()):
                         yield sent
@@ -107,9 +113,9 @@ class Grades:
             files, before = before.files, self._unchanged(mark)
             if before.files != files:
                 raise _LeftOut("their feedback files changed during this run: sync again")
-        if self._is_on("comments", "commentinline") and not before.has_comment:
-            form["assignfeedbackcomments_editor[text]"] = ""  # or it becomes their own text
-            form["assignfeedbackcomments_editor[format]"] = 1
+        if before.comment is not None:  # or Moodle would tidy its HTML, or copy online text in
+            form["assignfeedbackcomments_editor[text]"] = before.comment
+            form["assignfeedbackcomments_editor[format]"] = _HTML
         arguments = {"assignmentid": self.settings["id"], "userid": seat.user}
         arguments["jsonformdata"] = json.dumps(urlencode(form))
         after = self._standing(mark.number, ("mod_assign_submit_grading_form", arguments))
@@ -158,7 +164,7 @@ class Grades:
         return _Standing(
             held,
             files_in(plugins, "feedback_files"),
-            bool(is_unseen or text_in(plugins, "comments")),
+            None if is_unseen else text_in(plugins, "comments"),
             bool(seat.submission) and _stage(work) != _stage(seat.submission),
             draft["itemid"],
         )
@@ -189,7 +195,7 @@ class Grades:
             is_released = (
                 states.get(seat.user) == "released" or not self.settings["markingworkflow"]
             )
-            takes_page = is_released and self._is_on("file") and not self._hides_marks
+            takes_page = is_released and self._takes_files and not self._hides_marks
             held[number] = mark._replace(takes_page=takes_page)
         return held
 
@@ -209,8 +215,9 @@ class Grades:
         may_release = settings["markingworkflow"] and settings.get("markinganonymous")
         return bool(settings["blindmarking"] and not (settings["revealidentities"] or may_release))
 
-    def _is_on(self, plugin: str, option: str = "enabled") -> bool:
-        wanted = {"subtype": "assignfeedback", "plugin": plugin, "name": option, "value": "1"}
+    @property
+    def _takes_files(self) -> bool:
+        wanted = {"subtype": "assignfeedback", "plugin": "file", "name": "enabled", "value": "1"}
         return any(wanted.items() <= each.items() for each in self.settings["configs"])
 
     def _why_unsupported(self) -> str:
@@ -233,7 +240,7 @@ class Grades:
 
     def _advice(self, report: Json) -> Iterator[str]:
         """Yield what the instructor must still do for students to see marks and pages."""
-        if not self._is_on("file"):
+        if not self._takes_files:
             yield "No page can be sent: tick Feedback files in the assignment's settings in Moodle."
         elif self._hides_marks:
             yield "Students see no mark until you reveal identities. Then sync again for pages."

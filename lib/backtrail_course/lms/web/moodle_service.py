@@ -83,6 +83,7 @@ class Service:
             form[f"requests[{place}][function]"] = function
             form[f"requests[{place}][arguments]"] = json.dumps(arguments)
             form[f"requests[{place}][settingraw]"] = "1"  # names and text as they were typed
+            form[f"requests[{place}][settingfileurl]"] = "0"
         response = self.session.post(f"{self.session.address}/webservice/rest/server.php", form)
         answers = answer_in(response, self.session)["responses"]
         if answers[-1]["error"]:
