@@ -53,7 +53,7 @@ class MoodleAssignment(Lms):
             each["userid"]: each["extensionduedate"] for each in rows_in(flags, "userflags")
         }
         self._numbers = self._participant_numbers(rows_in(mappings, "mappings"))
-        self._teams = self._team_names()
+        self._teams = self._team_names(is_masked=settings["blindmarking"])
         due_dates = self._due_dates()
         self._people = [self._person(user, due_dates[user]) for user in self._users]
         seats = {self._numbers[user]: self._seat(user) for user in self._users}
@@ -94,20 +94,20 @@ class MoodleAssignment(Lms):
             for user in self._users
         }
 
-    def _team_names(self) -> dict[int, str]:
-        """Return a name of its own for each group. Under blind marking, a real one could tell."""
+    def _team_names(self, is_masked: bool) -> dict[int, str]:
+        """Return a name of its own for each group.
+
+        Under blind marking its real name could tell who is in it. The mask stays on once they
+        are revealed, since a team with another name is another team.
+        """
         names = {
-            each["groupid"]: "Team" if self._is_blind else each.get("groupname", "Team")
+            each["groupid"]: "Team" if is_masked else each.get("groupname", "Team")
             for each in self._users.values()
             if self._has_teams and each.get("groupid")
         }
         uses = Counter([*names.values(), "Team"])
-        for group, name in names.items():
-            if uses[name] > 1:
-                members = (u for u, each in self._users.items() if each.get("groupid") == group)
-                names[group] = (
-                    f"{name} of participant {min(map(self._numbers.__getitem__, members))}"
-                )
+        for group in (each for each in names if uses[names[each]] > 1):
+            names[group] += " " + digest(f"{self._id} {group}".encode())[:8]
         return names
 
     def _due_dates(self) -> dict[int, int]:
@@ -145,7 +145,11 @@ class MoodleAssignment(Lms):
     def _seat(self, user: int) -> Seat:
         submission, number = self._submission_of(user), self._numbers[user]
         title = f"participant {number}" if self._is_blind else self._users[user]["fullname"]
-        return Seat(user, title, submission)
+        own = self._submissions.get((user, 0), {}).get("attemptnumber")
+        is_newcomer = (
+            submission.get("status", "new") != "new" and own != submission["attemptnumber"]
+        )
+        return Seat(user, title, submission, is_newcomer)
 
     def _entries(self, submission: Json) -> list[Entry]:
         """Return the files, with any online text as Moodle's own download has it."""

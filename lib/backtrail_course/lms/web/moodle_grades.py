@@ -14,6 +14,10 @@ from backtrail_course.lms.web.moodle_service import Call, Json, Service, files_i
 from backtrail_course.lms.web.session import AT_ONCE
 
 _HTML = 1  # among Moodle's formats of text
+_NEWCOMER = (
+    "joined the team after it handed in, so Moodle does not say whether they have a mark: "
+    "enter it there, or sync again once marks are shown to students"
+)
 
 
 class Seat(NamedTuple):
@@ -22,6 +26,7 @@ class Seat(NamedTuple):
     user: int
     title: str
     submission: Json  # theirs or their team's, as it was fetched. Empty if there is none
+    is_newcomer: bool  # to a team that had handed in. Moodle's list of grades leaves them out
 
     @property
     def attempt(self) -> int:
@@ -156,7 +161,10 @@ class Grades:
         plugins = status.get("feedback", {}).get("plugins", [])
         for earlier in status.get("previousattempts", []):  # a mark may itself reopen the attempt
             if first and earlier["attemptnumber"] == seat.attempt:
-                held, plugins = _shown(earlier.get("grade", {})), earlier.get("feedbackplugins", [])
+                held, plugins = (
+                    _shown(earlier.get("grade", {}).get("grade")),
+                    earlier.get("feedbackplugins", []),
+                )
         kind = "teamsubmission" if self.settings["teamsubmission"] else "submission"
         work = status.get("lastattempt", {}).get(kind, {})
         is_graded = any(each["userid"] == seat.user for each in rows_in(grades, "grades"))
@@ -186,17 +194,22 @@ class Grades:
         states = {each["userid"]: each.get("workflowstate") for each in rows_in(flags, "userflags")}
         items, held = self._in_gradebook(report), {}
         for number, seat in seats.items():
-            mark, item = _shown(rows.get(seat.user, {})), items.get(seat.user, {})
-            if item.get("gradeisoverridden"):
-                mark = _shown({"grade": item.get("graderaw")})
-                mark = mark._replace(obstacle="overridden in Moodle's gradebook")
-            elif item.get("gradeislocked"):
-                mark = mark._replace(obstacle="locked in Moodle's gradebook")
+            item = items.get(seat.user, {})
             is_released = (
                 states.get(seat.user) == "released" or not self.settings["markingworkflow"]
             )
-            takes_page = is_released and self._takes_files and not self._hides_marks
-            held[number] = mark._replace(takes_page=takes_page)
+            is_shown = is_released and not self._hides_marks  # and so it is in the gradebook
+            mark, in_gradebook = (
+                _shown(rows.get(seat.user, {}).get("grade")),
+                _shown(item.get("graderaw")),
+            )
+            if item.get("gradeisoverridden"):
+                mark = in_gradebook._replace(obstacle="overridden in Moodle's gradebook")
+            elif item.get("gradeislocked"):
+                mark = in_gradebook._replace(obstacle="locked in Moodle's gradebook")
+            elif seat.is_newcomer and seat.user not in rows:
+                mark = in_gradebook if is_shown else Held(obstacle=_NEWCOMER)
+            held[number] = mark._replace(takes_page=is_shown and self._takes_files)
         return held
 
     def _in_gradebook(self, report: Json) -> dict[int, Json]:
@@ -253,9 +266,9 @@ class Grades:
             yield "Moodle's gradebook hides marks of this assignment, and their pages with them."
 
 
-def _shown(row: Json) -> Held:
-    """Return the mark in one of Moodle's rows. For none it has "", null or a negative number."""
-    value = -1.0 if row.get("grade") in ("", None) else float(row["grade"])
+def _shown(grade: str | float | None) -> Held:
+    """Return the mark that Moodle gives thus. For none it has "", null or a negative number."""
+    value = -1.0 if grade is None or grade == "" else float(grade)
     return Held(f"{value:.2f}", value) if value >= 0 else Held()
 
 
