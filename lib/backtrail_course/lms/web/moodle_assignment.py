@@ -18,7 +18,7 @@ from backtrail_course.lms.web.moodle_grades import Grades, Seat
 from backtrail_course.lms.web.moodle_service import Json, Service, files_in, rows_in, text_in
 from backtrail_course.lms.web.session import AT_ONCE
 
-_DATES_IN_A_REQUEST = 64
+_ROWS_IN_A_REQUEST = 16_000  # for each due date, Moodle goes through the whole class
 _TEXT_PAGE = '<!DOCTYPE html><html><head><meta charset="UTF-8"></head><body>{}</body></html>'
 
 
@@ -116,8 +116,8 @@ class MoodleAssignment(Lms):
             ("mod_assign_get_participant", {"assignid": self._id, "userid": user})
             for user in sorted(self._users)
         ]
-        starts = range(0, len(calls), _DATES_IN_A_REQUEST)
-        batches = [calls[start : start + _DATES_IN_A_REQUEST] for start in starts]
+        size = max(1, _ROWS_IN_A_REQUEST // len(calls))
+        batches = [calls[start : start + size] for start in range(0, len(calls), size)]
         with ThreadPoolExecutor(AT_ONCE) as pool:
             answers = pool.map(lambda batch: self._service.call(*batch), batches)
             return {each["id"]: each["duedate"] for answer in answers for each in answer}
@@ -145,9 +145,10 @@ class MoodleAssignment(Lms):
     def _seat(self, user: int) -> Seat:
         submission, number = self._submission_of(user), self._numbers[user]
         title = f"participant {number}" if self._is_blind else self._users[user]["fullname"]
-        own = self._submissions.get((user, 0), {}).get("attemptnumber")
-        is_newcomer = (
-            submission.get("status", "new") != "new" and own != submission["attemptnumber"]
+        # A hand-in gives each member a record of their own, which a newcomer to a team lacks.
+        own, status = self._users[user].get("submissionstatus"), submission.get("status", "new")
+        is_newcomer = status != "new" and (
+            own != status if submission["attemptnumber"] else not own
         )
         return Seat(user, title, submission, is_newcomer)
 

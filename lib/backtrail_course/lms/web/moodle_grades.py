@@ -190,24 +190,24 @@ class Grades:
     def _held(
         self, seats: Mapping[str, Seat], grades: Json, flags: Json, report: Json
     ) -> dict[str, Held]:
-        rows = {each["userid"]: each for each in rows_in(grades, "grades")}
+        rows = {(each["userid"], each["attemptnumber"]): each for each in rows_in(grades, "grades")}
         states = {each["userid"]: each.get("workflowstate") for each in rows_in(flags, "userflags")}
         items, held = self._in_gradebook(report), {}
         for number, seat in seats.items():
-            item = items.get(seat.user, {})
+            row, item = rows.get((seat.user, seat.attempt), {}), items.get(seat.user, {})
             is_released = (
                 states.get(seat.user) == "released" or not self.settings["markingworkflow"]
             )
             is_shown = is_released and not self._hides_marks  # and so it is in the gradebook
             mark, in_gradebook = (
-                _shown(rows.get(seat.user, {}).get("grade")),
+                _shown(row.get("grade")),
                 _shown(item.get("graderaw")),
             )
             if item.get("gradeisoverridden"):
                 mark = in_gradebook._replace(obstacle="overridden in Moodle's gradebook")
             elif item.get("gradeislocked"):
                 mark = in_gradebook._replace(obstacle="locked in Moodle's gradebook")
-            elif seat.is_newcomer and seat.user not in rows:
+            elif seat.is_newcomer and not row:
                 mark = in_gradebook if is_shown else Held(obstacle=_NEWCOMER)
             held[number] = mark._replace(takes_page=is_shown and self._takes_files)
         return held
