@@ -115,7 +115,7 @@ def test_each_course_has_its_own_seed(new_course):
         ("source", ["grade", FIRST], None, "is not a course folder"),
         (".", ["grade", "01"], None, f"no chapter '01', only: {FIRST}"),
         (".", ["grade", FIRST], None, "nothing has been handed in"),
-        (".", ["grade", FIRST], "format = 3", "update Backtrail"),
+        (".", ["grade", FIRST], "format = 99", "update Backtrail"),
         (".", ["grade", FIRST], 'confine = "no"', "confine should be like true"),
         (".", ["grade", FIRST], "memory_mb = 2", "memory_mb under 256"),
         (".", ["init", "gradebook.db"], None, "is a file"),

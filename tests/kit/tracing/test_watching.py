@@ -167,7 +167,7 @@ def test_a_crash_ends_at_its_line_with_the_board_as_it_stood():
     recording = trace(queens.crashes, 4, on="queens")
     step, marks = list(replay(recording))[-1]
     assert "ZeroDivisionError" in step.say and step.say == recording.note
-    assert "1 //" in line(recording, step)
+    assert "1 / " in line(recording, step)
     assert marks == {"0": "0", "1": "2"}
 
 
