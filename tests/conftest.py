@@ -1,6 +1,33 @@
+import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
 pytest_plugins = ["browser", "courses"]
+
+# What `-m "not slow"` leaves out, besides tests in a browser: files by folder, or None for all.
+SLOW = {
+    "authoring": "authors_errors own_assignment",
+    "building": "late_days markers release_files run_all",
+    "chapters": "ch04_tutorial ch07_propagation ch08_general_solvers ch10_sat_and_local_search "
+    "every_exercise",
+    "diagnosis": "other_answers",
+    "gradescope": None,
+    "grading": "accidents cluster confinement damaged_course digests machine_faults newer_python "
+    "own_cells partial_credit points_need_solving regrading through_nbgrader",
+    "live": None,
+    "publishing": "handout in_a_course plain site theme",
+    "starting": "commands",
+    "sync": "canvas_sync moodle sync",
+    "term": "any_download deadlines exchange folder_names format_1 real_moodle teams versions "
+    "whole_term",
+}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        names = SLOW.get(item.path.parent.name, "")
+        is_listed = names is None or item.path.stem.removeprefix("test_") in names.split()
+        if is_listed or item.path.suffix == ".ipynb" or "chromium" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)

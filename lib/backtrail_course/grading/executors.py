@@ -16,7 +16,8 @@ from backtrail_course.grading.sandbox import Limits, Sandboxes, usual_jobs
 from backtrail_course.grading.submission import Submission
 from backtrail_course.parsing import make_parsing_thread_safe
 
-ANSWER_SECONDS = 15
+CONNECT_SECONDS = 15
+ANSWER_SECONDS = 60  # a scheduler is silent while it imports our code, to read the first task
 REPLACEMENT_SECONDS = 30  # for a cluster that has lost its last worker
 
 make_parsing_thread_safe()  # marking runs in threads, here and in Dask's workers
@@ -66,7 +67,7 @@ def _cluster(plan: Plan, address: str) -> Iterator[Executor]:
         afterwards.callback(log.setLevel, log.level)
         log.setLevel(logging.CRITICAL + 1)
         try:
-            client = distributed.Client(address, timeout=ANSWER_SECONDS, set_as_default=False)
+            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise UserError(f"no Dask scheduler answers at {address}: {error}") from None
         afterwards.callback(_close, client)

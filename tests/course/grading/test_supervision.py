@@ -17,21 +17,21 @@ def sandbox():
 
 def test_sleep_counts_against_the_whole_request(sandbox):
     with sandbox.worker({}) as worker, pytest.raises(Stopped, match="too long over all"):
-        worker.ask("run_cell", "import time; time.sleep(20)", 30, most_seconds=0.2)
+        worker.ask("run_cell", "import time; time.sleep(20)", 30, "student", most_seconds=0.2)
         worker.reply(30)
 
 
 @pytest.mark.parametrize("how", ["kill", "terminate"])
 def test_a_worker_killed_from_outside_is_not_held_against_the_student(sandbox, how):
     with pytest.raises(MachineFault, match="the system killed"), sandbox.worker({}) as worker:
-        worker.ask("run_cell", "import time; time.sleep(20)", 30)
+        worker.ask("run_cell", "import time; time.sleep(20)", 30, "student")
         getattr(worker._process, how)()
         worker.reply(30)
 
 
 def test_a_sleeping_worker_is_waiting(sandbox):
     with sandbox.worker({}) as worker, pytest.raises(Stopped, match="waiting"):
-        worker.ask("run_cell", "import time; time.sleep(20)", 30)
+        worker.ask("run_cell", "import time; time.sleep(20)", 30, "student")
         worker.reply(0.02)
 
 
@@ -40,7 +40,7 @@ def test_time_that_a_worker_spends_stopped_is_not_its_own(sandbox):
         worker._process.suspend()
         while worker._process.status() != "stopped":
             pass
-        worker.ask("run_cell", "6 * 7", 30)
+        worker.ask("run_cell", "6 * 7", 30, "student")
         worker._patience = 0.35
         threading.Timer(1.5, worker._process.resume).start()
         assert worker.reply(0.03) == [("execute_result", {"text/plain": "42"})]
@@ -51,14 +51,14 @@ def test_a_worker_that_stays_stopped_is_the_machines_fault(sandbox, monkeypatch,
     with pytest.raises(MachineFault, match="no processor time"), sandbox.worker({}) as worker:
         monkeypatch.setattr(supervision, "MOST_STARVED_SECONDS", 0.3)
         worker._process.suspend()
-        worker.ask("run_cell", " " * padding, 30)
+        worker.ask("run_cell", " " * padding, 30, "student")
         worker.reply(30)
 
 
 def test_nothing_is_left_for_the_next_worker(sandbox):
     def result(source):
         with sandbox.worker({"given.txt": b""}) as worker:
-            worker.ask("run_cell", source, 10)
+            worker.ask("run_cell", source, 10, "student")
             return worker.reply(10)
 
     assert result("left = 1; open('left.txt', 'w').close()") == []
