@@ -26,7 +26,8 @@ _BAD_TOKEN = (
 )
 
 # It logs the end of the token, and whole answers, with names and signed addresses.
-logging.getLogger("canvasapi.requester").disabled = True
+# A filter, since nbgrader sets up logging in a way that turns disabled loggers on again.
+logging.getLogger("canvasapi.requester").addFilter(lambda record: False)
 
 
 class Refused(UserError):
