@@ -112,6 +112,8 @@ def _take_news(files: Files, ledger: Ledger) -> tuple[dict[str, str], list[str]]
 def _write_pages(files: Files, term: Term, plan: Plan, results: Mapping[str, Result]) -> None:
     course, pages = term.course, write_pages(term, plan, results)
     print_list("Not in the zip for Moodle", send_pages(files, term, plan, results, pages))
+    early = sorted(term.deadlines(plan.assignment).too_early().keys() & pages)
+    print_list("Their deadline is still ahead, and a page can show a hidden input", early)
     where = course.folder("feedback", plan.assignment, "STUDENT").relative_to(course.root)
     print(f"Pages written to {where}: {len(pages)}.")
     if (bundle := course.feedback_zip(plan.assignment)).exists():

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
-from datetime import UTC, datetime
 
 import typer
 
@@ -100,7 +99,7 @@ def send(
     take_marks(register, lms, column, ids, forced)
     plan, results = listed_results(term := Term(course, ledger), chapter)
     pages = {key: path.read_bytes() for key, path in write_pages(term, plan, results).items()}
-    waiting = {} if chapter in course.settings.early_feedback else _not_yet_due(term, chapter)
+    waiting = term.deadlines(chapter).too_early()
     sending = Sending(lms, column, register, ids, pages)
     sending.prepare(plan, results, term.rules.zone, forced, waiting)
     list_lateness(results[ids[mark.number]] for mark in sending.marks)
@@ -138,13 +137,3 @@ def _agrees(question: str) -> bool:
     except typer.Abort:
         print("\nThere was no answer. --yes sends without asking.")
         return False
-
-
-def _not_yet_due(term: Term, chapter: str) -> dict[str, datetime]:
-    """Return each deadline that is ahead. A team's is its last, since a page tells on its work."""
-    deadlines, now, waiting = term.deadlines(chapter), datetime.now(UTC), {}
-    for student in deadlines.entries:
-        dates = map(deadlines.deadline, deadlines.teams.get(student, [student]))
-        if (due := max(filter(None, dates), default=now)) > now:
-            waiting[student] = due
-    return waiting

@@ -122,7 +122,8 @@ def _choose(paths: list[Path], master: Master, notes: list[str]) -> list[Cell]:
     worked = [path for path in found if _has_work(found[path], master)]
     best = sorted(filter(is_notebook, worked), key=lambda path: path.name != proper) or worked
     if damaged:  # the damaged file may be the real one
-        raise Unreadable(damaged[0][1])
+        remedy = f". To mark {worked[0].name} instead, remove it" if worked else ""
+        raise Unreadable(damaged[0][1].removesuffix(".") + remedy)
     if not best and foreign and (not found or any(is_notebook(path) for path, _ in foreign)):
         raise Unreadable(foreign[0][1])
     if not found:

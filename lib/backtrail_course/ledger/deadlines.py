@@ -118,6 +118,15 @@ class Deadlines:
         deadline = _latest(base, extension)
         return deadline and deadline.astimezone(self.zone)
 
+    def too_early(self) -> dict[str, datetime]:
+        """Return the deadline of each student whose page could still help them, or a partner."""
+        now, waiting = datetime.now(UTC), {}
+        for student in [] if self.chapter in self.course.settings.early_feedback else self.entries:
+            due = _latest(*map(self.deadline, self.teams.get(student, [student])))
+            if due and due > now:
+                waiting[student] = due
+        return waiting
+
     def delay(self, student: str) -> Delay:
         due, entry = self.deadline(student), self.entries.get(student, Enrolment())
         if not self.course.folder("submitted", self.chapter, student).is_dir():

@@ -113,6 +113,13 @@ class Sending:
                     f"{lms.name} has others' work here, but none of theirs: "
                     "if it is the right assignment, add --force"
                 )
+        if (
+            lms.is_live
+            and entry.hand_in
+            and entry.hand_in.version
+            and not (person.changed or force)
+        ):
+            return f"{lms.name} no longer has the work that was marked: --force STUDENT sends it"
         if entry.hand_in and not entry.hand_in.is_own and person.team not in (None, entry.team):
             return f"they are no longer in {entry.team}, whose work was marked: collect again"
         now = Enrolment(lms.name, hand_in=entry.hand_in, changed=person.changed)

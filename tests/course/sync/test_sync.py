@@ -83,7 +83,7 @@ class Memory(Lms):
         for key, seat in self.seats.items():
             arrival = arrivals[seat.team or key]
             arrival.time, arrival.version = seat.time, f"{seat.team or key} {seat.code}"
-        return Delivery(list(arrivals.values()), [])
+        return Delivery([each for each in arrivals.values() if each.time], [])
 
     def marks(self):
         held = {k: Held(f"{s.mark:g}", s.mark) for k, s in self.seats.items() if s.mark is not None}
@@ -173,6 +173,12 @@ def test_nothing_is_sent_before_a_students_or_a_partners_deadline(term, lms):
     term.write("backtrail.toml", settings.replace("feedback = []", f'feedback = ["{FIRST}"]'))
     sync(term, lms)
     assert lms.held() == [100, 90, 100, 100]
+
+
+def test_work_that_the_lms_no_longer_has_gets_no_mark(term, lms):
+    answering(term, "n\n", "sync", FIRST)
+    lms.seats["late"].time = None
+    assert "no longer has the work" in sync(term, lms) and lms.held() == [100, None]
 
 
 def test_our_penalty_is_never_added_to_the_lmss_own(term, lms):

@@ -163,3 +163,9 @@ def test_the_column_is_remembered_and_no_other_takes_its_place(term):
     assert "'HW 1 (7)'" in export("HW 1 (7),HW 2 (8)")
     with pytest.raises(UserError, match="last went to 'HW 1"):
         export("HW 2 (8)")
+
+
+def test_a_page_written_before_its_deadline_is_pointed_out(moodle):
+    assert "still ahead" not in moodle.run("feedback", FIRST)
+    moodle.write("lateness.toml", f'time_zone = "UTC"\n[due]\n{FIRST} = 2199-01-01')
+    assert "a hidden input (1):\n  a\n" in moodle.run("feedback", FIRST)
