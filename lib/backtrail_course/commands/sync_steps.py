@@ -15,7 +15,7 @@ from backtrail_course.errors import UserError
 from backtrail_course.grading.plan import make_plan
 from backtrail_course.grading.summary import print_summary, with_progress
 from backtrail_course.ledger.entries import Ledger
-from backtrail_course.ledger.intake import Arrival
+from backtrail_course.ledger.intake import Arrival, Intake
 from backtrail_course.ledger.people import read_students, student_called
 from backtrail_course.ledger.results import Term
 from backtrail_course.ledger.spelling import words
@@ -30,7 +30,9 @@ from backtrail_course.reports.feedback import write_pages
 from backtrail_course.wording import date_and_time, figure, printable
 
 
-def open_assignment(course: Course, chapter: str, typed: str | None, may_ask: bool) -> Lms:
+def open_assignment(
+    course: Course, ledger: Ledger, chapter: str, typed: str | None, may_ask: bool
+) -> Lms:
     """Return the LMS's assignment for the chapter: the one chosen before, or named after it."""
     connection = CONNECTION.read(course.root)
     site = connection.site()
@@ -53,6 +55,17 @@ def open_assignment(course: Course, chapter: str, typed: str | None, may_ask: bo
         )
     print(f"{chapter} is {printable(chosen.title)!r} in {site.name}.")
     lms = site.open(connection.course, chosen.id)
+    if connection.assignments.get(chapter, chosen.id) != chosen.id:
+        register = ledger.of(chapter)
+        sent = [
+            key
+            for key, each in register.students.items()
+            if each.hand_in and each.hand_in.is_returned
+        ]
+        print_list("Sent to the assignment chosen before, and yours to remove there", sent)
+        Intake(course, chapter, register, None).withdraw_fetched()
+        save_ledger(course, ledger)
+        print("The work from the assignment chosen before is now in earlier/.")
     connection.assignments[chapter] = chosen.id
     CONNECTION.write(course.root, connection)
     return lms

@@ -28,7 +28,7 @@ def sync(
     from backtrail_course.ledger.storage import changing_ledger
 
     with changing_ledger(course) as ledger:
-        lms = sync_steps.open_assignment(course, chapter, assignment, may_ask=not yes)
+        lms = sync_steps.open_assignment(course, ledger, chapter, assignment, may_ask=not yes)
         ids = sync_steps.fetch(lms, course, ledger, chapter, take or [], keep or [])
         if not course.students(chapter):
             return print("Nothing has been handed in yet.")

@@ -74,6 +74,13 @@ class Intake:
             entry.team = team
         self._withdraw_stray_copies()
 
+    def withdraw_fetched(self) -> None:
+        """Set aside all that was fetched from the LMS, which has turned out to be other work."""
+        for student, entry in self.assignment.students.items():
+            entry.page_sent = entry.other_mark = ""
+            if entry.hand_in and entry.hand_in.version:
+                self._withdraw(student, "their work came from another assignment")
+
     def disown(self, path: str, files: Files, owner: str) -> None:
         """Take these files back from whoever was given them, now that they are `owner`'s."""
         for student, entry in self.assignment.students.items():
@@ -296,7 +303,9 @@ class Intake:
                 continue
             sender = "" if original.is_teams else original.copied_from or source
             copy = replace(original, copied_from=sender, stamp=own.stamp if own else "")
+            copy.is_returned = False
             if own and own.digest == copy.digest and not is_repaired:
+                copy.is_returned = own.is_returned
                 self.assignment.students[student].hand_in = copy
                 self._stamp(student, copy, replaces_correction=False)
                 self.effects.setdefault(student, Effect.SAME)

@@ -63,6 +63,8 @@ def take_dates(
             before = getattr(entry, kind)
             if date == before or (is_old and before and not is_after(date, before, None)):
                 continue
+            if kind == "due" and not (date or lms.is_live) and before.tzinfo:
+                continue  # the LMS itself gave that date, and a sheet may just not show it
             setattr(entry, kind, date)
             if kind != "changed" and entry.hand_in and (before or date != usual):
                 label, now = kind.replace("due", "due date"), date and date_and_time(date)

@@ -107,12 +107,6 @@ class Sending:
         """Return why the person's place in the LMS is not for the work that was marked, or ""."""
         entry, lms = self._entry(person.number), self.lms
         is_theirs = (entry.lms, entry.number) == (lms.name, person.number)
-        if lms.numbers_each_assignment and not (is_theirs or person.changed or force):
-            if any(each.changed for each in lms.people()):
-                return (
-                    f"{lms.name} has others' work here, but none of theirs: "
-                    "if it is the right assignment, add --force"
-                )
         if (
             lms.is_live
             and entry.hand_in
@@ -120,6 +114,12 @@ class Sending:
             and not (person.changed or force)
         ):
             return f"{lms.name} no longer has the work that was marked: --force STUDENT sends it"
+        if lms.numbers_each_assignment and not (is_theirs or person.changed or force):
+            if any(each.changed for each in lms.people()):
+                return (
+                    f"{lms.name} has others' work here, but none of theirs: "
+                    f"if it is the right assignment, add --force{' STUDENT' * lms.is_live}"
+                )
         if entry.hand_in and not entry.hand_in.is_own and person.team not in (None, entry.team):
             return f"they are no longer in {entry.team}, whose work was marked: collect again"
         now = Enrolment(lms.name, hand_in=entry.hand_in, changed=person.changed)

@@ -196,3 +196,31 @@ def test_an_assignment_in_doubt_is_asked_for_once(term, lms):
     assert "is '01-enumeration (resit)'" in sync(term, lms)
     with pytest.raises(UserError, match=f"is {FIRST}'s"):
         term.run("sync", "05-rooks-queens", "--yes", "--assignment", "1")
+
+
+def test_choosing_another_assignment_sets_the_first_ones_work_aside(term, lms):
+    sync(term, lms)
+    lms.seats = {"ontime": Seat(), "late": Seat(time=None)}
+    said = sync(term, lms, "--assignment", "0")
+    assert "yours to remove there (2)" in said and lms.held() == [100, None]
+    assert term.table()["late"]["status"] == "missing"
+
+
+def test_a_repair_that_is_shared_late_still_gets_the_partner_a_mark(term, lms):
+    lms.seats = {key: Seat("x = 1", team="Pair") for key in ("repaired", "partner")}
+    sync(term, lms)
+    term.scratch.hand_in_file("repaired", "a.py", RIGHT)
+    sync(term, lms)
+    assert lms.held() == [100, None]
+    sync(term, lms, "--take", "repaired")
+    assert lms.held() == [100, 100]
+
+
+def test_a_worksheet_with_no_due_dates_keeps_those_that_sync_learnt(term, lms, monkeypatch):
+    monkeypatch.setattr(Memory, "name", "Moodle")
+    term.write("lateness.toml", 'penalty_per_day = 10\ntime_zone = "UTC"')
+    lms.seats = {"7": lms.seats["late"]}
+    sync(term, lms)
+    sheet = term.worksheet((7, "", "", "15 September 2020, 00:59"))
+    term.run("export", FIRST, "--into", sheet, "--output", "out.csv")
+    assert term.rows("out.csv", "Identifier")["Participant 7"]["Grade"] == "90.00"
