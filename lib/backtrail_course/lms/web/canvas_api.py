@@ -111,7 +111,6 @@ class CanvasApi:
             if (wait := next(waits, None)) is None:
                 raise UserError("Canvas takes no more requests for now: try again later")
             time.sleep(wait)
-            self.session.count += 1
             response = response.connection.send(response.request, **options)
         return response
 

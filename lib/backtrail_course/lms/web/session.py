@@ -47,7 +47,6 @@ class SiteSession(requests.Session):
         super().__init__()
         self.address, self.token = address, token
         self.secrets: list[str] = []  # such as a password: guarded as the token is
-        self.count = 0  # of requests
         self.auth = lambda request: request  # or a login in ~/.netrc would replace the token
         retry = Retry(
             5,
@@ -71,7 +70,6 @@ class SiteSession(requests.Session):
             request.headers.pop("Authorization", None)
             if self._holds_a_secret(f"{url} {request.body!r}"):
                 raise UserError(f"{self.address} leads to {host}, which is not given the token")
-        self.count += 1
         try:
             response = super().send(request, **options | {"timeout": SECONDS})
         except requests.exceptions.SSLError:
