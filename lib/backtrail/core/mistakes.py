@@ -68,3 +68,12 @@ class Diagnosis(NamedTuple):
     advice: str
     place: Place | None = None
     moment: Moment | None = None
+
+
+class WrongStep(NamedTuple):
+    """The observed step at which the right result was lost. It never changes a mark."""
+
+    say: str  # names from the code stand in backticks
+    place: Place | None
+    event: int | None = None  # its index in the trace of the reported input; records keep none
+    branch: str = ""  # a label for the choice that should have been made there

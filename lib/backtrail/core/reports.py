@@ -6,7 +6,7 @@ from typing import Literal
 
 from backtrail.core.contracts import Case, Fault, FaultKind
 from backtrail.core.judge import Verdict
-from backtrail.core.mistakes import Diagnosis, Mistake
+from backtrail.core.mistakes import Diagnosis, Mistake, WrongStep
 from backtrail.core.outcomes import Ending, Outcome, Place
 from backtrail.core.tasks import Task
 from backtrail.core.values import show
@@ -35,6 +35,7 @@ class Report:
     printed: str = ""
     place: Place | None = None
     diagnosis: Diagnosis | None = None
+    went_wrong: WrongStep | None = None
 
     @property
     def status(self) -> Status:

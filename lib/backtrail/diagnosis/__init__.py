@@ -26,6 +26,7 @@ from backtrail.diagnosis.edits import slips
 from backtrail.diagnosis.edits.search import Repair, find_repair
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 from backtrail.diagnosis.persistent_variables import preserved
+from backtrail.diagnosis.wrong_steps import find_wrong_step
 from backtrail.running.calling import DEEPEST
 
 # The first diagnosis made is the one given, so a cause comes before the symptoms that it explains.
@@ -67,7 +68,10 @@ _DEEPEST = 1500 if sys.platform == "emscripten" else DEEPEST
 
 
 def diagnose(fn: Function, task: Task, report: Report) -> Diagnosis | None:
-    """Return the mistake behind the report's fault, or None where it is not clear."""
+    """Return the mistake behind the report's fault, or None where it is not clear.
+
+    The step at which the run went wrong, if one is found, is put in the report.
+    """
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(min(usual, _DEEPEST))
     try:
@@ -84,7 +88,11 @@ def investigate(fn: Function, task: Task, report: Report) -> Diagnosis | None:
         return None
     evidence = Evidence(fn, task, report.case, report.fault)
     with preserved(fn):
-        return _of_large_input(evidence) if report.part == "pruning" else _of(evidence)
+        if report.part == "pruning":
+            return _of_large_input(evidence)
+        report.went_wrong = find_wrong_step(evidence)
+    with preserved(fn):
+        return _of(evidence)
 
 
 def _of(evidence: Evidence) -> Diagnosis | None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from backtrail.core.mistakes import Mistake
+from backtrail.core.mistakes import Mistake, Moment
 from backtrail.core.outcomes import Function
 from backtrail.core.reports import Report
 from backtrail.core.tasks import Task
@@ -36,6 +36,8 @@ def find_replay(fn: Function, task: Task, report: Report) -> Replay | None:
     if report.status != "failed" or not report.case or not report.fault:
         return None
     mistake, _, _, moment = report.diagnosis or (None,) * 4
+    if (step := report.went_wrong) and step.event is not None:
+        moment = Moment(report.case.args, step.event, step.say.replace("`", ""))
     if not moment and (mistake in NOTHING_TO_SEE or report.fault.kind in (*RUNAWAYS, "shape")):
         return None
     args = moment.args if moment else report.case.args

@@ -50,6 +50,7 @@ def rows(report: Report) -> list[Row]:
             Row("Returned", report.returned, is_code=True),
             Row("Printed", report.printed.rstrip(), is_code=True),
             Row("Problem", report.fault.say),
+            Row("Went wrong", report.went_wrong.say if report.went_wrong else ""),
             Row("Mistake", diagnosis.advice, lead=f"{diagnosis.mistake}.")
             if diagnosis
             else Row("", ""),
@@ -87,7 +88,7 @@ def as_html(report: Report) -> str:
     for label, text, is_code, lead in rows(report):
         text = f"{lead} {text}" if lead else text
         content = f'<code style="{_CODE_STYLE}">{escape(text)}</code>' if is_code else ticked(text)
-        title = f'<b style="flex:0 0 6em">{escape(label)}</b>' if label else ""
+        title = f'<b style="flex:0 0 7em">{escape(label)}</b>' if label else ""
         body += (
             f'<div style="display:flex;flex-wrap:wrap;margin-top:.3em">{title}'
             f'<span style="flex:1 1 16em;min-width:0">{content}</span></div>'

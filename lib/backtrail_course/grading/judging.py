@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from backtrail.core.contracts import Case, Fault
 from backtrail.core.judge import Verdict, verdict_on
-from backtrail.core.mistakes import Diagnosis, Mistake
+from backtrail.core.mistakes import Diagnosis, Mistake, WrongStep
 from backtrail.core.outcomes import Outcome
 from backtrail.core.reports import Report, blocked_by, report_on
 from backtrail.core.tasks import Task
@@ -135,7 +135,10 @@ def _explain(
         if report.ending != "died" and report.fault:
             ladder = list(map(tuple, small))
             session.worker.ask("explain", report.part, tuple(case), tuple(report.fault), ladder)
-            report.diagnosis = _diagnosis(session, session.worker.reply(EXPLAINING_SECONDS))
+            match session.worker.reply(EXPLAINING_SECONDS):
+                case [diagnosis, step]:
+                    report.diagnosis = _diagnosis(session, diagnosis)
+                    report.went_wrong = _wrong_step(session, step)
         if is_slow and place:
             request = dumps(["call", [case.args], GLIMPSE * task.seconds]).encode()
             outcome = session.outcome(next(session.lines(task, request, 1), b""), case.args)
@@ -147,4 +150,11 @@ def _diagnosis(session: Session, reply: object) -> Diagnosis | None:
     match reply:
         case [str(name), str(advice), place] if name in Mistake.__members__:
             return Diagnosis(Mistake[name], cut(advice, 800), session.place(place))
+    return None
+
+
+def _wrong_step(session: Session, reply: object) -> WrongStep | None:
+    match reply:
+        case [str(say), place]:
+            return WrongStep(cut(say, 800), session.place(place))
     return None

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from backtrail.core.contracts import Fault
-from backtrail.core.mistakes import Diagnosis, Mistake
+from backtrail.core.mistakes import Diagnosis, Mistake, WrongStep
 from backtrail.core.outcomes import Place
 from backtrail.core.reports import Report, Tally
 from backtrail.core.values import has_shape
@@ -122,7 +122,7 @@ def as_stored(report: Report) -> Report:
 
 
 def _report_data(report: Report) -> dict[str, Any]:
-    fault, found = report.fault, report.diagnosis
+    fault, found, step = report.fault, report.diagnosis, report.went_wrong
     return {
         **{name: getattr(report, name) for name in _AS_THEY_ARE},
         "status": report.status,
@@ -131,6 +131,7 @@ def _report_data(report: Report) -> dict[str, Any]:
         "place": report.place,
         "diagnosis": found
         and {"mistake": found.mistake.name, "advice": found.advice, "place": found.place},
+        "went_wrong": step and {"say": step.say, "place": step.place},
     }
 
 
@@ -142,6 +143,8 @@ def _report_from(data: dict[str, Any]) -> Report:
     if found := data["diagnosis"]:
         place = found["place"] and Place(*found["place"])
         report.diagnosis = Diagnosis(Mistake[found["mistake"]], found["advice"], place)
+    if step := data.get("went_wrong"):
+        report.went_wrong = WrongStep(step["say"], step["place"] and Place(*step["place"]))
     return report
 
 

@@ -82,7 +82,8 @@ class Server(ast.NodeTransformer):
         report = Report(self.task.name, part, self.task.optional)
         report.case, report.fault = Case(*case), Fault(*fault)
         found = diagnose(self.fn, task, report)
-        self.reply(found and [found.mistake.name, found.advice, found.place])
+        step = report.went_wrong
+        self.reply([found and [found.mistake.name, found.advice, found.place], step and step[:2]])
 
     def watch(self) -> None:
         self.sightings = Sightings(self.shell.user_ns)

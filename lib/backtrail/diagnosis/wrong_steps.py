@@ -1,0 +1,17 @@
+"""The row `Went wrong`: the step of the reported run at which the right result was lost."""
+
+from collections.abc import Callable
+
+from backtrail.core.mistakes import WrongStep
+from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
+
+# The first step that is found is the one given.
+FINDERS: list[Callable[[Evidence], WrongStep | None]] = []
+
+
+def find_wrong_step(evidence: Evidence) -> WrongStep | None:
+    """Return None unless a rerun fails as the check did, since the step must be of that run."""
+    kind = evidence.fault.kind
+    if kind in RUNAWAYS or kind not in evidence.first.kinds:
+        return None
+    return next(filter(None, (find(evidence) for find in FINDERS)), None)
