@@ -139,7 +139,7 @@ class _FirstChoiceOnly(ast.NodeTransformer):
         if isinstance(node, ast.For) and self._recurses(*node.body):
             node.iter = _ask("choices", node.iter)
         elif isinstance(node, ast.While):
-            node.test = ast.BoolOp(ast.And(), [_ask("is_open"), node.test])
+            node.test = ast.BoolOp(ast.And(), [node.test, _ask("is_open")])
         elif isinstance(node, _COMPREHENSIONS):
             made = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
             for index, loop in enumerate(node.generators):
