@@ -6,7 +6,10 @@ DETECTORS, causes before their symptoms. `benchmarks/diagnosis.py` scores the re
 
 import re
 import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from keyword import iskeyword
+from typing import NamedTuple
 
 from backtrail.core.mistakes import Diagnosis, Mistake
 from backtrail.core.outcomes import Function
@@ -67,32 +70,41 @@ _TELLING = (Mistake.STOPS_AT_FIRST, Mistake.CHANGED_INPUT, Mistake.PRINTED)
 _DEEPEST = 1500 if sys.platform == "emscripten" else DEEPEST
 
 
-def diagnose(fn: Function, task: Task, report: Report) -> Diagnosis | None:
-    """Return the mistake behind the report's fault, or None where it is not clear.
+class Findings(NamedTuple):
+    diagnosis: Diagnosis | None = None
+    # Within `with mended():` the function has the one small edit that passes every visible case.
+    mended: Callable[[], AbstractContextManager[None]] | None = None
 
-    The step at which the run went wrong, if one is found, is put in the report.
-    """
+
+def diagnose(fn: Function, task: Task, report: Report) -> Diagnosis | None:
+    """Return the mistake behind the report's fault, or None where it is not clear."""
+    return examine(fn, task, report).diagnosis
+
+
+def examine(fn: Function, task: Task, report: Report) -> Findings:
+    """Return the diagnosis and the edit that mends the function, from one search."""
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(min(usual, _DEEPEST))
     try:
-        return investigate(fn, task, report)
+        return _findings(fn, task, report)
     except Exception:  # the code under study may do anything; the counterexample stands
-        return None
+        return Findings()
     finally:
         sys.setrecursionlimit(usual)
 
 
 def investigate(fn: Function, task: Task, report: Report) -> Diagnosis | None:
     """Return what `diagnose` does, but raise the errors that it hides."""
+    return _findings(fn, task, report).diagnosis
+
+
+def _findings(fn: Function, task: Task, report: Report) -> Findings:
     if not report.case or not report.fault or report.status != "failed":
-        return None
+        return Findings()
     evidence = Evidence(fn, task, report.case, report.fault)
     with preserved(fn):
-        if report.part == "pruning":
-            return _of_large_input(evidence)
-        report.went_wrong = find_wrong_step(evidence)
-    with preserved(fn):
-        return _of(evidence)
+        found = _of_large_input(evidence) if report.part == "pruning" else _of(evidence)
+    return Findings(found, evidence.mended)
 
 
 def _of(evidence: Evidence) -> Diagnosis | None:

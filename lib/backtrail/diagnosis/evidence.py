@@ -167,6 +167,7 @@ class Evidence:
 
     def __init__(self, fn: Function, task: Task, case: Case, fault: Fault) -> None:
         self.fn, self.task, self.case, self.fault = fn, task, case, fault
+        self.mended: Any = None
         self.finds_all = isinstance(task.contract, FindAll)
         cases = task.visible_cases("check")
         at = next((i for i, each in enumerate(cases) if each.args == case.args), len(cases))

@@ -7,7 +7,7 @@ from backtrail.core.contracts import Case
 from backtrail.core.mistakes import Mistake
 from backtrail.core.tasks import Task
 from backtrail.core.word_contracts import SolversAnswers, SolversValue, ValidAnswer
-from backtrail.diagnosis import investigate
+from backtrail.diagnosis import examine, investigate
 from backtrail.running.trial import try_cases
 from backtrail.views.report_layout import as_text
 from backtrail_course.authoring.answers import run_source
@@ -40,6 +40,14 @@ def test_it_gives_the_line_and_the_kind_but_not_the_fix():
     assert report.diagnosis.mistake is Mistake.OFF_BY_ONE
     assert "line 3, in f: for i in range(n):" in as_text(report)
     assert "+ 1" not in as_text(report)
+
+
+def test_the_mended_function_can_be_run_on_other_inputs():
+    fn = defined(SHORT_RANGE)
+    task = Task("own", "f", "", {"check": 1}, "", [], 1, SolversValue(), lambda part: TRIANGLES)
+    with examine(fn, task, try_cases(fn, task, "check", TRIANGLES)).mended():
+        assert fn(100) == 5050
+    assert fn(100) == 4950
 
 
 def test_the_fault_may_be_in_a_cached_helper_of_another_cell():

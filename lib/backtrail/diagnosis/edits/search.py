@@ -4,6 +4,7 @@ import ast
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import NamedTuple
 
 from backtrail.core.mistakes import Diagnosis, Mistake
@@ -75,10 +76,16 @@ def find_repair(evidence: Evidence, seen: Diagnosis | None) -> Repair | None:
         # Only a likely edit can outweigh an experiment, or be trusted on a few cases.
         if (seen and seen.place) or len(runner.cases) < ENOUGH_CASES:
             fixes = search.fixes(highest=2.2, reserve=BUDGET // 2) if runner.cases[1:] else []
+            evidence.mended = _in_force(fixes)
             return _agreed(fixes, 1, seen, crash) or search.plain_slip()
         if fixes := search.fixes(highest=4, reserve=BUDGET // 5):
+            evidence.mended = _in_force(fixes)
             return _agreed(fixes, 1, seen, crash)
         return _agreed(search.first_of_pairs(), 2, seen, crash) or search.plain_slip()
+
+
+def _in_force(fixes: list[Candidate]) -> object:
+    return partial(fixes[0].definition.edited, fixes[0].edit) if fixes else None
 
 
 def _agreed(
