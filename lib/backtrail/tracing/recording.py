@@ -63,6 +63,7 @@ class Step:
     worth: str | None = None  # written beside the node from now on, as a minimax value is
     same_as: int | None = None  # an earlier node with this node's state: the two are joined
     skipped: list[int] = field(default_factory=list)  # nodes that are drawn, and never visited
+    missed: list[str] = field(default_factory=list)  # a branch that `node` should have, as labels
 
     @property
     def last_node(self) -> int:

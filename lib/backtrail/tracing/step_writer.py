@@ -59,6 +59,14 @@ class Script:
         self._node_ids[call] = len(nodes)
         nodes.append(Node(self.node_of(call.parent), call.depth or 0, label))
 
+    def mark_missed(self, call: Call, labels: list[str]) -> None:
+        """Draw the choices that should have followed `call`, one below another, from the pause."""
+        if not self.recording.nodes or (call.node not in self._node_ids and call.depth):
+            return
+        steps = self.recording.steps[: None if self.paused_at is None else self.paused_at + 1]
+        if step := next((s for s in reversed(steps) if s.node == self.node_of(call)), None):
+            step.missed = labels
+
     def add(self, kind: Kind, say: str, event: Event) -> Step:
         """Add a step that shows the state at `event`."""
         call, variables, marks = event.call, event.variables, self.marks_at(event)

@@ -2,8 +2,10 @@
 
 import pytest
 
+from backtrail.tracing.narration import narrate
 from backtrail.tracing.recorder import Branch, Recorder
 from backtrail.tracing.recording import Recording
+from backtrail.tracing.tracer import capture
 from backtrail.views import player
 from backtrail.views.player.poster_tree import tree_shapes
 from sample_searches import first
@@ -66,4 +68,37 @@ def test_the_player_folds_and_unfolds_as_it_moves(page):
     assert "3 of 6 nodes" in page.text_content(".bt-forest")
     assert seen(RECALL - 1) == [1, 0, 0, 0]
     assert "≥7" not in page.text_content("[data-node='0']")
+    assert page.errors == []
+
+
+def with_a_missed_branch():
+    def climb(path):
+        for step in (1, 2)[: 2 - len(path)]:
+            climb([*path, step])
+
+    run = capture(climb, [[]])
+    script = narrate(run, "climb([])", pause=run.nodes[1].events[-1].index)
+    script.mark_missed(run.nodes[1], ["7", "8"])
+    return script.recording, script.paused_at
+
+
+def test_a_missed_branch_is_on_the_poster_and_in_no_count():
+    recording, pause = with_a_missed_branch()
+    assert recording.profile == [1, 2, 2] and Recording.from_json(recording.to_json()) == recording
+    for upto, labels in [(pause, []), (pause + 1, ["7", "8"])]:
+        shapes = tree_shapes(recording, recording.steps[:upto], 276)
+        assert [shape[-1] for shape in shapes if shape[1] == "lack"] == labels
+
+
+def test_the_player_draws_a_missed_branch_from_the_pause_and_says_so(page):
+    recording, pause = with_a_missed_branch()
+    page.set_content(player.page(recording))
+    slider = page.get_by_role("slider", name="Position")
+    slider.fill(str(pause))
+    assert page.locator(".bt-node.bt-missed").count() == 0
+    slider.fill(str(pause + 1))
+    assert page.locator(".bt-node.bt-missed").count() == 2
+    said = page.get_attribute(".bt-tree", "aria-label")
+    assert "3 of 5 nodes" in said and "depth 2: it should have taken 7, then 8" in said
+    assert "should have been taken" in page.text_content(".bt-forest .bt-legend")
     assert page.errors == []

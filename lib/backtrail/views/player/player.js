@@ -26,6 +26,10 @@ const PAUSES = {
 };
 const icon = (name) =>
   svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+const KEY_BOX = [1.5, 1.5, 13, 13];
+const MISSED = "missed: the branch that should have been taken";
+const entry = (words, ...shapes) =>
+  h("span", {}, svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, shapes), words);
 
 class Player {
   // `report` hears of each move, as (choice, step).
@@ -156,7 +160,10 @@ class Player {
     this.observer.observe(holder ?? this.stage);
     const { say, facts, codePanel, variablesPanel } = this.panels;
     const board = this.board && h("div", { class: "bt-table" }, this.board.element, this.legend());
-    const tree = this.tree && panel("forest", ["Search tree", this.reached], holder);
+    const missed =
+      this.tree?.missed.length > 0 &&
+      h("div", { class: "bt-legend" }, entry(MISSED, outline("missed", KEY_BOX, 6.5)));
+    const tree = this.tree && panel("forest", ["Search tree", this.reached], [holder, missed]);
     const views = present(
       board ? [board, tree, codePanel, variablesPanel] : [variablesPanel, tree, codePanel],
     );
@@ -169,9 +176,7 @@ class Player {
 
   legend() {
     const { steps, scene } = this.timeline;
-    const box = [1.5, 1.5, 13, 13];
-    const entry = (words, ...shapes) =>
-      h("span", {}, svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, shapes), words);
+    const box = KEY_BOX;
     return h(
       "div",
       { class: "bt-legend" },
@@ -193,7 +198,7 @@ class Player {
     this.tree?.show();
     this.panels.show();
     if (this.tree)
-      this.reached.textContent = `${count(this.tree.visited)} of ${count(this.tree.nodes.length)} nodes`;
+      this.reached.textContent = `${count(this.tree.visited)} of ${count(this.tree.total)} nodes`;
     this.slider.value = index + 1;
     this.slider.setAttribute("aria-valuetext", `Step ${index + 1} of ${last + 1}`);
     this.counter.textContent = `${index + 1} / ${last + 1}`;

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from backtrail.puzzles.boards.drawing import Shape, disc, line, polygon, rect, shorten, text
-from backtrail.tracing.recording import Recording, Step
+from backtrail.tracing.recording import Node, Recording, Step
 
 Point = tuple[float, float]
 
@@ -13,6 +13,13 @@ Point = tuple[float, float]
 def tree_shapes(recording: Recording, steps: list[Step], height: float) -> Iterator[Shape]:
     """The nodes reached so far, with their labels if there is room."""
     nodes = recording.nodes[: max(step.last_node for step in steps) + 1]
+    reached = len(nodes)
+    for step in steps:
+        for order, label in enumerate(step.missed):
+            under = len(nodes) - 1 if order else step.node
+            nodes.append(Node(under, nodes[under].depth + 1, label))
+    if len(nodes) > reached:
+        height -= 20  # for the legend
     leaves = [0] * len(nodes)
     for index in reversed(range(len(nodes))):
         leaves[index] = leaves[index] or 1
@@ -42,12 +49,14 @@ def tree_shapes(recording: Recording, steps: list[Step], height: float) -> Itera
             twin = points[twins[index]]
             by = ((above[0] + twin[0]) / 2, own[1] - 0.6 * gap) if own[1] == twin[1] else own
             yield from _arrow(above, by, twin, 11 * labelled)
+        elif index >= reached:
+            yield from _dashes(above, own)
         else:
             yield line("unvisited" if index in skipped else "thin", *above, *own)
         if index in skipped and node.parent not in skipped:
             yield from _cross(above, own)
     yield from (line("chosen", *points[a], *points[b]) for a, b in pairwise(path))
-    for index, (x, y) in enumerate(points if labelled else []):
+    for index, (x, y) in enumerate(points[:reached] if labelled else []):
         if index in twins:
             continue
         label = shorten(nodes[index].label, max(2, int(room / 7)))
@@ -62,6 +71,19 @@ def tree_shapes(recording: Recording, steps: list[Step], height: float) -> Itera
             yield text("clue", x + right, y + down, worth, 11)
     for x, y in sorted({points[step.node] for step in steps if step.kind == "save"}):
         yield text("star", x, y + 19, "★", 13) if labelled else disc("star", x, y + 2, 1.5)
+    for node, (x, y) in zip(nodes[reached:], points[reached:], strict=True):
+        label = shorten(node.label, 9)
+        wide = max(22, 8 + 7 * len(label))
+        yield rect("missed", (x - wide / 2, y - 11, wide, 22), 11)
+        yield text("lack", x, y, label, 11)
+    if len(nodes) > reached:
+        yield rect("missed", (38, height - 7, 14, 14), 7)
+        yield text("faint", 194, height, "missed: the branch that should have been taken", 11)
+
+
+def _dashes(a: Point, b: Point) -> Iterator[Shape]:
+    ends = [(a[0] + (b[0] - a[0]) * i / 9, a[1] + (b[1] - a[1]) * i / 9) for i in range(10)]
+    return (line("missed", *ends[i], *ends[i + 1]) for i in range(0, 9, 2))
 
 
 def _cross(a: Point, b: Point) -> Iterator[Shape]:

@@ -24,14 +24,21 @@ export class Timeline {
   }
 
   // Gives each node the steps at which it is reached or skipped, solved, and joined to an earlier
-  // one, and those at which it is given a worth or tries failed in it.
+  // one, and those at which it is given a worth or tries failed in it. A branch that the search
+  // missed becomes nodes too, born at the step that names it.
   growTree() {
     const { nodes } = this;
+    this.steps.forEach(({ node, missed = [] }, since) => {
+      let parent = node;
+      for (const label of missed)
+        parent = nodes.push({ parent, depth: nodes[parent].depth + 1, label, missed: since }) - 1;
+    });
     nodes.forEach((node, id) => {
       Object.assign(node, { id, children: [], rejects: [], worths: [], size: 1 });
       node.up = nodes[node.parent];
       node.born = node.solved = node.failed = node.fruitful = node.joined = Infinity;
       node.up?.children.push(node);
+      if ("missed" in node) Object.assign(node, { born: node.missed, missed: true, size: 0 });
     });
     this.steps.forEach((step, index) => {
       const node = nodes[step.node];
@@ -49,6 +56,8 @@ export class Timeline {
       else node.failed = Math.min(node.failed, index);
     });
     for (const node of [...nodes].reverse()) {
+      if (node.children.some((child) => child.missed))
+        node.children.sort((a, b) => a.born - b.born);
       if (!node.up) continue;
       node.up.size += node.size;
       node.up.born = Math.min(node.up.born, node.born);

@@ -25,7 +25,7 @@ function spread(roots, childrenOf, roomFor) {
   return width;
 }
 
-const pillWidth = (node) => Math.max(22, 9 + 6.6 * shorten(node.label, 9).length);
+const pillWidth = (node) => Math.max(node.missed ? 36 : 22, 9 + 6.6 * shorten(node.label, 9).length);
 const tailWidth = (node) => (node.size > 1 ? 7 + 5.8 * String(node.size - 1).length : 0);
 const curve = (a, b) =>
   `M${a[0]} ${a[1]}C${a[0]} ${(a[1] + b[1]) / 2} ${b[0]} ${(a[1] + b[1]) / 2} ${b}`;
@@ -51,7 +51,9 @@ export class TreeView {
     this.timeline = timeline;
     this.jump = jump;
     this.nodes = timeline.nodes.filter((node) => node.born < Infinity);
-    const visited = this.nodes.filter((node) => !node.skipped);
+    this.missed = this.nodes.filter((node) => node.missed);
+    this.total = this.nodes.length - this.missed.length;
+    const visited = this.nodes.filter((node) => !node.skipped && !node.missed);
     this.births = visited.map((node) => node.born).sort((a, b) => a - b);
     this.roots = this.nodes.filter((node) => !node.up);
     this.depth = this.nodes.reduce((most, node) => Math.max(most, node.depth), 0);
@@ -107,7 +109,7 @@ export class TreeView {
     const edges = new Map();
     for (const node of [...this.nodes].sort((a, b) => a.born - b.born)) {
       const edge = node.up && `M${this.onMap(node.up)}L${this.onMap(node)}`;
-      if (edge && !node.skipped && !edges.has(edge)) edges.set(edge, node.born);
+      if (edge && !node.skipped && !node.missed && !edges.has(edge)) edges.set(edge, node.born);
     }
     this.mapEdges = [...edges.keys()];
     this.mapBirths = [...edges.values()];
@@ -146,10 +148,13 @@ export class TreeView {
     if (this.whole) this.drawWhole();
     else if (path.length) this.drawFolded(path);
     put(this.view, Object.values(this.layers));
-    const summary = `${count(this.visited)} of ${count(this.nodes.length)} nodes reached`;
+    const summary = `${count(this.visited)} of ${count(this.total)} nodes reached`;
+    const missed = this.missed.filter((node) => node.born <= this.timeline.index);
+    const branch = missed.map((node) => node.label).join(", then ");
+    const lost = branch && `. Missed at depth ${missed[0].depth}: it should have taken ${branch}`;
     this.element.setAttribute(
       "aria-label",
-      `Search tree: ${summary}, now at depth ${path.length - 1}`,
+      `Search tree: ${summary}, now at depth ${path.length - 1}${lost}`,
     );
   }
 
@@ -261,8 +266,10 @@ export class TreeView {
   drawNode(node, at, from, zoom = 1, folded = false) {
     const { index } = this.timeline;
     const ahead = node.born > index;
+    if (ahead && node.missed) return;
     const live = this.onPath.has(node);
-    const state = ahead ? "ahead" : live ? "live" : node.skipped ? "skipped" : "done";
+    const unvisited = (node.missed && "missed") || (node.skipped && "skipped");
+    const state = ahead ? "ahead" : live ? "live" : unvisited || "done";
     if (from)
       this.layers[live ? "path" : "edges"].push(
         svg("path", { class: `bt-branch bt-${state}`, d: curve(from, at) }),
@@ -296,8 +303,11 @@ export class TreeView {
             ]),
           failed && !folded && svg("path", { class: "bt-s-cross", d: cross(width / 2, -9, 3) }),
           worth && drawShape(["text", "clue", ...beside, 11, worth]),
+          node.missed &&
+            (!node.children.length || !this.whole) &&
+            drawShape(["text", "lack", 0, 20, 10, "missed"]),
         ];
-    const name = node.skipped ? `${node.label} (skipped)` : node.label || "The start";
+    const name = unvisited ? `${node.label} (${unvisited})` : node.label || "The start";
     const tip = ahead ? "Not reached yet" : name;
     this.layers.nodes.push(
       svg(
