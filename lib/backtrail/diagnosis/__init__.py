@@ -82,7 +82,10 @@ def diagnose(fn: Function, task: Task, report: Report) -> Diagnosis | None:
 
 
 def examine(fn: Function, task: Task, report: Report) -> Findings:
-    """Return the diagnosis and the edit that mends the function, from one search."""
+    """Return the diagnosis and the edit that mends the function, from one search.
+
+    The step at which the run went wrong, if one is found, is put in the report.
+    """
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(min(usual, _DEEPEST))
     try:
@@ -103,7 +106,11 @@ def _findings(fn: Function, task: Task, report: Report) -> Findings:
         return Findings()
     evidence = Evidence(fn, task, report.case, report.fault)
     with preserved(fn):
-        found = _of_large_input(evidence) if report.part == "pruning" else _of(evidence)
+        if report.part == "pruning":
+            return Findings(_of_large_input(evidence))
+        report.went_wrong = find_wrong_step(evidence)
+    with preserved(fn):
+        found = _of(evidence)
     return Findings(found, evidence.mended)
 
 
