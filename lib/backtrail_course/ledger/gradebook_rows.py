@@ -10,7 +10,7 @@ from backtrail_course.grading.grouping import Key
 
 _COLUMNS = {
     api.Grade: ["auto_score", "manual_score", "extra_credit", "needs_manual_grade"],
-    api.Comment: ["manual_comment"],
+    api.Comment: ["manual_comment", "auto_comment"],
 }
 
 
@@ -38,7 +38,7 @@ def submitted_notebooks(chapter: str) -> Select[Any]:
     )
 
 
-def read_rows(gradebook: api.Gradebook, chapter: str) -> list[CellRow]:
+def read_rows(gradebook: api.Gradebook, chapter: str, *conditions: Any) -> list[CellRow]:
     """Return the rows, in two queries. nbgrader's own objects make several for each cell."""
     rows = []
     for table, columns in _COLUMNS.items():
@@ -46,6 +46,7 @@ def read_rows(gradebook: api.Gradebook, chapter: str) -> list[CellRow]:
             submitted_notebooks(chapter)
             .join(table, table.notebook_id == api.SubmittedNotebook.id)
             .join(api.BaseCell, api.BaseCell.id == table.cell_id)
+            .where(*conditions)
             .add_columns(api.BaseCell.name, table.id, *(getattr(table, each) for each in columns))
         )
         for student, notebook, cell, key, *values in gradebook.db.execute(query):

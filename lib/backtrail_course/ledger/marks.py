@@ -1,7 +1,7 @@
 """Each student's mark in a chapter, before lateness. Scores come from the gradebook alone."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -69,19 +69,23 @@ class Mark:
 
 
 def read_marks(
-    course: Course, ledger: Ledger, plan: Plan, doubts: Mapping[str, str]
+    course: Course,
+    ledger: Ledger,
+    plan: Plan,
+    doubts: Mapping[str, str],
+    only: Collection[str] = (),
 ) -> dict[str, Mark]:
-    """Return the mark of everybody who handed in, or is expected to."""
+    """Return the mark of everybody who handed in, or is expected to; or `only` of a team."""
     chapter, students = plan.assignment, read_students(course, ledger)
     assignment, handed_in = ledger.of(chapter), set(course.students(chapter))
     has_roster = any(each.on_roster for each in assignment.students.values())
     with course.gradebook() as gradebook:
-        entered = entered_marks(gradebook, chapter, assignment)
+        entered = entered_marks(gradebook, chapter, assignment, only)
     everybody = {*(assignment.students if has_roster else students), *handed_in, *entered}
     everybody -= set(course.coursedir.student_id_exclude.split(","))
     points = {key: n for question in plan.exercises for key, n in question.points.items()}
     tests, marks = plan.tests_digest, {}
-    for key in sorted(everybody):
+    for key in sorted(only or everybody):
         mark = marks[key] = entered.get(key) or Mark(Student(key))
         mark.student = students.get(key, mark.student)
         # The gradebook keeps the marks of a notebook that has left source/.
@@ -114,7 +118,9 @@ def read_marks(
     return marks
 
 
-def entered_marks(gradebook: api.Gradebook, chapter: str, assignment: Register) -> dict[str, Mark]:
+def entered_marks(
+    gradebook: api.Gradebook, chapter: str, assignment: Register, only: Collection[str] = ()
+) -> dict[str, Mark]:
     """Return what the gradebook holds for each student, with what their partners were given."""
     marks: dict[str, Mark] = defaultdict(lambda: Mark(Student("")))
     penalties = submitted_notebooks(chapter).add_columns(
@@ -122,7 +128,8 @@ def entered_marks(gradebook: api.Gradebook, chapter: str, assignment: Register) 
     )
     for student, _, penalty in gradebook.db.execute(penalties):
         marks[student].stored_penalty += penalty or 0
-    rows = read_rows(gradebook, chapter)
+    whose = [api.SubmittedAssignment.student_id.in_(only)] if only else []
+    rows = read_rows(gradebook, chapter, *whose)
     copies = share_entries(rows, assignment)
     for row in rows:
         mark, values = marks[row.student], row.values

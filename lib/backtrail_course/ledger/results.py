@@ -1,6 +1,7 @@
 """Each student's result: the mark, less what lateness costs. It is worked out afresh each time."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, cached_property, partial
@@ -109,10 +110,10 @@ class Term:
         """The chapters by due date, which is the order in which late days are spent."""
         return sorted(self.chapters, key=lambda chapter: self.deadlines(chapter).usual or NEVER)
 
-    def results(self, plan: Plan) -> dict[str, Result]:
+    def results(self, plan: Plan, only: Collection[str] = ()) -> dict[str, Result]:
         chapter, points, results = plan.assignment, plan.points, {}
         doubts = self.ledger.of(chapter).doubts(self.deadlines(chapter).corrected)
-        for student, mark in read_marks(self.course, self.ledger, plan, doubts).items():
+        for student, mark in read_marks(self.course, self.ledger, plan, doubts, only).items():
             late = self._lateness(chapter, student)
             penalty = points * late.per_cent / 100
             if not (penalty or self.deadlines(chapter).is_in_file):
