@@ -56,11 +56,14 @@ class Exercise:
     inputs: Inputs  # run with a public seed for students, and a private one for marking
 
     # What is right. Students' notebooks carry the code of these fields.
-    contract: str | Contract  # "value", "all", "one", or a puzzle's, like "graphs:COLOURINGS"
+    contract: str | Contract  # "value", "all", "one", "best", or a puzzle's: "graphs:COLOURINGS"
     valid: Function | None = None  # valid(answer, *args)
     same: Function | None = None  # same(answer) gives a key; same(one, other) compares
     rules: Function | None = None  # rules(answer, *args) yields a Broken for each broken rule
-    in_place: bool = False  # what a call leaves in its arguments is judged too
+    cost: Function | None = None  # cost(answer, *args), for "best"
+    goal: str = ""  # "least" or "greatest", where the build cannot tell which cost is best
+    tolerance: float = 0  # how far out a number may be
+    in_place: bool | str = False  # the arguments are judged too; for "one", the first or this one
     may_change_input: bool = False
     generator: bool = False  # the answers must be yielded
 

@@ -24,6 +24,7 @@ FaultKind = Literal[
     "missing",  # an answer exists that was not given
     "order",
     "value",  # differs from the table
+    "beats the solver",  # the exercise is at fault, so a person gives the mark
 ]
 
 

@@ -1,12 +1,24 @@
-"""The contracts that an author names with one word: "value", "all" and "one"."""
+"""The contracts that an author names with one word: "value", "all", "one" and "best"."""
 
 import math
 from collections.abc import Callable, Generator, Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
-from backtrail.core.contracts import Broken, Case, Fault, FindAll, FindOne, Rules, Table
+from backtrail.core.contracts import (
+    Broken,
+    Case,
+    Contract,
+    Fault,
+    FaultKind,
+    FindAll,
+    FindOne,
+    Rules,
+    Table,
+)
 from backtrail.core.mistakes import Mistake
 from backtrail.core.outcomes import Function
 from backtrail.core.values import MOST_ITEMS, Args, comparable, dumps, show
@@ -37,12 +49,21 @@ def _is_of_another_kind(value: Any, wanted: Any) -> bool:
     return bool(other) and one != other
 
 
-def are_equal(one: Any, other: Any) -> bool:
-    """Equal, but for tuples in place of lists and for the last digits of a float."""
+def are_equal(one: Any, other: Any, tolerance: float = 0) -> bool:
+    """Equal, but for tuples in place of lists and for a float's last digits, or its `tolerance`."""
+    equal = partial(are_equal, tolerance=tolerance) if tolerance else are_equal
+    if tolerance and isinstance(one, int | float) and isinstance(other, int | float):
+        return math.isclose(one, other, abs_tol=tolerance)
+    if tolerance and isinstance(one, set) and isinstance(other, set):
+        return len(one) == len(other) and all(
+            any(equal(a, b) for b in second)
+            for first, second in ((one, other), (other, one))
+            for a in first - second
+        )
     if isinstance(one, list | tuple) and isinstance(other, list | tuple):
-        return len(one) == len(other) and all(map(are_equal, one, other))
+        return len(one) == len(other) and all(map(equal, one, other))
     if isinstance(one, dict) and isinstance(other, dict):
-        return one.keys() == other.keys() and all(are_equal(one[key], other[key]) for key in one)
+        return one.keys() == other.keys() and all(equal(one[key], other[key]) for key in one)
     if isinstance(one, int | float) and isinstance(other, float):
         return math.isclose(one, other, abs_tol=1e-12)
     return bool(one == other)
@@ -69,20 +90,21 @@ class SolversValue(Table):
 
     alike: Alike = are_equal
     judges_input: bool = False
+    tolerance: float = 0
 
     def expect(self, value: Any, after: Args) -> Any:
         return (value, after) if self.judges_input else value
 
     def faults(self, case: Case, value: Any, after: Args) -> Iterator[Fault]:
         wanted, wanted_after = case.expected if self.judges_input else (case.expected, after)
-        if are_equal(value, wanted) or self.alike(value, wanted):
+        if are_equal(value, wanted, self.tolerance) or self.alike(value, wanted):
             pass
         elif _is_of_another_kind(value, wanted):
             yield Fault("shape", f"It should return {_kind(wanted)}: here, {show(wanted)}.")
         else:
             yield Fault("value", f"It should return {show(wanted)}. {case.why}".strip(), case.rule)
         for left, right in zip(after, wanted_after, strict=True):
-            if self.judges_input and not are_equal(left, right):
+            if self.judges_input and not are_equal(left, right, self.tolerance):
                 say = f"It should leave {show(right)} behind, but left {show(left)}."
                 yield Fault("value", f"{say} {case.why}".strip(), case.rule)
 
@@ -175,3 +197,94 @@ class ValidAnswer(FindOne):
         else:
             unnamed = Fault("rule", f"{show(answer)} is not a valid answer.", answer=answer)
             yield from broken or [unnamed]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BestAnswer(ValidAnswer):
+    """Right is any valid answer that costs what the solver's does."""
+
+    cost: Callable[..., Any]  # None for an answer that it cannot read
+    goal: str = ""  # "least" or "greatest"
+    tolerance: float = 0
+
+    def standing(self, answer: Any, case: Case) -> str:
+        """Return the goal under which a valid answer would beat the solver's, or ""."""
+        if any(ValidAnswer.faults_of_answer(self, answer, case)):
+            return ""
+        own, solvers = self.cost(answer, *case.args), self.cost(case.expected, *case.args)
+        with suppress(TypeError):
+            if not self._are_level(own, solvers):
+                return "least" if own < solvers else "greatest" if own > solvers else ""
+        return ""
+
+    def _are_level(self, one: Any, other: Any) -> bool:
+        return are_equal(one, other, self.tolerance) or are_equal(other, one, self.tolerance)
+
+    def faults(self, case: Case, value: Any, after: Args) -> Iterator[Fault]:
+        is_unexpected = case.expected is None and value is not None
+        if is_unexpected and not _oversized(value, case) and self._is_valid(value, case):
+            yield _beaten(f"{show(value)} is accepted, though the exercise knows of no answer.")
+        else:
+            yield from ValidAnswer.faults(self, case, value, after)
+
+    def _is_valid(self, answer: Any, case: Case) -> bool:
+        return not any(self.rules(answer, *case.args)) and self.valid(answer, *case.args)
+
+    def faults_of_answer(self, answer: Any, case: Case) -> Iterator[Fault]:
+        if faults := list(ValidAnswer.faults_of_answer(self, answer, case)):
+            yield from faults
+            return
+        own, solvers = self.cost(answer, *case.args), self.cost(case.expected, *case.args)
+        scores = f"It comes to {show(own)}, and {show(case.expected)} comes to {show(solvers)}."
+        if own is None:
+            yield Fault("rule", f"{show(answer)} is not a valid answer.", answer=answer)
+        elif self._are_level(own, solvers):
+            return
+        elif self.goal and self.standing(answer, case) == self.goal:
+            yield _beaten(f"{show(answer)} is better than the exercise's own answer. {scores}")
+        else:
+            say = f"{show(answer)} obeys the rules, but is not the best. {scores}"
+            yield Fault("value", say, answer=answer)
+
+
+def _beaten(evidence: str) -> Fault:
+    say = f"{evidence} That is a fault in the exercise: tell your instructor."
+    return Fault("beats the solver", say)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Completion(Contract):
+    """Right is any valid answer that is left in one argument, with the result that the solver has.
+
+    `Case.expected` is False where the solver returns that, and else its result and its answer.
+    """
+
+    answers: ValidAnswer
+    at: int = 0  # the argument that holds the answer
+    may_change_input: bool = False  # the other arguments, and this one if there is no answer
+
+    def expect(self, value: Any, after: Args) -> Any:
+        return value is not False and (value, after[self.at])
+
+    def faults(self, case: Case, value: Any, after: Args) -> Iterator[Fault]:
+        wanted, answer = case.expected or (False, None)
+        left, solved = after[self.at], case._replace(expected=answer)
+        has_answer = bool(case.expected) and (
+            wanted is not None or not any(self.answers.faults_of_answer(answer, solved))
+        )
+        if has_answer and wanted == answer:  # the solver hands back the argument too
+            if not are_equal(value, left):
+                yield Fault("value", "It should fill in its argument, and also return it.")
+        elif not are_equal(value, wanted):
+            why = f"{show(answer)} is an answer" if has_answer else "there is no answer"
+            is_missed = has_answer and value is False
+            kind: FaultKind = "missing" if is_missed else "value"
+            yield Fault(kind, f"It should return {show(wanted)}: {why}.", answer=answer)
+        faults = self.answers.faults(solved, left, after) if has_answer else ()
+        for fault in faults:
+            yield fault._replace(say=f"The answer is what it leaves in its argument. {fault.say}")
+        for at, (old, new) in enumerate(zip(case.args, after, strict=True)):
+            if old != new and not self.may_change_input and not (has_answer and at == self.at):
+                when = "With no answer, it" if at == self.at else "It"
+                say = f"{when} should leave {show(old)} as it was, but that became {show(new)}."
+                yield Fault("changed input" if at != self.at else "value", say)

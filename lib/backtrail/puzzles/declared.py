@@ -3,19 +3,27 @@
 import inspect
 import pkgutil
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from typing import Any, TypeVar
 
 from backtrail.core import contracts
 from backtrail.core.contracts import Broken, Contract
 from backtrail.core.outcomes import Function
-from backtrail.core.values import comparable, plain, show
-from backtrail.core.word_contracts import SolversAnswers, SolversValue, ValidAnswer
+from backtrail.core.values import Opaque, comparable, plain, show
+from backtrail.core.word_contracts import (
+    BestAnswer,
+    Completion,
+    SolversAnswers,
+    SolversValue,
+    ValidAnswer,
+    are_equal,
+)
 from backtrail.running.trace_hook import OutOfSteps, call_within
 
 T = TypeVar("T")
 
 MOST_STEPS = 2_000_000  # for one call of an author's `valid`, `same` or `rules`
-WORDS = ("value", "all", "one")
+WORDS = ("value", "all", "one", "best")
 # What the author's code may use without an import: the staff package is not there to import from.
 VOCABULARY = "Args Broken Case Contract Fault FindAll FindOne Function Mistake Table show".split()
 
@@ -39,24 +47,44 @@ def _by_word(
     valid: Function | None = None,
     same: Function | None = None,
     rules: Function | None = None,
-    in_place: bool = False,
+    cost: Function | None = None,
+    goal: str = "",
+    tolerance: float = 0,
+    in_place: bool | str = False,
+    answer_at: int = 0,
     may_change_input: bool = False,
     generator: bool = False,
 ) -> Contract:
-    fields: dict[str, Any] = {"in_place": in_place or may_change_input}
+    fields: dict[str, Any] = {"in_place": bool(in_place) or may_change_input}
     if rules:
         fields["rules"] = _guarded_rules(rules)
+    if contract in ("one", "best"):
+        fields["valid"] = _guarded(lambda *values: not valid or bool(valid(*values)), False)
+    if cost:
+        priced = _guarded(lambda *values: _as_cost(cost(*values)), None)
+        return BestAnswer(cost=priced, goal=goal, tolerance=tolerance, **fields)
+    if contract == "one" and in_place:
+        answers = ValidAnswer(**fields)
+        return Completion(
+            answers=answers, at=answer_at, in_place=True, may_change_input=may_change_input
+        )
     if contract == "one":
-        accepts = _guarded(lambda *values: not valid or bool(valid(*values)), False)
-        return ValidAnswer(valid=accepts, **fields)
+        return ValidAnswer(**fields)
     if same and takes_two(same):
         fields["alike"] = _guarded(lambda one, other: bool(same(one, other)), False)
     elif same:
         key = _guarded_key(same)
         fields |= {"same": key} if contract == "all" else {"alike": lambda a, b: key(a) == key(b)}
+    elif tolerance:
+        fields["alike"] = partial(are_equal, tolerance=tolerance)
     if contract == "all":
         return SolversAnswers(generator=generator, **fields)
-    return SolversValue(judges_input=in_place, **fields)
+    return SolversValue(judges_input=bool(in_place), tolerance=tolerance, **fields)
+
+
+def _as_cost(value: Any) -> Any:
+    """Return a cost as plain data. A Fraction or a Decimal becomes a float."""
+    return float(value) if isinstance(plain(value), Opaque) else plain(value)
 
 
 def takes_two(fn: Function) -> bool:

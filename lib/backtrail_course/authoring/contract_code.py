@@ -13,7 +13,7 @@ from backtrail_course.authoring.definitions import (
 )
 from backtrail_course.authoring.locations import error_at
 
-FIELDS = ("contract", "valid", "same", "rules", "in_place", "may_change_input", "generator")
+FIELDS = "contract valid same rules cost goal tolerance in_place may_change_input generator".split()
 
 
 def declaration(path: Path) -> ast.Call:
@@ -51,6 +51,11 @@ def contract_code(path: Path, name: str, given: Iterable[str]) -> str:
             raise error_at(path, field.lineno, f"{cause}the code that finds one{unless}")
     options = f"OPTIONS = dict({', '.join(map(ast.unparse, fields))})"
     return "\n".join([*(ast.unparse(e.node) for e in gather(path, names_used(options))), options])
+
+
+def with_options(code: str, **options: object) -> str:
+    """Return the code with further OPTIONS, which were worked out and not declared."""
+    return f"{code}\nOPTIONS.update({options!r})"
 
 
 def _solving_part(used: list[Definition], name: str, solution: list[Definition]) -> str:

@@ -6,6 +6,7 @@ import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
@@ -19,7 +20,7 @@ from backtrail_course.authoring.fresh_python import if_stuck
 from backtrail_course.authoring.locations import CHAPTERS, OWN, ExerciseFile, error_at, suggestion
 from backtrail_course.authoring.tasks import task_of
 from backtrail_course.errors import UserError
-from backtrail_course.exercise import Contract, Exercise
+from backtrail_course.exercise import Contract, Exercise, Function
 
 T = TypeVar("T")
 
@@ -99,7 +100,7 @@ def _faults(
             )
     if exercise.board and exercise.board not in BOARDS:
         yield "board", f"there is no board {exercise.board}{suggestion(exercise.board, BOARDS)}"
-    for field, least in (("points", 0), ("pruning_points", 0), ("seconds", 0.1)):
+    for field, least in {"points": 0, "pruning_points": 0, "seconds": 0.1, "tolerance": 0}.items():
         if type(value := getattr(exercise, field)) not in (int, float) or not least <= value < 1e6:
             yield field, f"{field} should be a number, {least} or more"
 
@@ -110,18 +111,46 @@ def _contract_faults(exercise: Exercise) -> Iterator[tuple[str, str]]:
     if not (is_word or isinstance(contract, Contract) or ":" in str(contract)):
         yield "contract", f"there is no contract {contract!r}{suggestion(str(contract), WORDS)}"
     serves = {
-        "valid": ["one"],
+        "valid": ["one", "best"],
+        "cost": ["best"],
+        "goal": ["best"],
+        "tolerance": ["value", "all", "best"],
         "same": ["all", "value"],
-        "rules": ["all", "one"],
-        "in_place": ["value"],
+        "rules": ["all", "one", "best"],
+        "in_place": ["value", "one"],
         "generator": ["all"],
         "may_change_input": list(WORDS),
     }
     for field, words in serves.items():
         if getattr(exercise, field) and contract not in words:
             yield field, f"{field} goes only with the contract {' or '.join(map(repr, words))}"
-    for field in ("valid", "same", "rules"):
+    for field in ("valid", "same", "rules", "cost"):
         if (value := getattr(exercise, field)) is not None and not callable(value):
             yield field, f"{field} should be a function"
-    if contract == "one" and not (exercise.valid or exercise.rules):
-        yield "contract", "the contract 'one' needs valid=, a function valid(answer, *args)"
+    if contract in ("one", "best") and not (exercise.valid or exercise.rules):
+        yield "contract", f"the contract {contract!r} needs valid=, a function valid(answer, *args)"
+    if contract == "best" and not exercise.cost:
+        yield "contract", "the contract 'best' needs cost=, a function cost(answer, *args)"
+    parameters = list(inspect.signature(exercise.solver).parameters)
+    for field in ("valid", "rules", "cost"):
+        if (test := getattr(exercise, field)) and not _takes(test, exercise.solver):
+            yield field, f"{field} should take ({', '.join(['answer', *parameters])})"
+    if exercise.goal not in ("", "least", "greatest"):
+        yield "goal", 'goal should be "least" or "greatest"'
+    if isinstance(name := exercise.in_place, str) and name not in parameters:
+        yield "in_place", f"the solver has no parameter {name}{suggestion(name, parameters)}"
+
+
+def _takes(test: Function, solver: Function) -> bool:
+    """Return whether it can take an answer, and then some arguments that suit the solver."""
+    counts = range(len(inspect.signature(solver).parameters) + 9)
+    return any(_can_take(solver, count) and _can_take(test, count + 1) for count in counts)
+
+
+def _can_take(fn: Function, count: int) -> bool:
+    with suppress(ValueError):  # a built-in type has no signature
+        try:
+            inspect.signature(fn).bind(*[None] * count)
+        except TypeError:
+            return False
+    return True

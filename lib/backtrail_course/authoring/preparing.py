@@ -20,8 +20,9 @@ from backtrail_course.authoring.cases import (
     visible_cases,
     without_repeats,
 )
-from backtrail_course.authoring.contract_code import line_of
+from backtrail_course.authoring.contract_code import line_of, with_options
 from backtrail_course.authoring.fresh_python import in_fresh_python
+from backtrail_course.authoring.goals import goal_of
 from backtrail_course.authoring.loading import load_exercise
 from backtrail_course.authoring.locations import OWN, ExerciseFile, error_at
 from backtrail_course.authoring.solver_checks import require_right
@@ -106,8 +107,10 @@ def _description(exercise: Exercise) -> Description:
         and not task_of(exercise).contract.in_place
     ):
         statement += "\n\nLeave the arguments as you found them."  # a chapter says so once
+    if exercise.tolerance:
+        statement += f"\n\nA number may be out by up to {exercise.tolerance:g}."
     return Description(
-        task_of(exercise).terms,
+        terms_of(exercise),
         statement,
         list(map(inspect.cleandoc, exercise.background)),
         list(exercise.hints),
@@ -115,6 +118,15 @@ def _description(exercise: Exercise) -> Description:
         examples,
         "\n".join(lines),
     )
+
+
+def terms_of(exercise: Exercise) -> Terms:
+    """Return the task as notebooks and the grader get it, with the goal of a "best" contract."""
+    terms = task_of(exercise).terms
+    if exercise.contract != "best" or isinstance(terms.contract, str):
+        return terms
+    goal = goal_of(exercise, visible_cases(exercise, "check"))
+    return terms._replace(contract={"code": with_options(terms.contract["code"], goal=goal)})
 
 
 def _in_rows(value: Any) -> str:

@@ -6,8 +6,9 @@ from typing import Any
 
 from backtrail.core.contracts import Case
 from backtrail.core.judge import verdict_on
-from backtrail.core.outcomes import Function
+from backtrail.core.outcomes import Function, Outcome
 from backtrail.core.values import plain
+from backtrail.core.word_contracts import Completion
 from backtrail.puzzles.declared import takes_two
 from backtrail.running.requirements import Answer
 from backtrail_course.authoring.answer_cell import answer_cell
@@ -29,22 +30,25 @@ def require_right(exercise: Exercise, cases: Sequence[Case]) -> None:
     solver = variables[exercise.name]
     for case, did in zip(cases, outcomes_of_solver(exercise, cases, solver), strict=True):
         if verdict := verdict_on(task_of(exercise), case, did):
-            _show_errors_of_contract(exercise, case, did.value)
+            _show_errors_of_contract(exercise, case, did)
             expected = task_of(exercise).contract.expect(did.value, did.changed or case.args)
-            varies = expected != case.expected and exercise.contract != "one"
+            varies = expected != case.expected and exercise.contract not in ("one", "best")
             cause = "varies from one call to the next" if varies else "fails its own check"
             raise solver_error(exercise, case, f"{cause}. {verdict[1].say}")
     if missed := Answer.behind(solver, task_of(exercise)).unmet(task_of(exercise).requirements):
         raise error_at(path, line_of(path, "requirements"), f"the solver does not meet {missed!r}")
     for case, did in zip(cases[:20], outcomes_of_solver(exercise, cases[:20]), strict=True):
-        _show_errors_of_contract(exercise, case, did.value)
+        _show_errors_of_contract(exercise, case, did)
 
 
-def _show_errors_of_contract(exercise: Exercise, case: Case, value: Any) -> None:
+def _show_errors_of_contract(exercise: Exercise, case: Case, did: Outcome) -> None:
     """The check takes an error in the author's functions for a "no", which would hide it."""
+    value, contract = did.value, task_of(exercise).contract
+    if isinstance(contract, Completion):
+        value = did.changed[contract.at] if did.changed and value is not False else None
     if value is None or case.raises:
         return
-    for field in ("valid", "rules", "same"):
+    for field in ("valid", "rules", "cost", "same"):
         if test := getattr(exercise, field):
             for answer in list(value)[:5] if exercise.contract == "all" else [value]:
                 args = case.args if field != "same" else [answer] * takes_two(test)

@@ -1,11 +1,12 @@
 """Turn an exercise's declaration into the task that the kit judges by, which has no solver."""
 
+import inspect
 from functools import cache
 from typing import Any
 
 from backtrail.catalog import task_from
 from backtrail.core.tasks import Task, Terms
-from backtrail_course.authoring.contract_code import contract_code
+from backtrail_course.authoring.contract_code import contract_code, with_options
 from backtrail_course.authoring.locations import home_of_folder
 from backtrail_course.exercise import Exercise
 
@@ -19,7 +20,11 @@ def task_of(exercise: Exercise) -> Task:
     if isinstance(exercise.contract, str) and ":" in exercise.contract:
         contract = exercise.contract
     else:
-        contract = {"code": contract_code(exercise.path, exercise.name, exercise.given)}
+        code = contract_code(exercise.path, exercise.name, exercise.given)
+        if isinstance(exercise.in_place, str):
+            parameters = list(inspect.signature(exercise.solver).parameters)
+            code = with_options(code, answer_at=parameters.index(exercise.in_place))
+        contract = {"code": code}
     home = home_of_folder(exercise.path.parent)
     settings = points, exercise.board, list(exercise.requirements), exercise.seconds
     return task_from(Terms(home, exercise.name, contract, *settings))

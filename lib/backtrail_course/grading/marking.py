@@ -112,6 +112,8 @@ def _judge_checks(
                 batches = plan.batches(check) if cell.credits[-1] else ()
                 cases = [case for batch in batches for case in batch.cases]
                 cause = held.get(task.name) or holds.of_check(session, task, report, cases)
+                if report.fault and report.fault.kind == "beats the solver":
+                    cause = f"its answer beats the solver's on {report.call[:200]}"
                 held[task.name], cell.hold = cause, cell.hold or cause
 
 

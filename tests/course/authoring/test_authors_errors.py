@@ -81,7 +81,7 @@ def built(write, edits=None, lesson="{exercise}`halves`"):
         ({"    ### END SOLUTION": ""}, "line 4: ### BEGIN SOLUTION and ### END SOLUTION should"),
         ({ALL: '"all", same=lambda a: a.size,'}, "line 16: same raises AttributeError"),
         ({**ONE, ALL: '"one", valid=lambda a, n: a == 0,'}, "line 4: .* fails its own check"),
-        ({**ONE, ALL: '"one", valid=lambda a: True,'}, "line 16: valid raises TypeError"),
+        ({**ONE, ALL: '"one", valid=lambda a: True,'}, "line 16: valid should take .answer, n."),
         ({**ONE, ALL: '"one", valid=lambda a, n: a == halves(n),'}, "line 16: valid uses halves"),
         (
             {RETURN: "n.sort(); return n", "(0,)": "[2, 1]", "(rng.randint(1, 90),)": "[]"},

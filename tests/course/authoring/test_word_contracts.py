@@ -10,6 +10,8 @@ from backtrail_course import exercise
 
 ENDLESS = "lambda answer, n: all(True for _ in iter(int, 1) if answer == [0])"
 RULES = "lambda answer, n: [Broken('it is short', 'it is not')] * (len(answer) > n)"
+BEST = "'best', valid=lambda answer, n: sum(answer) == n, cost=lambda answer, n: len(answer)"
+SUMMED = "'best', valid=lambda *_: True, cost=lambda answer, n: sum(answer), goal='least'"
 
 
 @pytest.mark.parametrize(
@@ -55,6 +57,24 @@ RULES = "lambda answer, n: [Broken('it is short', 'it is not')] * (len(answer) >
         (f"'one', rules={RULES}", [2], [0, 0], None),
         (f"'one', rules={RULES}", [2], [0, 0, 0], "rule"),
         (f"'one', rules={RULES}", [2], 5, "shape"),
+        ("'value', tolerance=0.01", [0.5, {1.0, 2.0}], [0.509, {1.001, 2}], None),
+        ("'value', tolerance=0.01", 0.5, 0.52, "value"),
+        ("'value', tolerance=0.01", {1.0, 2.0}, {1.0, 1.001}, "value"),
+        ("'all', tolerance=0.01", [0.5, 1.5], [1.501, 0.499], None),
+        ("'all', tolerance=0.01", [0.5, 1.5], [0.501, 0.499], "duplicate"),
+        (f"{BEST}, goal='least'", [1, 1], (2, 0), None),
+        (f"{BEST}, goal='least'", [1, 1], [1, 1, 0], "value"),
+        (f"{BEST}, goal='least'", [1, 1], [2], "beats the solver"),
+        (f"{BEST}, goal='least'", [1, 1], [3], "rule"),
+        (f"{BEST}, goal='least'", [1, 1], None, "missing"),
+        (f"{BEST}, goal='least'", None, None, None),
+        (f"{BEST}, goal='least'", None, [3], "rule"),
+        (f"{BEST}, goal='least'", None, [2], "beats the solver"),
+        (f"{BEST}, goal='greatest'", [1, 1], [2], "value"),
+        (f"{BEST}, goal='greatest'", [1, 1], [1, 1, 0], "beats the solver"),
+        (SUMMED, [0.1, 0.2, 0.3], [0.3, 0.2, 0.1], None),
+        (SUMMED, [0.1], [float("nan")], "value"),
+        (SUMMED, [0.1], ["x"], "rule"),
     ],
 )
 def test_what_each_word_accepts(options, solvers, students, fault):
@@ -76,6 +96,31 @@ def test_in_place_judges_the_arguments_and_may_change_input_does_not():
         contract = contract_from({"code": f"OPTIONS = dict(contract='value', {option}=True)"})
         case = Case(([2, 1],), expected=contract.expect(None, ([1, 2],)))
         assert len(list(contract.faults(case, None, ([2, 2],)))) == faults
+
+
+@pytest.mark.parametrize(
+    ("solvers", "students", "fault"),
+    [
+        ((True, [1, 1]), (True, [2, 0]), None),
+        ((True, [1, 1]), (True, [0, 0]), "rule"),
+        ((True, [1, 1]), (False, [0, 0]), "missing"),
+        ((True, [1, 1]), (None, [1, 1]), "value"),
+        ((False, [0, 0]), (False, [0, 0]), None),
+        ((False, [0, 0]), (False, [0, 1]), "value"),
+        ((False, [0, 0]), (True, [1, 1]), "value"),
+        ((None, [1, 1]), (None, [0, 2]), None),
+        ((None, [1, 1]), (None, [0, 0]), "rule"),
+        ((None, [0, 0]), (None, [0, 0]), None),
+        (([1, 1], [1, 1]), ([0, 2], [0, 2]), None),
+        (([1, 1], [1, 1]), ([0, 2], [0, 0]), "value"),
+    ],
+)
+def test_any_valid_completion_in_place(solvers, students, fault):
+    options = "contract='one', in_place='row', answer_at=1, valid=lambda a, n, row: sum(a) == n"
+    contract = contract_from({"code": f"OPTIONS = dict({options})"})
+    case = Case((2, [0, 0]), expected=contract.expect(solvers[0], (2, solvers[1])))
+    found = next(contract.faults(case, students[0], (2, students[1])), None)
+    assert (found and found.kind) == fault
 
 
 def test_valid_cannot_spoil_the_case():
