@@ -7,22 +7,17 @@ that ends at once, as one does that is refused on entry, is a mere look and does
 import ast
 from collections.abc import Container, Iterator, Sequence
 
-from backtrail.core.contracts import Case
-from backtrail.core.judge import verdict_on
-from backtrail.diagnosis.counted_reruns import attempt
-from backtrail_course.authoring.answers import load, source_of
-from backtrail_course.authoring.tasks import task_of
-from backtrail_course.exercise import Exercise
-
 _ONE_WAY = """
 class _OneWay:
-    deepest = None  # of all calls, the last that came to a choice
-    has_begun, result = False, None
+    deepest = {}  # of the calls of each search, the last that came to a choice
+
+    def __init__(self, search):
+        self.search, self.has_begun, self.result = search, False, None
 
     def is_open(self):
         if not self.has_begun:
-            self.has_begun, _OneWay.deepest = True, self
-        return _OneWay.deepest is self
+            self.has_begun, self.deepest[self.search] = True, self
+        return self.deepest[self.search] is self
 
     def choices(self, every):
         for each in every if self.is_open() else ():
@@ -50,25 +45,16 @@ def never_stepping_back(source: str, given: Container[str] = ()) -> str | None:
     tree = ast.parse(source)
     own = (each for each in tree.body if getattr(each, "name", "") not in given)
     functions = [f for each in own for f in ast.walk(each) if isinstance(f, ast.FunctionDef)]
-    searches = {f: names for f in functions if (names := _leading_back(f, functions))}
+    callers = {f: _leading_to(f, functions) for f in functions}
+    searches = {f: names for f in functions if (names := callers[f] & _calls_in(f.body))}
     if all(_most_calls(f.body, names) < 2 for f, names in searches.items()):
         return None
     for function, names in searches.items():
         start = 0 if ast.get_docstring(function) is None else 1
         rest = [_FirstChoiceOnly(names).visit(each) for each in function.body[start:]]
-        function.body[start:] = [ast.parse("_way = _OneWay()").body[0], *rest]
+        search = " ".join(sorted(callers[function]))  # the same for those that call each other
+        function.body[start:] = [ast.parse(f"_way = _OneWay({search!r})").body[0], *rest]
     return f"{ast.unparse(tree)}\n\n{_ONE_WAY}"
-
-
-def passed_without_stepping_back(exercise: Exercise, cases: Sequence[Case]) -> list[bool] | None:
-    """Return whether that version passes each case, or None if there is no such version.
-
-    Its steps are counted, so that every machine agrees.
-    """
-    if not (source := never_stepping_back(source_of(exercise), exercise.given)):
-        return None
-    fn, task = load(exercise, source), task_of(exercise)
-    return [any(not verdict_on(task, c, did) for did in attempt(fn, task, [c])) for c in cases]
 
 
 def _name_called(node: ast.AST) -> str:
@@ -90,12 +76,12 @@ def _calls_in(nodes: Sequence[ast.AST]) -> set[str]:
     return {_name_called(part) for node in nodes for part in _within(node)} - {""}
 
 
-def _leading_back(function: ast.FunctionDef, functions: list[ast.FunctionDef]) -> set[str]:
-    """Return the names, of those that the function calls, through which it is called again."""
+def _leading_to(function: ast.FunctionDef, functions: list[ast.FunctionDef]) -> set[str]:
+    """Return its name, and those of the functions from which a chain of calls reaches it."""
     names = {function.name}
     while callers := {f.name for f in functions if _calls_in(f.body) & names} - names:
         names |= callers
-    return names & _calls_in(function.body)
+    return names
 
 
 def _most_calls(body: list[ast.stmt], names: set[str], after: int = 0, on_break: int = 0) -> int:

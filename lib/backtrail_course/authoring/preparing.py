@@ -64,7 +64,7 @@ def make_cases(files: Sequence[ExerciseFile], seed: str | None) -> list[dict[str
 def require_steady(files: Sequence[ExerciseFile], seed: str | None) -> None:
     """Refuse an exercise whose inputs or results depend on the run of Python that made them."""
     for file, cases in zip(files, make_cases(files, seed), strict=True):
-        in_fresh_python(_on_each, _compare, [file], (seed, cases), hash_seed=1)
+        in_fresh_python(on_each, _compare, [file], (seed, cases), hash_seed=1)
 
 
 def for_each_exercise(step: Callable[..., T], files: Sequence[ExerciseFile], *args: Any) -> list[T]:
@@ -77,10 +77,10 @@ def for_each_exercise(step: Callable[..., T], files: Sequence[ExerciseFile], *ar
 
 @lru_cache(maxsize=32)
 def _remembered(step: Any, files: Sequence[ExerciseFile], args: Any, contents: bytes) -> list[Any]:
-    return in_fresh_python(_on_each, step, files, args)
+    return in_fresh_python(on_each, step, files, args)
 
 
-def _on_each(step: Callable[..., T], files: Sequence[ExerciseFile], args: Any) -> list[T]:
+def on_each(step: Callable[..., T], files: Sequence[ExerciseFile], args: Any) -> list[T]:
     results = []
     for file in files:
         os.chdir(file.path.parent)

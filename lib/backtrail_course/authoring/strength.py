@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from backtrail.core.contracts import Case
 from backtrail.running.trial import try_cases
+from backtrail_course.authoring.answer_cell import answer_cell
 from backtrail_course.authoring.answers import load, source_of
 from backtrail_course.authoring.cases import (
     hidden_cases,
@@ -40,6 +41,7 @@ class Strength(NamedTuple):
     equivalent: int
     visible: int
     hidden: int  # the inputs that are not visible too
+    kept_back: list[str]  # the helpers that students do not get
 
 
 def strength_of(exercise: Exercise, seed: str) -> Strength:
@@ -58,7 +60,9 @@ def strength_of(exercise: Exercise, seed: str) -> Strength:
     survivors = [mutant for mutant, survived in zip(made, verdicts, strict=False) if survived]
     unlisted = [each for each in survivors if each.change not in exercise.equivalent_mutants]
     counts = len(survivors) - len(unlisted), len(visible), len(hidden)
-    return Strength(len(made), len(verdicts), unlisted, *counts)
+    cell = answer_cell(exercise.path, exercise.name, exercise.given)
+    kept_back = sorted(name for each in cell.kept_back for name in each.binds)
+    return Strength(len(made), len(verdicts), unlisted, *counts, kept_back)
 
 
 def _solver_in_place(exercise: Exercise) -> str:

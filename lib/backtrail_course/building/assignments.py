@@ -1,15 +1,18 @@
 """`backtrail build` in a course folder: a lesson becomes a master."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 import nbformat
 
 from backtrail_course.atomic import write_whole
-from backtrail_course.authoring.answer_cell import answer_cell
 from backtrail_course.authoring.built_in import lessons
+from backtrail_course.authoring.files_read import with_files_read
+from backtrail_course.authoring.fresh_python import in_fresh_python
 from backtrail_course.authoring.lessons import Lesson, own_lessons, require_usable_name
 from backtrail_course.authoring.locations import LESSONS, OWN, ExerciseFile, suggestion
-from backtrail_course.authoring.preparing import describe, for_each_exercise, require_steady
+from backtrail_course.authoring.preparing import on_each, require_steady
+from backtrail_course.authoring.remembering import Memory
 from backtrail_course.authoring.strength import Strength, Unmeasured, strength_of
 from backtrail_course.building.master import master, require_unedited
 from backtrail_course.building.release import notebook_path, notebook_text
@@ -18,6 +21,8 @@ from backtrail_course.course import Course
 from backtrail_course.errors import UserError
 
 MOST_SURVIVORS_SHOWN = 12
+
+Say = Callable[[list[str]], None]
 
 
 def chosen_lessons(course: Course, names: Sequence[str]) -> list[Lesson]:
@@ -39,33 +44,50 @@ def is_stale(course: Course, lesson: Lesson) -> bool:
     return stored != master(lesson).metadata.backtrail or bool(gone_from_source(course, lesson.id))
 
 
-def build_master(course: Course, lesson: Lesson, force: bool) -> Iterator[str]:
-    """Yields what the author is told. Nothing is written unless every check has passed."""
+@contextmanager
+def master_on_trial(course: Course, lesson: Lesson, force: bool, say: Say) -> Iterator[None]:
+    """Check the lesson and write its master. The earlier one comes back if the block fails."""
     require_usable_name(lesson.id)
     source = notebook_path(course.folder("source", "."), lesson.id)
     if not force:
         require_unedited(source)
     notebook = master(lesson)
     own = [file for file in lesson.placed.values() if file.home == OWN]
-    require_steady(own, course.seed)
+    known = {file: memory_of(course, file).recall() for file in own}
+    require_steady([file for file in own if known[file] is None], course.seed)
     for file in own:
-        yield from _on_tests_of(file, course.seed)
+        say(known[file] or _on_tests_of(course, file))
+    earlier = source.read_bytes() if source.exists() else None
     write_whole(source, notebook_text(notebook).encode())
-
-
-def _on_tests_of(file: ExerciseFile, seed: str) -> Iterator[str]:
     try:
-        [strength] = for_each_exercise(strength_of, [file], seed)
-        yield from _in_words(file, strength)
+        yield
+    except BaseException:
+        if earlier is None:
+            source.unlink()
+            with suppress(OSError):  # it may hold data files
+                source.parent.rmdir()
+        else:
+            write_whole(source, earlier)
+        raise
+
+
+def memory_of(course: Course, file: ExerciseFile) -> Memory:
+    """Return where the lines on an exercise's mutants are kept."""
+    return Memory(course, f"{OWN}/{file.name}", [file.path.name, course.seed])
+
+
+def _on_tests_of(course: Course, file: ExerciseFile) -> list[str]:
+    measuring = on_each, strength_of, [file], [course.seed]
+    try:
+        [strength], files = in_fresh_python(with_files_read, *measuring)
     except Unmeasured as error:
-        yield f"{file.name}: its tests were not measured, since {error}."
-    cell = answer_cell(file.path, file.name, describe([file])[0].given)
-    if kept_back := sorted(name for each in cell.kept_back for name in each.binds):
-        yield f"  Kept from students, as part of the solution: {', '.join(kept_back)}."
+        return [f"{file.name}: its tests were not measured, since {error}."]
+    memory_of(course, file).keep(lines := list(_in_words(file, strength)), files)
+    return lines
 
 
 def _in_words(file: ExerciseFile, strength: Strength) -> Iterator[str]:
-    made, tried, survivors, equivalent, visible, hidden = strength
+    made, tried, survivors, equivalent, visible, hidden, kept_back = strength
     caught = tried - len(survivors) - equivalent
     untried = f" ({made - tried} more were not tried, for lack of time)" if made > tried else ""
     inputs = f"{visible} visible and {hidden} hidden inputs"
@@ -81,3 +103,5 @@ def _in_words(file: ExerciseFile, strength: Strength) -> Iterator[str]:
             "  Warning: no hidden input differs from the visible ones, so a table of answers "
             "would earn the points. Draw some inputs from rng."
         )
+    if kept_back:
+        yield f"  Kept from students, as part of the solution: {', '.join(kept_back)}."

@@ -39,16 +39,23 @@ def build(
 def _in_course(names: list[str], check: bool, force: bool) -> Iterator[str]:
     """Yields what is stale."""
     course = open_course()
-    from backtrail_course.building.assignments import build_master, chosen_lessons, is_stale
+    from backtrail_course.building.assignments import chosen_lessons, is_stale, master_on_trial
+    from backtrail_course.grading.plan import make_plan
+    from backtrail_course.grading.proving import prove
     from backtrail_course.grading.releasing import write_release
 
     for lesson in chosen_lessons(course, names):
         if not check:
-            for line in build_master(course, lesson, force):
-                print(line, flush=True)
-            print(*write_release(course, lesson.id), sep="\n")
+            with master_on_trial(course, lesson, force, _say):
+                _say(prove(course, plan := make_plan(course, lesson.id)))
+            _say(write_release(course, lesson.id, plan))
         elif is_stale(course, lesson):
             yield lesson.id
+
+
+def _say(lines: list[str]) -> None:
+    for line in lines:
+        print(line, flush=True)
 
 
 def _in_checkout(names: list[str], check: bool, force: bool, execute: bool) -> Iterator[str]:

@@ -17,6 +17,7 @@ from backtrail_course.gradescope.requirements import imported_requirements, own_
 from backtrail_course.gradescope.results import automatic_cells
 from backtrail_course.grading.outside_tests import require_confinable
 from backtrail_course.grading.plan import Plan, make_plan
+from backtrail_course.grading.proving import prove
 
 GRADER_MB = 320  # of a container's memory, for all but the student's code
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -33,6 +34,7 @@ def write_autograder(
         raise UserError(f"the autograder needs a container with at least {least} MB")
     memory_mb = min(plan.limits.memory_mb, container_mb - GRADER_MB)
     plan = replace(plan, limits=replace(plan.limits, memory_mb=memory_mb))
+    prove(course, plan, reference_only=True)  # within the container's memory
     added = imported_requirements(course, plan)
     files = {
         **files_under(Path(__file__).with_name("files")),

@@ -98,7 +98,14 @@ def _generate_feedback(converter: Any, course: Course) -> None:
 
 def _generate_assignment(converter: Any, course: Course) -> None:
     """nbgrader deletes a release before it makes the next, and leaves none if that fails."""
+    from backtrail_course.authoring.lessons import own_lessons
+    from backtrail_course.grading.plan import make_plan
+    from backtrail_course.grading.proving import prove
+
     chosen = matching(course.assignments(), course.coursedir.assignment_id or "*")
+    for each in (lesson.id for lesson in own_lessons(course.root) if lesson.id in chosen):
+        for line in prove(course, make_plan(course, each), reference_only=True):
+            converter.log.warning(line)
     for line in [line for each in chosen for line in withdraw_gone(course, each)]:
         converter.log.warning(line)
     releases = course.folder("release", "any").parent

@@ -5,12 +5,12 @@ from backtrail_course.building.release import notebook_text
 from backtrail_course.building.release_files import kept_back, on_extra_files, withdraw_gone
 from backtrail_course.course import Course
 from backtrail_course.grading.master_changes import bring_up_to_date
-from backtrail_course.grading.plan import make_plan
+from backtrail_course.grading.plan import Plan, make_plan
 
 
-def write_release(course: Course, assignment: str) -> list[str]:
+def write_release(course: Course, assignment: str, plan: Plan | None = None) -> list[str]:
     """Do what `nbgrader generate_assignment --force` does, and return lines on what goes out."""
-    plan = make_plan(course, assignment)
+    plan = plan or make_plan(course, assignment)
     with course.gradebook() as gradebook:
         bring_up_to_date(course, gradebook, plan)
     notebooks = {f"{m.name}.ipynb": notebook_text(m.released).encode() for m in plan.masters}

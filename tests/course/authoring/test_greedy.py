@@ -2,10 +2,7 @@
 
 import pytest
 
-from backtrail.catalog import chapter
-from backtrail_course.authoring.greedy import never_stepping_back, passed_without_stepping_back
-from backtrail_course.authoring.loading import load_exercise
-from backtrail_course.authoring.locations import find_exercise
+from backtrail_course.authoring.greedy import never_stepping_back
 
 # Each says whether coins of 5 and 3 can pay n. The first choice, a 5, is wrong for 9.
 STYLES = {
@@ -38,6 +35,10 @@ STYLES = {
     def after(coin):
         return pays(n - coin)
     return n == 0 or any([after(coin) for coin in (5, 3) if coin <= n])""",
+    "beside another recursion": """
+    def fits(coin, left):
+        return coin == 0 or (left > 0 and fits(coin - 1, left - 1))
+    return n == 0 or any(fits(coin, n) and pays(n - coin) for coin in (5, 3))""",
     "counting": """
     def count(left):
         return int(left == 0) if left <= 0 else count(left - 5) + count(left - 3)
@@ -72,11 +73,3 @@ def test_code_that_never_branches_has_no_such_version(body):
 def test_a_given_helper_is_no_part_of_the_search():
     source = "def size(t):\n return 1 + sum(size(b) for b in t)\ndef f(t):\n return size(t)"
     assert never_stepping_back(source) and not never_stepping_back(source, ["size"])
-
-
-def test_the_cases_that_need_no_step_back():
-    exercise = load_exercise(find_exercise("04-tutorial", "n_queens", None))
-    cases = chapter("04-tutorial").tasks["n_queens"].visible_cases("check")
-    passed = passed_without_stepping_back(exercise, cases)
-    assert {case.args[0] for case, ok in zip(cases, passed, strict=True) if ok} <= {0, 1, 2, 3}
-    assert any(passed)
