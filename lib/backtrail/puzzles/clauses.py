@@ -57,6 +57,9 @@ class ClausesBoard(DrawnBoard):
                 how = f"every literal of {clause} is false"
                 yield Broken("every clause has a true literal", how, list(map(abs, clause)))
 
+    def label(self, spot: str, value: str) -> str:
+        return f"{self.name(spot)}={value[0]}"
+
     def summary(self, marks: Marks) -> str:
         return " ".join(
             f"x{each}={marks[str(each)]}" for each in self.variables if str(each) in marks

@@ -39,6 +39,7 @@ class Function:
         self.loops = self._outline.loops  # the line of each `for`, and the names it binds
         self.bodies = self._outline.bodies  # the lines inside each of those loops
         self.fields = self._outline.fields  # the keys that are spelt out, as in state["path"]
+        self.may_be_cached = self.name in self._outline.wrapped  # then a call may leave no trace
         self.statement_of = self._outline.statement_of
         self.statements = self._outline.statements  # the outermost one that starts on each line
 
@@ -69,16 +70,25 @@ class _Outline:
         self.bodies: dict[int, range] = {}
         self.statements: dict[int, ast.stmt] = {}
         self.fields: set[str] = set()
+        self.wrapped: set[str] = set()  # decorated functions, and names as in `f = cache(f)`
         # Python versions disagree on how often they report a line of a long statement or a
         # comprehension. Such lines are listed here, so that each statement is reported once.
         self.statement_of: dict[int, int] = {}
         for node in ast.walk(tree):
             if isinstance(node, ast.FunctionDef | ast.Lambda):
                 self.last_line.setdefault(first_line(node), node.end_lineno or 0)
+            match node:
+                case (
+                    ast.FunctionDef(name=name, decorator_list=[_, *_])
+                    | ast.Assign(value=ast.Call(args=[ast.Name(name)]))
+                ):
+                    self.wrapped.add(name)
             if isinstance(node, ast.For):
                 names = [n.id for n in ast.walk(node.target) if isinstance(n, ast.Name)]
                 self.loops[node.lineno] = names
-                self.bodies[node.lineno] = range(node.lineno + 1, (node.end_lineno or 0) + 1)
+                self.bodies[node.lineno] = range(
+                    node.lineno + 1, (node.body[-1].end_lineno or 0) + 1
+                )
             if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
                 if isinstance(key := node.slice.value, str) and key.isidentifier() and key[1:]:
                     self.fields.add(key)
@@ -98,6 +108,14 @@ class _Outline:
 def head_of(statement: ast.stmt | None) -> Any:
     """Return the part that runs on its own line: of an `if` or a loop, the test or the items."""
     return getattr(statement, "test", getattr(statement, "iter", statement or ast.Pass()))
+
+
+def uses_a_pop(statement: ast.stmt | None) -> bool:
+    """Does it do anything with an item that it pops, as `cell = stack.pop()` does?"""
+    parts = list(ast.walk(statement)) if statement else []
+    dropped = [part.value for part in parts if isinstance(part, ast.Expr)]
+    calls = (part for part in parts if isinstance(part, ast.Call) and part not in dropped)
+    return any(getattr(call.func, "attr", "").startswith("pop") for call in calls)
 
 
 def first_line(function: ast.FunctionDef | ast.Lambda) -> int:

@@ -5,11 +5,12 @@ import ast
 from backtrail.core.contracts import Contract
 from backtrail.core.values import show
 from backtrail.puzzles.boards import DrawnBoard, Marks
+from backtrail.puzzles.boards.drawing import shorten
 from backtrail.puzzles.boards.partial_answers import new_marks
 from backtrail.tracing.answer_moments import WIDTH
 from backtrail.tracing.board_choice import choose_board
 from backtrail.tracing.inspected_spots import find_looks
-from backtrail.tracing.node_labels import find_labels, loop_choice
+from backtrail.tracing.node_labels import find_labels, label_on_board
 from backtrail.tracing.recording import Step
 from backtrail.tracing.run import Call, Event, Run
 from backtrail.tracing.sentences import (
@@ -44,14 +45,14 @@ def narrate(
     step, which is the script's `paused_at`.
     """
     partial, solutions = choose_board(run, board, contract, state)
-    narrator = _Narrator(run, Script(run, title, partial), solutions)
-    narrator.tell(pause)
+    narrator = _Narrator(run, Script(run, title, partial), solutions, pause)
+    narrator.tell()
     return narrator.script
 
 
 class _Narrator:
-    def __init__(self, run: Run, script: Script, solutions: Solutions) -> None:
-        self.run = run
+    def __init__(self, run: Run, script: Script, solutions: Solutions, pause: int | None) -> None:
+        self.run, self.pause = run, pause
         self.script = script
         # A large tree is told by its calls and returns alone, so that all of it fits.
         self.brief = sum(run.profile) > MAX_DETAILED_NODES
@@ -73,8 +74,8 @@ class _Narrator:
             if call.parent and not call.is_helper
         }
 
-    def tell(self, pause: int | None) -> None:
-        run, script = self.run, self.script
+    def tell(self) -> None:
+        run, script, pause = self.run, self.script, self.pause
         if run.events:
             brief = " It is a large search, so the candidates that it skips are not shown."
             warning = brief if self.brief and run.ending != "too deep" else ""
@@ -122,7 +123,7 @@ class _Narrator:
         elif event.kind == "line":
             looks = self.looks.get(event.index, [])
             self.looked_at = looks or self.looked_at
-            say = assignments(script.unseen(event)) or what_the_line_did(event)
+            say = assignments(script.unseen(event), script.variables) or what_the_line_did(event)
             step = script.add("step", say, event)
             step.at = looks
             self._explain_refusal(step, event)
@@ -145,10 +146,11 @@ class _Narrator:
 
     def _tell_search(self, event: Event) -> None:
         call, script = event.call, self.script
-        if event.kind == "return" and call.depth:
-            if not self.brief and self._board_changed(event):
+        if event.kind == "return" and call.is_node:
+            if not (self.brief and call.depth) and self._board_changed(event):
                 script.add_change(event)
-            self._leave(event)
+            if call.depth:
+                self._leave(event)
         elif self.brief or event.kind != "line" or event.index in self.saves:
             return
         elif self._is_relaying(event) or self._is_half_written(event):
@@ -160,10 +162,9 @@ class _Narrator:
         elif script.partial and self.board_moves:
             name = script.partial.name
             if call.node and name in script.unseen(event) and not script.fits_board(event):
-                say = assignments({name: event.variables[name]})
-                script.add("step", f"{say} That does not fit on the board.", event)
+                script.add_change(event)
         elif event.line not in call.function.loops and (news := script.unseen(event)):
-            script.add("step", assignments(news), event)
+            script.add("step", assignments(news, script.variables), event)
 
     def _is_half_written(self, event: Event) -> bool:
         """Is this inside a loop that writes or erases one choice, such as a word, cell by cell?"""
@@ -188,11 +189,11 @@ class _Narrator:
         marks = script.marks_at(event)
         self.latest_child[call.parent] = call
         if call.depth:
-            new = list(new_marks(self.entry_marks[script.node_of(call.parent)], marks).values())
-            spans = script.partial and script.partial.board.choices_span_cells
-            sure = len(new) == 1 and script.fits_board(event) and not spans
-            label = new[0] if sure else loop_choice(call) or "".join(new)
-            script.add_node(call, (label if self.has_rules else self.labels.get(call, ""))[:12])
+            label = self.labels.get(call, "")
+            if self.has_rules and script.partial:
+                new = new_marks(self.entry_marks[script.node_of(call.parent)], marks)
+                label = label_on_board(call, script.partial, new)
+            script.add_node(call, shorten(label, 40))
         self.entry_marks[script.node_of(call)] = marks
         if not call.depth:
             script.add("step", f"The search begins: call {signature(call)}.", event)
@@ -219,7 +220,7 @@ class _Narrator:
         else:
             say = "Every choice here has been tried. Go back."
         # The step stands at the caller, just after the call, where a branch's own copy is gone.
-        resumed = self._after_undo(call.parent.events_after(event, 8)) or event
+        resumed = self._caller_after(event) or event
         if self._board_changed(resumed):
             script.add_change(resumed, first=say)
         else:
@@ -233,14 +234,26 @@ class _Narrator:
         repeats = any(value in self.saves.values() for value in event.call.arguments.values())
         return self.solutions.complete and not repeats and self.script.marks not in self.solved
 
-    def _after_undo(self, events: list[Event]) -> Event | None:
-        """The first of the caller's events or, told briefly, the one that takes its mark back."""
-        for event in events if self.brief else []:
-            if event.kind != "line" or event.line in event.call.function.loops:
+    def _caller_after(self, event: Event) -> Event | None:
+        """Return the caller as a return leaves it or, told briefly, once it has undone its choice.
+
+        This never looks past anything else that has a step, or it would show the future.
+        """
+        call, script, own = event.call, self.script, []
+        if call.interval:
+            return call.interval
+        for later in self.run.events[event.index + 1 : event.index + (60 if self.brief else 2)]:
+            if later.call is call.parent and later.kind != "raise":
+                own.append(later)
+                if later.kind != "line" or later.line in later.call.function.loops:
+                    break
+                if len(script.marks_at(later)) < len(script.marks):
+                    return later
+            elif not later.call.is_helper:
                 break
-            if len(self.script.marks_at(event)) < len(self.script.marks):
-                return event
-        return events[0] if events and events[0].kind != "raise" else None
+            if later.index in self.saves or later.index == self.pause:
+                break
+        return next(iter(own), None)
 
     def _show_solutions(self, event: Event) -> None:
         script, index = self.script, event.index

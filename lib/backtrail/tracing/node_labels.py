@@ -45,6 +45,20 @@ def find_labels(run: Run, partial: Partial | None, most: int) -> dict[Call, str]
     return fallback
 
 
+def label_on_board(node: Call, partial: Partial, new: Marks) -> str:
+    """Return the choice that led to a node, among the marks that are `new` since its parent."""
+    board = partial.board
+    if len(new) > 1 and node.parent and not board.choices_span_cells:
+        # What the caller had already worked out was forced, and the mark left over was chosen.
+        before = node.parent.event_before(node.events[0]).before
+        for known in filter(None, map(board.read, before.values())):
+            if len(rest := new_marks(known, new)) == 1:
+                new = rest
+    if len(new) == 1 and partial.marks(node.entry) and not board.choices_span_cells:
+        return board.label(*next(iter(new.items())))
+    return loop_choice(node) or "".join(new.values())
+
+
 def _ways(nodes: list[Call], partial: Partial | None) -> Iterator[Way]:
     def written(node: Call) -> Marks:
         before = partial.at_entry(node.above) if partial and node.above else {}

@@ -1,8 +1,10 @@
 """Find which of the student's variables is the partial answer, by what it does in the run."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
+from typing import Any
 
 from backtrail.puzzles.boards import DrawnBoard, Marks
 from backtrail.tracing.run import Call, Run
@@ -36,6 +38,23 @@ class Partial:
             self._read[key] = self.board.read(value[:end] if self.upto else value)
         return self._read[key]
 
+    def fitting_part(self, variables: Variables) -> Marks:
+        """The marks at one moment or, where the variable does not fit, those of its start."""
+        if (marks := self.marks(variables)) is not None:
+            return marks
+        value = variables.get(self.name)
+        if not isinstance(value, list | tuple | str | dict):
+            return {}
+        items = list(value.items()) if isinstance(value, dict) else value
+        remake: Any = type(value)
+
+        def start(length: int) -> Marks | None:
+            return self.board.read(remake(items[:length]))
+
+        most = variables.get(self.upto or "", len(items))
+        lengths = range(1, 1 + (most if type(most) is int else 0))
+        return start(bisect_left(lengths, True, key=lambda length: start(length) is None)) or {}
+
     def at_entry(self, call: Call) -> Marks:
         """The marks as a call begins; none if they cannot be read."""
         return self.marks(call.entry) or {}
@@ -51,6 +70,16 @@ def likely_partials(run: Run, board: DrawnBoard) -> list[Partial]:
 def tree_edges(run: Run) -> list[tuple[Call, Call]]:
     """Return the first pairs of a node and its child."""
     return list(islice(((node.above, node) for node in run.nodes if node.above), SAMPLE))
+
+
+def holds_choices(run: Run, partial: Partial) -> bool:
+    """Does it grow down the tree and shrink between branches, unlike a memo or a work list?"""
+    if not run.profile or partial.board.knows_rules:
+        return bool(run.profile)
+    edges = [(partial.at_entry(a).items(), partial.at_entry(b).items()) for a, b in tree_edges(run)]
+    if not all(a <= b for a, b in edges) or all(a == b for a, b in edges):
+        return False
+    return max(run.profile) == 1 or not all(a <= b for (_, a), (_, b) in pairwise(edges))
 
 
 def by_variety(run: Run, board: DrawnBoard, moments: list[Variables]) -> list[Partial]:
@@ -81,7 +110,14 @@ def _candidates(board: DrawnBoard, edges: list[tuple[Call, Call]]) -> Iterator[P
         lengths = {len(value) if isinstance(value, list) else 0 for value in values}
         if len(lengths) == 1 and lengths != {0} and board.read(values[0]) != {}:
             if any(a is not b for a, b in pairwise(values)):
-                yield from (Partial(board, name, counter) for counter in counters)
+                starts = (Partial(board, name, counter) for counter in counters)
+                yield from (start for start in starts if _tells_branches_apart(start, edges))
+
+
+def _tells_branches_apart(partial: Partial, edges: list[tuple[Call, Call]]) -> bool:
+    assert partial.upto
+    starts = {(a, repr(b.entry[partial.name][: b.entry[partial.upto]])) for a, b in edges}
+    return len(starts) == len(edges)
 
 
 def _growth(partial: Partial, edges: list[tuple[Call, Call]]) -> float:

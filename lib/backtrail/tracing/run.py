@@ -26,6 +26,8 @@ class Call:
     route: Route = field(repr=False)
     events: list["Event"] = field(default_factory=list, repr=False)
     children: list["Call"] = field(default_factory=list, repr=False)
+    # The caller between this recursive call and the next call on its line. In no list of events.
+    interval: "Event | None" = field(default=None, repr=False)
 
     @property
     def depth(self) -> int | None:

@@ -59,9 +59,27 @@ def signature(call: Call) -> str:
     return f"{call.function.name}({', '.join(arguments[:4] + ['…'] * (len(arguments) > 4))})"
 
 
-def assignments(changes: Variables) -> str:
-    parts = [f"{name} is {show(value, 40)}" for name, value in changes.items()]
+def assignments(changes: Variables, before: Variables) -> str:
+    parts = [_assignment(name, before.get(name), value) for name, value in changes.items()]
     return f"Now {_listed(parts)}." if parts else ""
+
+
+def _assignment(name: str, old: Any, new: Any) -> str:
+    """Quote the value or, if it is long and only one item of it is new, that item."""
+    whole = show(new, 40)
+    if whole.endswith("…") and type(old) is type(new):
+        keys: list[Any] = []
+        if isinstance(new, dict) and old.keys() <= new.keys():
+            keys = [key for key in new if key not in old or old[key] != new[key]]
+        elif isinstance(new, list) and len(old) <= len(new):
+            keys = [at for at in range(len(new)) if old[at : at + 1] != new[at : at + 1]]
+        elif isinstance(new, set) and len(new - old) == 1 and old < new:
+            return f"{name} also holds {show(*(new - old), 40)}"
+        if len(keys) == 1:
+            [key] = keys
+            was = old.get(key) if isinstance(old, dict) else next(iter(old[key:]), None)
+            return _assignment(f"{name}[{show(key, 20)}]", was, new[key])
+    return f"{name} is {whole}"
 
 
 def what_the_line_did(event: Event) -> str:

@@ -1,13 +1,15 @@
 """Work out which candidates a search looked at and passed over.
 
 A rejected candidate makes no call and writes nothing: there is only a turn of a `for` loop that
-comes to nothing. The turns that did lead to a call show how the student's variables spell a spot
-and a value. The same spelling then gives the mark that a fruitless turn stood for.
+a test ends early, with nothing kept from it. The turns that did lead to a call show how the
+student's variables spell a spot and a value. The same spelling then gives the mark that a fruitless
+turn stood for.
 """
 
+import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
 from backtrail.core.values import show
@@ -39,7 +41,12 @@ class _Turn:
     child: Call | None = None
     calling: Variables | None = None  # the caller's variables when it called `child`
     innermost: bool = False  # is this the loop closest around the call?
-    wrote: bool = False
+    outer: Set[str] = frozenset()  # the variables that were there before the loop
+    used: bool = False  # did it yield, or change the board or one of those?
+
+    @property
+    def site(self) -> int:
+        return self.child.called_at if self.child else 0
 
     @property
     def loop(self) -> Loop:
@@ -54,11 +61,13 @@ def find_skips(run: Run, partial: Partial | None) -> dict[int, Skip]:
         if turn.innermost:
             fruitful[turn.loop].append(turn)
     spellings = {loop: _Spelling(some[:LESSONS], partial) for loop, some in fruitful.items()}
+    sites = {loop: min(turn.site for turn in some) for loop, some in fruitful.items()}
     skips = {}
     for turn in turns:
-        if turn.loop in spellings and not turn.child and not turn.wrote:
-            mark = spellings[turn.loop].mark(turn)
-            skips[turn.last.index] = Skip(_choice(turn), _deciding_line(turn), mark)
+        if turn.loop in spellings and not turn.child and not turn.used:
+            if line := _refusing_line(turn, sites[turn.loop]):
+                mark = spellings[turn.loop].mark(turn)
+                skips[turn.last.index] = Skip(_choice(turn), line, mark)
     return skips
 
 
@@ -69,11 +78,19 @@ def _choice(turn: _Turn) -> str:
     return ", ".join(f"{name} = {show(variables[name], 30)}" for name in names)
 
 
-def _deciding_line(turn: _Turn) -> int:
-    call, last = turn.start.call, turn.last
-    if call.function.text(last.line) == "continue":
-        return call.events[call.events.index(last) - 1].line
-    return last.line
+def _refusing_line(turn: _Turn, site: int) -> int | None:
+    """Return the test that ended a turn before the call on line `site`, if a test surely did."""
+    last = turn.last
+    if isinstance(last.statement, ast.Continue | ast.Break):
+        last = last.call.event_before(last)
+    test = last.statement
+    if not isinstance(test, ast.If) or last.line > site:
+        return None
+    if site <= (test.test.end_lineno or 0):  # as in `if fits(x) and search(x):`
+        is_guarded = isinstance(test.test, ast.BoolOp) and isinstance(test.test.op, ast.And)
+        return last.line if is_guarded and not last.call.function.may_be_cached else None
+    acts = [part for part in test.body if part.lineno == last.line]  # on the test's own line
+    return last.line if all(isinstance(part, ast.Continue | ast.Break) for part in acts) else None
 
 
 def _turns(call: Call, partial: Partial | None) -> Iterator[_Turn]:
@@ -81,6 +98,7 @@ def _turns(call: Call, partial: Partial | None) -> Iterator[_Turn]:
     function = call.function
     children = [child for child in reversed(call.children) if child.leads_to_node]
     open_turns: list[_Turn] = []
+    outer: dict[int, Set[str]] = {}
     for event in call.events:
         while children and children[-1].events[0].index < event.index:
             child = children.pop()
@@ -95,11 +113,14 @@ def _turns(call: Call, partial: Partial | None) -> Iterator[_Turn]:
             if turn.last is not turn.start:
                 yield turn
         wrote = partial and partial.marks(event.before) != partial.marks(event.variables)
+        wrote = wrote or event.kind == "yield"
+        changed = event.changes.keys() - {partial and partial.upto and partial.name}
         for turn in open_turns:
             turn.last = event
-            turn.wrote = turn.wrote or bool(wrote)
+            turn.used = turn.used or bool(wrote) or not turn.outer.isdisjoint(changed)
         if event.kind == "line" and event.line in function.loops:
-            open_turns.append(_Turn(event, event))
+            names = outer.setdefault(event.line, event.before.keys())
+            open_turns.append(_Turn(event, event, outer=names))
     if children and open_turns and not open_turns[-1].child:  # the run ended inside this child
         turn = open_turns[-1]
         turn.child, turn.calling, turn.innermost = children[-1], turn.last.variables, True

@@ -2,7 +2,8 @@
 
 from backtrail.puzzles.boards import Marks
 from backtrail.puzzles.boards.partial_answers import new_marks
-from backtrail.tracing.partial_variable import Partial
+from backtrail.tracing.function_source import uses_a_pop
+from backtrail.tracing.partial_variable import Partial, holds_choices
 from backtrail.tracing.recording import Kind, Node, Recording, Step
 from backtrail.tracing.run import Call, Event, Run
 from backtrail.tracing.sentences import assignments, move, value_text
@@ -29,19 +30,22 @@ class Script:
         self.variables: Variables = {}
         self.keeps_answer = False  # set once the search only has its last answer to hand up
         self._written_in: dict[str, Call | None] = {}  # the node that wrote each mark
-        self._objections: list[tuple[Step, str]] = []  # each with its sentence, less the rule
+        self._objections: dict[int, tuple[Kind, str]] = {}  # by id: a step, less the broken rule
+        self._has_choices = partial is not None and holds_choices(run, partial)
         self._node_ids: dict[Call | None, int] = {}
         # A wrapper may use the same name for something else, unless it is part of the search.
         self._reads_wrappers = not any(call.depth == 0 for call in run.calls)
 
     def marks_at(self, event: Event) -> Marks:
-        """The board at `event`. It stays as it is while the partial answer cannot be read."""
+        """The board at `event`. It stays as it is while the partial answer is out of sight."""
         if not self.partial or not (self._reads_wrappers or event.call.node):
             return self.marks
         if self.keeps_answer and self.partial.name not in event.changes:
             return self.marks  # a caller's own copy never held the answer, so takes nothing back
-        marks = self.partial.marks(event.variables)
-        return self.marks if marks is None else marks
+        if self.partial.name in event.variables:
+            return self.partial.fitting_part(event.variables)
+        is_root = self.recording.nodes and not event.call.node
+        return {} if is_root else self.marks
 
     def fits_board(self, event: Event) -> bool:
         return self.partial is not None and self.partial.marks(event.variables) is not None
@@ -86,27 +90,50 @@ class Script:
         return step
 
     def add_change(self, event: Event, first: str = "", then: str = "") -> Step:
-        """Add a step for what has been written on the board or taken off it."""
+        """Add a step for a change of the board. `first` is given on coming back from a call.
+
+        It is called a choice or an undo only where it surely is one. Else the variable is quoted.
+        """
         assert self.partial
-        board, before = self.partial.board, self.marks
-        step = self.add("place", "", event)
+        board, name, before, shown = (
+            self.partial.board,
+            self.partial.name,
+            self.marks,
+            self.variables,
+        )
+        step = self.add("back" if first else "step", "", event)
         new = {spot: text for spot, text in step.marks.items() if text is not None}
         gone = {spot: before[spot] for spot in step.marks if spot not in new}
-        is_callers_own = first and self.partial.name not in event.changes
-        dropping = "The caller goes on without" if is_callers_own else "Take back"
-        said = [first, move(dropping, board, gone, before), move("Place", board, new, self.marks)]
-        step.kind, step.at = "place" if new else "undo", list(new or gone)
-        is_replaced = new and (is_callers_own or len(step.marks) > 1)
-        if (is_replaced or (gone and event.kind == "call")) and not board.knows_rules:
-            step.kind = "back" if first else "step"
-            said = [first, assignments({self.partial.name: event.variables[self.partial.name]})]
-        step.say = " ".join(filter(None, [*said, then]))
-        if conflict := board.first_conflict(self._standing(event), new):
-            self._objections.append((step, step.say))
+        step.at = list(new or gone)
+        are_choices = self._has_choices and self.fits_board(event)
+        if are_choices and new and not first and (not gone or event.kind == "call"):
+            step.kind, what = "place", move("Place", board, new, self.marks)
+        elif are_choices and not new and self._undoes(event, gone):
+            step.kind, what = "undo", move("Take back", board, gone, before)
+        elif self._has_choices and first and not new and gone:
+            what = move("The caller goes on without", board, gone, before)
+        elif name in event.variables and not (then and name in event.call.arguments):
+            what = assignments({name: event.variables[name]}, shown)
+            if event.variables[name] is not None and not self.fits_board(event):
+                what += " That does not fit on the board."
+        else:
+            what = ""
+        step.say = " ".join(filter(None, [first, what, then]))
+        if not first and (conflict := board.first_conflict(self._standing(event), new)):
+            self._objections[id(step)] = step.kind, step.say
             step.kind, step.against = "conflict", conflict.spots
-            broken = f"That breaks a rule: {conflict.reason}."
-            step.say = " ".join(filter(None, [*said, broken, then]))
+            step.say = " ".join(
+                filter(None, [what, f"That breaks a rule: {conflict.reason}.", then])
+            )
         return step
+
+    def _undoes(self, event: Event, gone: Marks) -> bool:
+        """Did this line erase them from the call's own variable, and not take them out to use?"""
+        assert self.partial
+        if not gone or self.partial.name not in event.changes or uses_a_pop(event.statement):
+            return False
+        earlier = (each.variables for each in event.call.events if each.index < event.index)
+        return any(gone.items() <= (self.partial.marks(held) or {}).items() for held in earlier)
 
     def _standing(self, event: Event) -> Marks:
         """Return the marks, less any that a finished branch left behind to be overwritten."""
@@ -122,13 +149,13 @@ class Script:
         self.add("save", say, event).saved = text
         if not self.partial or not self._objections:
             return
-        board, objections = self.partial.board, {id(step): say for step, say in self._objections}
+        board, objections = self.partial.board, self._objections
         untouched = {spot for spot in self.marks if not board.conflict(self.marks, spot)}
         for step in reversed(self.recording.steps):
             if not untouched:
                 break
             if id(step) in objections and untouched.issuperset(step.at):
-                step.kind, step.say, step.against = "place", objections[id(step)], []
+                (step.kind, step.say), step.against = objections[id(step)], []
             untouched -= step.marks.keys()
         self._objections.clear()
 

@@ -233,7 +233,7 @@ class _Tracer:
         self.stack.append(active)
         if not self.run.cut:
             active.call = Call(function, caller.call, caller.line, route)
-            active.variables, active.cells = caller.variables, dict(caller.cells)
+            active.variables, active.cells = caller.look_between_calls(frame), dict(caller.cells)
             self.run.calls.append(active.call)
             active.record("call", frame)
             if caller.call and active.call.events:
@@ -283,6 +283,23 @@ class _Active:
             if self.line:
                 self.record("line", frame)
             self.line = statement or frame.f_lineno
+
+    def look_between_calls(self, callee: FrameType) -> Variables:
+        """Return the latest variables, read afresh if a recursive call on this line just ended."""
+        tracer = self.tracer
+        last = tracer.run.events[-1] if tracer.run.events else None
+        if not (self.call and last and last.call.parent is self.call):
+            return self.variables
+        frame = callee.f_back if last.call.function in tracer.recursive else None
+        while frame and frame.f_trace is not self:
+            frame = frame.f_back
+        if not frame:
+            return self.variables
+        now = tracer.reader.read(frame, self.variables, self.cells)
+        # Only some Pythons show the variables of a comprehension that is under way.
+        now = {name: now[name] for name in self.variables if name in now}
+        last.call.interval = Event(last.index, "line", self.call, self.line, self.variables, now)
+        return now
 
     def record(self, kind: EventKind, frame: FrameType, value: object = None) -> None:
         tracer, run = self.tracer, self.tracer.run

@@ -1,5 +1,6 @@
 """Everything a running call can see: its locals, closures, attributes and globals."""
 
+from operator import is_
 from types import BuiltinFunctionType, FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -54,23 +55,27 @@ class VariableReader:
                 live[name] = cell_value(cell)
         now: Variables = {}
         self._copy_into(now, own | live | own, earlier, levels=2)
-        unchanged = len(now) == len(earlier) and all(
-            earlier.get(name, _UNSET) is value for name, value in now.items()
-        )
-        return earlier if unchanged else now
+        unchanged = all(map(is_, now.values(), map(earlier.get, now)))
+        return earlier if unchanged and now.keys() == earlier.keys() else now
 
     def _copy_into(self, now: Variables, live: Variables, earlier: Variables, levels: int) -> None:
         for name, value in live.items():
             old = earlier.get(name, _UNSET)
-            if old is value or same(old, value):
+            kind = type(value)
+            if old is value or (type(old) is kind and same(old, value)):
                 now[name] = old
+                continue
+            if kind in ATOMS:
+                now[name] = value
+                continue
+            if kind is FunctionType:
                 continue
             if levels and self._is_record(value):
                 fields = {f"{name}[{key!r}]": item for key, item in value.items()}
                 self._copy_into(now, fields, earlier, levels - 1)
                 continue
-            if type(value) not in _DATA:
-                if isinstance(value, _CODE) or hasattr(type(value), "cache_clear"):
+            if kind not in _DATA:
+                if isinstance(value, _CODE) or hasattr(kind, "cache_clear"):
                     continue
                 if levels and (attributes := _attributes(name, value)):
                     self._copy_into(now, attributes, earlier, levels - 1)

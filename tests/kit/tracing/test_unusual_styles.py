@@ -114,5 +114,6 @@ def test_a_helpers_closure_stays_out_of_the_searchs_variables():
     ],
 )
 def test_a_checker_points_to_what_it_is_reading(label, spots):
-    read = [spot for step in traced(label).steps if step.kind == "step" for spot in step.at]
+    steps = [step for step in traced(label).steps if step.kind == "step" and not step.marks]
+    read = [spot for step in steps for spot in step.at]
     assert list(dict.fromkeys(read))[: len(spots)] == spots

@@ -24,6 +24,7 @@ Each is made from the arguments of its exercises. Positions count from 0, as in 
     rooks       the same
     grid        rows, None for empty            "row,col"       number
     clauses     clauses[, assignment]           variable        True, False
+    noughts     nine of "X", "O" and "."        "row,col"       X, O
     variables   names or domains[, edges]       name            anything
 """
 
@@ -47,6 +48,7 @@ BOARDS = {
     "lock": "locks:LockBoard",
     "lockers": "lockers:LockersBoard",
     "nonogram": "nonograms:NonogramBoard",
+    "noughts": "noughts:NoughtsBoard",
     "odometer": "listing:OdometerBoard",
     "pairs": "listing:PairBoard",
     "path": "graphs:PathBoard",

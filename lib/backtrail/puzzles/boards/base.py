@@ -128,6 +128,10 @@ class DrawnBoard(ABC):
     def phrase(self, spot: str, value: str) -> str:
         return self.wording.format(value=value, spot=spot, name=self.name(spot))
 
+    def label(self, spot: str, value: str) -> str:
+        """Return a choice in the few letters that fit on a node of the tree."""
+        return value
+
     def phrases(self, moved: Marks, marks: Marks) -> list[str]:
         """Return the choices that some of the `marks` amount to."""
         return [self.phrase(*mark) for mark in moved.items()]

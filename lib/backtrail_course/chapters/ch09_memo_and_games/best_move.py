@@ -184,6 +184,7 @@ EXERCISE = Exercise(
     examples=[judged("XX.OO...."), judged("XX..O...."), judged("X...O...X")],
     inputs=inputs,
     given=["winner"],
+    board="noughts",
     hints=[
         "Keep two jobs apart. The helper returns what a board is *worth*, and calls itself. "
         "`best_move` returns a *square*, and calls the helper once for each empty one.",
