@@ -74,7 +74,7 @@ def _assignment(name: str, old: Any, new: Any) -> str:
         elif isinstance(new, list) and len(old) <= len(new):
             keys = [at for at in range(len(new)) if old[at : at + 1] != new[at : at + 1]]
         elif isinstance(new, set) and len(new - old) == 1 and old < new:
-            return f"{name} also holds {show(*(new - old), 40)}"
+            return f"{name} also holds {show((new - old).pop(), 40)}"
         if len(keys) == 1:
             [key] = keys
             was = old.get(key) if isinstance(old, dict) else next(iter(old[key:]), None)

@@ -130,10 +130,9 @@ class Script:
     def _undoes(self, event: Event, gone: Marks) -> bool:
         """Did this line erase them from the call's own variable, and not take them out to use?"""
         assert self.partial
-        if not gone or self.partial.name not in event.changes or uses_a_pop(event.statement):
-            return False
         earlier = (each.variables for each in event.call.events if each.index < event.index)
-        return any(gone.items() <= (self.partial.marks(held) or {}).items() for held in earlier)
+        held = any(gone.items() <= (self.partial.marks(each) or {}).items() for each in earlier)
+        return bool(gone) and held and not uses_a_pop(event.statement)
 
     def _standing(self, event: Event) -> Marks:
         """Return the marks, less any that a finished branch left behind to be overwritten."""
