@@ -12,6 +12,7 @@ ARGUMENTS = {
     "row": ["abc"],
     "pairs": [["A", "B", "C"]],
     "subsets": [[1, 2, 3]],
+    "noughts": ["XOX.OO.X."],
     "odometer": [3, 2],
     "brackets": [3],
     "seats": [list("ABCD"), [("A", "B")], {"C"}],
