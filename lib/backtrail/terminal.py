@@ -14,6 +14,7 @@ from backtrail.core.reports import Report
 from backtrail.core.scores import Scoresheet, not_started
 from backtrail.core.tasks import Chapter, Unknown
 from backtrail.running.beginning import find_beginning
+from backtrail.running.calling import RECURSION_LIMIT
 from backtrail.running.cells import Cell, Unreadable, defines, is_notebook, read_cells
 from backtrail.running.misnamed import misnamed
 from backtrail.running.program import Program
@@ -58,6 +59,7 @@ def check_file(path: Path, names: Sequence[str], chapter_id: str | None = None) 
     """Print the reports and the points so far, and return the exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe lacks most signs
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     cells = read_cells(path)
     code = [cell.source for cell in cells if cell.kind == "code"]
     every = map(catalog.chapter, catalog.chapter_ids())

@@ -4,9 +4,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from backtrail.core.instances import instances_in
 from backtrail.core.mistakes import Mistake
 from backtrail.core.outcomes import Function
-from backtrail.core.values import Args, comparable, dumps, has_shape, plain, show
+from backtrail.core.values import Args, comparable, dumps, has_shape, loads, plain, show
 
 KEPT_ANSWERS = 24  # enough to show a student one that they missed
 _NOT_NEW = "its own input, not a copy"
@@ -37,6 +38,14 @@ class Case(NamedTuple):
     why: str = ""  # why the right answer is what it is
     expected: Any = None
     raises: str = ""  # the exception that the contract asks for
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle follows links by recursion, which neither a long list nor a cycle survives."""
+        return (_case_from, (dumps(self),)) if any(instances_in(self)) else (Case, tuple(self))
+
+
+def _case_from(text: str) -> Case:
+    return Case(*loads(text))
 
 
 class Fault(NamedTuple):

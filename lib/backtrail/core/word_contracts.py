@@ -1,9 +1,9 @@
 """The contracts that an author names with one word: "value", "all", "one" and "best"."""
 
 import math
-from collections.abc import Callable, Generator, Hashable, Iterator
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -19,8 +19,11 @@ from backtrail.core.contracts import (
     Rules,
     Table,
 )
+from backtrail.core.given_classes import GivenClass, LiveArgs
+from backtrail.core.instances import Instance
 from backtrail.core.mistakes import Mistake
 from backtrail.core.outcomes import Function
+from backtrail.core.typed_calls import typed_call
 from backtrail.core.values import MOST_ITEMS, Args, comparable, dumps, show
 
 Alike = Callable[[Any, Any], bool]
@@ -41,6 +44,8 @@ _INTERCHANGEABLE = {"a tuple": "a list", "True or False": "a number"}
 
 
 def _kind(value: Any) -> str:
+    if isinstance(value, Instance):
+        return "a tuple" if value.is_tuple else f"an object of the class {value.kind}"
     return next((name for name, kind in _KINDS.items() if isinstance(value, kind)), "")
 
 
@@ -51,22 +56,50 @@ def _is_of_another_kind(value: Any, wanted: Any) -> bool:
 
 def are_equal(one: Any, other: Any, tolerance: float = 0) -> bool:
     """Equal, but for tuples in place of lists and for a float's last digits, or its `tolerance`."""
-    equal = partial(are_equal, tolerance=tolerance) if tolerance else are_equal
+    pairs: list[tuple[Instance, Instance]] = []
+    if not _match(one, other, tolerance, pairs):
+        return False
+    seen = set()
+    for first, second in pairs:  # it grows, so that a linked list needs no recursion
+        if (key := (id(first), id(second))) not in seen:
+            seen.add(key)
+            if not _match(first.fields, second.fields, tolerance, pairs):
+                return False
+    return True
+
+
+def _match(one: Any, other: Any, tolerance: float, pairs: list[tuple[Instance, Instance]]) -> bool:
+    """Compare all but the contents of objects, which are added to `pairs`."""
+    if type(one) is type(other) and type(one) in (int, str) and not tolerance:
+        return bool(one == other)
+    if isinstance(one, Instance) and isinstance(other, Instance):
+        pairs.append((one, other))
+        return one.kind == other.kind
+    one, other = _as_tuple(one), _as_tuple(other)
+    equal = partial(_match, tolerance=tolerance, pairs=pairs)
     if tolerance and isinstance(one, int | float) and isinstance(other, int | float):
         return math.isclose(one, other, abs_tol=tolerance)
     if tolerance and isinstance(one, set) and isinstance(other, set):
         return len(one) == len(other) and all(
-            any(equal(a, b) for b in second)
+            any(are_equal(a, b, tolerance) for b in second)
             for first, second in ((one, other), (other, one))
             for a in first - second
         )
     if isinstance(one, list | tuple) and isinstance(other, list | tuple):
         return len(one) == len(other) and all(map(equal, one, other))
     if isinstance(one, dict) and isinstance(other, dict):
-        return one.keys() == other.keys() and all(equal(one[key], other[key]) for key in one)
+        if one.keys() == other.keys():
+            return all(equal(one[key], other[key]) for key in one)
     if isinstance(one, int | float) and isinstance(other, float):
         return math.isclose(one, other, abs_tol=1e-12)
+    if isinstance(one, set | dict) and type(one) is type(other):  # objects may be numbered apart
+        return len(one) == len(other) and comparable(one) == comparable(other)
     return bool(one == other)
+
+
+def _as_tuple(value: Any) -> Any:
+    is_named_tuple = isinstance(value, Instance) and value.is_tuple
+    return tuple(value.fields.values()) if is_named_tuple else value
 
 
 def _length(value: Any) -> int:
@@ -85,7 +118,22 @@ def _no_rules(*values: Any) -> Iterator[Broken]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SolversValue(Table):
+class TakesObjects(Contract):
+    """Arguments and results may be objects of these classes. Put this first among the bases."""
+
+    classes: Mapping[str, GivenClass] = field(default_factory=dict, compare=False)
+
+    def invoke(self, fn: Function, args: Args) -> object:
+        if isinstance(args, LiveArgs):
+            args.census.classes = self.classes
+        return fn(*args)
+
+    def spell(self, name: str, args: Args) -> str:
+        return typed_call(name, args, self.classes) or super().spell(name, args)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolversValue(TakesObjects, Table):
     """Right is what the solver returns and, with `judges_input`, what it leaves in its input."""
 
     alike: Alike = are_equal
@@ -110,7 +158,7 @@ class SolversValue(Table):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SolversAnswers(FindAll):
+class SolversAnswers(TakesObjects, FindAll):
     """Right is the solver's answers, each once. `rules` only help to say why another is wrong."""
 
     shape: Any = object
@@ -121,7 +169,7 @@ class SolversAnswers(FindAll):
     generator: bool = False  # must the call give a generator?
 
     def invoke(self, fn: Function, args: Args) -> object:
-        value = fn(*args)
+        value = super().invoke(fn, args)
         if not self.generator or not isinstance(value, list | tuple | set | Iterator):
             return value
         # Collected as a caller would, so that one list that is yielded again and again shows.
@@ -129,7 +177,7 @@ class SolversAnswers(FindAll):
         return list(islice(value, MOST_ITEMS + 1)) if is_generator else _NO_GENERATOR
 
     def spell(self, name: str, args: Args) -> str:
-        call = FindAll.spell(self, name, args)
+        call = super().spell(name, args)
         return f"list({call})" if self.generator else call
 
     def expect(self, value: Any, after: Args) -> Any:
@@ -176,7 +224,7 @@ class SolversAnswers(FindAll):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ValidAnswer(FindOne):
+class ValidAnswer(TakesObjects, FindOne):
     """Right is any answer that `valid` and `rules` accept, or None where the solver has none."""
 
     shape: Any = object
@@ -253,7 +301,7 @@ def _beaten(evidence: str) -> Fault:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Completion(Contract):
+class Completion(TakesObjects):
     """Right is any valid answer that is left in one argument, with the result that the solver has.
 
     `Case.expected` is False where the solver returns that, and else its result and its answer.

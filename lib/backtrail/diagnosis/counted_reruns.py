@@ -43,7 +43,8 @@ def counted(
     def invoke(fn: Function, args: Args) -> object:
         def work() -> object:
             value = task.contract.invoke(probe.wrap(fn) if probe else fn, args)
-            return plain(value) if hasattr(value, "__next__") else value
+            is_lazy = hasattr(value, "__next__")
+            return plain(value, getattr(args, "census", None)) if is_lazy else value
 
         if probe:
             probe.begin(args)

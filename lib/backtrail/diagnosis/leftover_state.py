@@ -5,7 +5,7 @@ from typing import Any
 
 from backtrail.core.mistakes import Diagnosis, Mistake
 from backtrail.core.outcomes import Place
-from backtrail.core.values import Args
+from backtrail.core.values import Args, plain
 from backtrail.diagnosis.counted_reruns import Probe, Spoiler
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 from backtrail.diagnosis.persistent_variables import Store, preserved, stores_of
@@ -133,7 +133,7 @@ def changed_input(evidence: Evidence) -> Diagnosis | None:
     if "changed input" not in trial.kinds or trial.outcome.changed is None:
         return None
     at = next(i for i, after in enumerate(trial.outcome.changed) if after != given[i])
-    spoiler = Spoiler(evidence.fn, lambda args: bool(args[at] != given[at]))
+    spoiler = Spoiler(evidence.fn, lambda args: bool(plain(args)[at] != given[at]))
     evidence.tried([evidence.case], spoiler)
     entry = trial.run.calls[0].arguments if trial.run.calls else {}
     name = f"`{list(entry)[at]}`" if at < len(entry) else "an argument"

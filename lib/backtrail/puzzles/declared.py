@@ -2,12 +2,14 @@
 
 import inspect
 import pkgutil
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
 from backtrail.core import contracts
 from backtrail.core.contracts import Broken, Contract
+from backtrail.core.given_classes import Census, GivenClass, given_classes
+from backtrail.core.live_objects import for_author
 from backtrail.core.outcomes import Function
 from backtrail.core.values import Opaque, comparable, plain, show
 from backtrail.core.word_contracts import (
@@ -21,6 +23,7 @@ from backtrail.core.word_contracts import (
 from backtrail.running.trace_hook import OutOfSteps, call_within
 
 T = TypeVar("T")
+Classes = Mapping[str, GivenClass]
 
 MOST_STEPS = 2_000_000  # for one call of an author's `valid`, `same` or `rules`
 WORDS = ("value", "all", "one", "best")
@@ -54,26 +57,32 @@ def _by_word(
     answer_at: int = 0,
     may_change_input: bool = False,
     generator: bool = False,
+    classes: Iterable[type] = (),
 ) -> Contract:
-    fields: dict[str, Any] = {"in_place": bool(in_place) or may_change_input}
+    given = given_classes(classes)
+    guarded = partial(_guarded, classes=given)
+    fields: dict[str, Any] = {"in_place": bool(in_place) or may_change_input, "classes": given}
     if rules:
-        fields["rules"] = _guarded_rules(rules)
+        fields["rules"] = _guarded_rules(rules, given)
     if contract in ("one", "best"):
-        fields["valid"] = _guarded(lambda *values: not valid or bool(valid(*values)), False)
+        fields["valid"] = guarded(lambda *values: not valid or bool(valid(*values)), False)
     if cost:
-        priced = _guarded(lambda *values: _as_cost(cost(*values)), None)
+        priced = guarded(lambda *values: _as_cost(cost(*values)), None)
         return BestAnswer(cost=priced, goal=goal, tolerance=tolerance, **fields)
     if contract == "one" and in_place:
-        answers = ValidAnswer(**fields)
         return Completion(
-            answers=answers, at=answer_at, in_place=True, may_change_input=may_change_input
+            answers=ValidAnswer(**fields),
+            at=answer_at,
+            may_change_input=may_change_input,
+            in_place=True,
+            classes=given,
         )
     if contract == "one":
         return ValidAnswer(**fields)
     if same and takes_two(same):
-        fields["alike"] = _guarded(lambda one, other: bool(same(one, other)), False)
+        fields["alike"] = guarded(lambda one, other: bool(same(one, other)), False, answers=2)
     elif same:
-        key = _guarded_key(same)
+        key = _guarded_key(same, given)
         fields |= {"same": key} if contract == "all" else {"alike": lambda a, b: key(a) == key(b)}
     elif tolerance:
         fields["alike"] = partial(are_equal, tolerance=tolerance)
@@ -97,15 +106,18 @@ def takes_two(fn: Function) -> bool:
     return False
 
 
-def _guarded(fn: Callable[..., T], otherwise: T) -> Callable[..., T]:
+def _guarded(
+    fn: Callable[..., T], otherwise: T, classes: Classes, answers: int = 1
+) -> Callable[..., T]:
     """An author's test is written for answers of the right form, and a student's may be anything.
 
     The build has seen it accept the solver's, so an error or an endless loop means "no".
+    It is called with so many `answers`, and then the input.
     """
 
     def call(*values: Any) -> T:
         try:
-            copies = plain(values)
+            copies = for_author(values[:answers], values[answers:], classes)
             return call_within(MOST_STEPS, lambda: fn(*copies))
         except (Exception, OutOfSteps):
             return otherwise
@@ -113,12 +125,16 @@ def _guarded(fn: Callable[..., T], otherwise: T) -> Callable[..., T]:
     return call
 
 
-def _guarded_key(same: Function) -> Callable[[Any], Hashable]:
-    key = _guarded(lambda answer: (comparable(plain(same(answer))),), None)
+def _guarded_key(same: Function, classes: Classes) -> Callable[[Any], Hashable]:
+    key = _guarded(
+        lambda answer: (comparable(plain(same(answer), Census(classes))),), None, classes
+    )
     return lambda answer: key(answer) or show(answer)
 
 
-def _guarded_rules(rules: Function) -> Callable[..., Iterator[Broken]]:
+def _guarded_rules(rules: Function, classes: Classes) -> Callable[..., Iterator[Broken]]:
     unreadable = Broken("an answer has the form that the task describes", "this one has not")
-    listed = _guarded(lambda *values: [Broken(*each) for each in rules(*values)], [unreadable])
+    listed = _guarded(
+        lambda *values: [Broken(*each) for each in rules(*values)], [unreadable], classes
+    )
     return lambda *values: iter(listed(*values))

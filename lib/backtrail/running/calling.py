@@ -3,18 +3,19 @@
 import functools
 import inspect
 import linecache
-import marshal
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Sequence
 from types import FrameType, FunctionType
 from typing import Any
 
+from backtrail.core.live_objects import live_args
 from backtrail.core.outcomes import Ending, Function, Outcome, Place
 from backtrail.core.values import Args, TooBig, plain
 from backtrail.running.limits import TimeUp, run_limited
 from backtrail.running.silence import take_printed
 
+RECURSION_LIMIT = 3000  # as in a Jupyter kernel
 DEEPEST = 5000  # no input needs more, and a raised limit would hide runaway recursion
 
 # After one of these, more inputs would only take long to say the same.
@@ -30,10 +31,11 @@ def call_each(
 ) -> list[Outcome]:
     """One outcome per input, ending early after a call that ran away."""
     outcomes: list[Outcome] = []
+    home = home_of(fn)
 
     def work() -> None:
         for args in inputs:
-            outcome = _call(fn, args, invoke)
+            outcome = _call(fn, args, invoke, home)
             outcomes.append(outcome)
             notify(outcome)
             if outcome.ending == "too big" or outcome.error in _LAST_STRAWS:
@@ -53,10 +55,12 @@ def call_each(
     return outcomes
 
 
-def _call(fn: Function, args: Args, invoke: Callable[[Function, Args], object]) -> Outcome:
-    own_args = marshal.loads(marshal.dumps(args, 2))  # the quickest copy that shares no part
+def _call(
+    fn: Function, args: Args, invoke: Callable[[Function, Args], object], home: dict[str, Any]
+) -> Outcome:
     try:
-        value = plain(invoke(fn, own_args))
+        own_args = live_args(args, home)
+        value = plain(invoke(fn, own_args), own_args.census)
         after = plain(own_args)
     except TimeUp:
         raise

@@ -11,6 +11,7 @@ from itertools import islice
 from types import FrameType, GeneratorType, TracebackType
 from typing import Any
 
+from backtrail.core.live_objects import live_args
 from backtrail.running.calling import home_of
 from backtrail.running.limits import TimeUp, run_limited
 from backtrail.running.reachable import forget_cached_results
@@ -50,11 +51,12 @@ def capture(
     """
     tracer = _Tracer(fn, limits or TraceLimits())
     kwargs = kwargs or {}
-    copies = _private_copy([*args, *kwargs.values()])
-    named = dict(zip(kwargs, copies[len(args) :], strict=True))
-    work = functools.partial(fn, *copies[: len(args)], **named)
     if invoke:
-        work = functools.partial(invoke, fn, tuple(copies))
+        work = functools.partial(invoke, fn, live_args(tuple(args), home_of(fn)))
+    else:
+        copies = _private_copy([*args, *kwargs.values()])
+        named = dict(zip(kwargs, copies[len(args) :], strict=True))
+        work = functools.partial(fn, *copies[: len(args)], **named)
     forget_cached_results(fn)
     try:
         run_limited(lambda: tracer.call(work), tracer.limits.silent_seconds, tracer.progress)
@@ -86,7 +88,7 @@ def _private_copy(args: Sequence[Any]) -> list[Any]:
     for arg in args:
         try:
             copies.append(copy.deepcopy(arg, memo))
-        except TypeError:
+        except (TypeError, RecursionError):
             copies.append(arg)
     return copies
 

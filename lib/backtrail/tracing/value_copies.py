@@ -6,6 +6,9 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
+from backtrail.core.instances import Expression, Instance
+from backtrail.core.values import show
+
 MAX_ITEMS = 20_000  # in one copy
 MAX_NESTING = 8
 ATOMS = frozenset({int, float, complex, bool, str, bytes, range, Fraction, type(None)})
@@ -54,6 +57,8 @@ class Copier:
             return value
         if kind.__module__ == "numpy" and getattr(value, "size", MAX_ITEMS) < MAX_ITEMS:
             return self._copy(value.tolist(), earlier, nesting - 1) if nesting else Uncopied("…")
+        if kind in (Instance, Expression):
+            return Uncopied(show(value))
         if isinstance(value, Enum):
             return Uncopied(f"{kind.__name__}.{value.name}")
         if not isinstance(value, list | tuple | deque | set | frozenset | dict):

@@ -41,6 +41,15 @@ class AnswerCell:
     kept_back: list[Definition]  # helpers and constants that only the solution uses
 
     @property
+    def public(self) -> list[Definition]:
+        """What students have that is whole: not the solver, nor anything else for them to write."""
+        return [each for each in self.shown[:-1] if "BEGIN SOLUTION" not in each.text]
+
+    @property
+    def classes(self) -> list[str]:
+        return [min(each.binds) for each in self.public if _makes_a_class(each.node)]
+
+    @property
     def marked(self) -> str:
         """The master's cell. What is kept back stands before the last marker."""
         source = as_source(self.shown)
@@ -69,6 +78,12 @@ def answer_cell(
         cause = f'move {helper} between the markers, or let students have it: given=["{helper}"]'
         raise error_at(kept_back[0].path, kept_back[0].node.lineno, cause)
     return AnswerCell([*filter(shown.__contains__, others), solver], kept_back)
+
+
+def _makes_a_class(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call):
+        return ast.unparse(node.value.func).lower().endswith("namedtuple")
+    return isinstance(node, ast.ClassDef)
 
 
 def _starter_of(definition: Definition) -> str:

@@ -29,7 +29,10 @@ def source_of(exercise: Exercise, variant: Variant | None = None) -> str:
     """A finished answer cell: the reference's, or a variant's under the exercise's name."""
     variant = variant or Variant("reference", exercise.solver)
     name = variant.base.__name__
-    source = without_markers(as_source(gather(exercise.path, [name], _imported(exercise))))
+    classes = answer_cell(exercise.path, exercise.name, exercise.given).classes
+    source = without_markers(
+        as_source(gather(exercise.path, [name, *classes], _imported(exercise)))
+    )
     source = re.sub(rf"\b{name}\b", exercise.name, source)
     for old, new in variant.edits.items():
         if source.count(old) != 1:

@@ -2,8 +2,11 @@
 
 import inspect
 import random
+import re
+import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -11,9 +14,13 @@ from backtrail.core.contracts import Case, FindAll
 from backtrail.core.judge import verdict_on
 from backtrail.core.outcomes import Function, Outcome
 from backtrail.core.values import Args, TooBig, dumps, loads, plain, show
+from backtrail.core.word_contracts import TakesObjects
 from backtrail.running.calling import call_each
+from backtrail_course.authoring.answer_cell import answer_cell
 from backtrail_course.authoring.contract_code import line_of
+from backtrail_course.authoring.definitions import Definition, gather
 from backtrail_course.authoring.fresh_python import if_stuck
+from backtrail_course.authoring.input_data import InputCensus
 from backtrail_course.authoring.loading import run_authors
 from backtrail_course.authoring.locations import error_at
 from backtrail_course.authoring.tasks import task_of
@@ -96,15 +103,42 @@ def _checked(exercise: Exercise, field: str, items: Iterable[Any]) -> Iterator[C
         frame = getattr(items, "gi_frame", None)
         is_here = frame and frame.f_code.co_filename == str(exercise.path)
         try:
-            if not _is_plain(args):
-                raise TypeError(f"that is not plain data, which is {_PLAIN}")
+            data = _as_data(exercise, args)
             if isinstance(exercise.contract, str) and ":" not in exercise.contract:
                 signature.bind(*args)
         except TypeError as error:
             line = frame.f_lineno if frame and is_here else line_of(exercise.path, field)
-            cause = f"{field} gives {ascii(args)[:80]} for {exercise.name}{signature}: {error}"
+            cause = (
+                f"{field} gives {reprlib.repr(args)[:80]} for {exercise.name}{signature}: {error}"
+            )
             raise error_at(exercise.path, line, cause) from None
-        yield case._replace(args=plain(args))
+        yield case._replace(args=data)
+
+
+def _as_data(exercise: Exercise, args: Args) -> Args:
+    contract = task_of(exercise).contract
+    classes = contract.classes if isinstance(contract, TakesObjects) else {}
+    census = InputCensus(classes, _public(exercise))
+    try:
+        data: Args = plain(args, census)
+    except TooBig:
+        raise TypeError("that is too large, too deeply nested, or contains itself") from None
+    if not _is_plain(data if census.has_stand_ins else args):
+        raise TypeError(f"that is not plain data, which is {_PLAIN}{_advice(exercise, data)}")
+    return data
+
+
+@cache
+def _public(exercise: Exercise) -> list[Definition]:
+    return answer_cell(exercise.path, exercise.name, exercise.given).public
+
+
+def _advice(exercise: Exercise, data: Any) -> str:
+    """Return how to declare the class of the first object that is not data, if it is the file's."""
+    for name in re.findall(r'\{"o":"(\w+)"', dumps(data)):
+        if any(each.is_block for each in gather(exercise.path, [name])):
+            return f'. For objects, let students have their class: given=["{name}"]'
+    return ""
 
 
 def _is_plain(value: Any) -> bool:
@@ -140,7 +174,8 @@ def _expecting(exercise: Exercise, case: Case, outcome: Outcome) -> Case:
     if isinstance(contract, FindAll) and not isinstance(value, list | tuple | set):
         raise solver_error(exercise, case, f"returns {show(value, 80)}, not a list of answers")
     if not _is_plain(value):
-        raise solver_error(exercise, case, f"returns {show(value, 80)}, and not {_PLAIN}")
+        cause = f"returns {show(value, 80)}, and not {_PLAIN}{_advice(exercise, value)}"
+        raise solver_error(exercise, case, cause)
     if outcome.changed is not None and not contract.in_place:
         advice = "work on a copy, or declare may_change_input=True or in_place=True"
         raise solver_error(exercise, case, f"changes its input: {advice}")

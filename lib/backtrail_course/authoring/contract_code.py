@@ -39,7 +39,7 @@ def line_of(path: Path, field: str) -> int:
     return next((each.lineno for each in call.keywords if each.arg == field), call.lineno)
 
 
-def contract_code(path: Path, name: str, given: Iterable[str]) -> str:
+def contract_code(path: Path, name: str, given: Iterable[str], is_word: bool) -> str:
     """Code that sets OPTIONS, for `backtrail.puzzles.declared.contract_from`."""
     fields = [each for each in declaration(path).keywords if each.arg in FIELDS]
     cell = answer_cell(path, name, given)
@@ -49,8 +49,15 @@ def contract_code(path: Path, name: str, given: Iterable[str]) -> str:
             cause = f"{field.arg} uses {secret}, and students can read it: judge an answer without "
             unless = "" if secret == name else f', or let them have it: given=["{secret}"]'
             raise error_at(path, field.lineno, f"{cause}the code that finds one{unless}")
-    options = f"OPTIONS = dict({', '.join(map(ast.unparse, fields))})"
-    return "\n".join([*(ast.unparse(e.node) for e in gather(path, names_used(options))), options])
+    settings = list(map(ast.unparse, fields))
+    used = gather(path, names_used(f"dict({', '.join(settings)})"))
+    if cell.classes and is_word:
+        settings.append(f"classes=[{', '.join(cell.classes)}]")
+        allowed = {*used, *cell.public}  # a method may call the solver
+        names = [*cell.classes, *(name for each in used for name in each.binds)]
+        used = [each for each in gather(path, names) if each in allowed]
+    options = f"OPTIONS = dict({', '.join(settings)})"
+    return "\n".join([*(ast.unparse(each.node) for each in used), options])
 
 
 def with_options(code: str, **options: object) -> str:

@@ -15,7 +15,7 @@ from backtrail_course.authoring.solver_checks import require_right
 from backtrail_course.authoring.tasks import task_of
 from backtrail_course.exercise import Exercise
 
-TRIES = 3000
+TRIES, MOST_TRIES = 500, 5000  # the second while nothing tells the goal
 MOST_PARTS = 200
 
 
@@ -25,7 +25,9 @@ def goal_of(exercise: Exercise, cases: Sequence[Case]) -> str:
     assert isinstance(contract, BestAnswer)
     rng, solved = Random(0), [case for case in cases if case.expected is not None]
     seen: dict[str, tuple[Case, Any]] = {}  # by the goal under which the answer would win
-    for case in islice(cycle(solved), TRIES):
+    for tried, case in enumerate(islice(cycle(solved), MOST_TRIES)):
+        if tried >= TRIES and (seen or exercise.goal):
+            break
         parts = list(islice(_parts([case.expected, *case.args]), MOST_PARTS))
         answer = rng.choice([case, case, rng.choice(solved)]).expected
         for _ in range(rng.randint(1, 3)):

@@ -4,14 +4,17 @@ import hashlib
 import inspect
 import os
 import random
+import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from backtrail.core.contracts import Case
+from backtrail.core.instances import Instance
 from backtrail.core.judge import verdict_on
 from backtrail.core.tasks import Terms
 from backtrail.core.values import show
+from backtrail.running.calling import RECURSION_LIMIT
 from backtrail_course.authoring.cases import (
     example_cases,
     hidden_cases,
@@ -82,6 +85,7 @@ def _remembered(step: Any, files: Sequence[ExerciseFile], args: Any, contents: b
 
 def on_each(step: Callable[..., T], files: Sequence[ExerciseFile], args: Any) -> list[T]:
     results = []
+    sys.setrecursionlimit(RECURSION_LIMIT)
     for file in files:
         os.chdir(file.path.parent)
         random.seed(os.environ["PYTHONHASHSEED"])
@@ -100,7 +104,9 @@ def _description(exercise: Exercise) -> Description:
             changes = zip(parameters, case.args, did.changed or (), strict=False)
             lines += [f"# {name} is now{_in_rows(new)}" for name, old, new in changes if old != new]
     statement = inspect.cleandoc(exercise.statement or exercise.solver.__doc__ or "")
-    could_change = any(isinstance(arg, list | set | dict) for case in examples for arg in case.args)
+    could_change = any(
+        isinstance(arg, list | set | dict | Instance) for case in examples for arg in case.args
+    )
     if (
         task_of(exercise).chapter == OWN
         and could_change

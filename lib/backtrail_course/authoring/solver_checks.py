@@ -6,9 +6,10 @@ from typing import Any
 
 from backtrail.core.contracts import Case
 from backtrail.core.judge import verdict_on
+from backtrail.core.live_objects import for_author
 from backtrail.core.outcomes import Function, Outcome
-from backtrail.core.values import plain
-from backtrail.core.word_contracts import Completion
+from backtrail.core.values import Args, plain
+from backtrail.core.word_contracts import Completion, TakesObjects
 from backtrail.puzzles.declared import takes_two
 from backtrail.running.requirements import Answer
 from backtrail_course.authoring.answer_cell import answer_cell
@@ -44,6 +45,7 @@ def require_right(exercise: Exercise, cases: Sequence[Case]) -> None:
 def _show_errors_of_contract(exercise: Exercise, case: Case, did: Outcome) -> None:
     """The check takes an error in the author's functions for a "no", which would hide it."""
     value, contract = did.value, task_of(exercise).contract
+    classes = contract.classes if isinstance(contract, TakesObjects) else {}
     if isinstance(contract, Completion):
         value = did.changed[contract.at] if did.changed and value is not False else None
     if value is None or case.raises:
@@ -51,10 +53,11 @@ def _show_errors_of_contract(exercise: Exercise, case: Case, did: Outcome) -> No
     for field in ("valid", "rules", "cost", "same"):
         if test := getattr(exercise, field):
             for answer in list(value)[:5] if exercise.contract == "all" else [value]:
-                args = case.args if field != "same" else [answer] * takes_two(test)
-                call = partial(_call_to_its_end, test, plain([answer, *args]))
+                answers = (answer,) * (2 if field == "same" and takes_two(test) else 1)
+                values = for_author(answers, () if field == "same" else case.args, classes)
+                call = partial(_call_to_its_end, test, values)
                 run_authors(call, field, exercise.path, line_of(exercise.path, field))
 
 
-def _call_to_its_end(test: Function, args: list[Any]) -> None:
+def _call_to_its_end(test: Function, args: Args) -> None:
     plain(test(*args))

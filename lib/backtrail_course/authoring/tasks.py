@@ -6,6 +6,7 @@ from typing import Any
 
 from backtrail.catalog import task_from
 from backtrail.core.tasks import Task, Terms
+from backtrail.puzzles.declared import WORDS
 from backtrail_course.authoring.contract_code import contract_code, with_options
 from backtrail_course.authoring.locations import home_of_folder
 from backtrail_course.exercise import Exercise
@@ -20,7 +21,9 @@ def task_of(exercise: Exercise) -> Task:
     if isinstance(exercise.contract, str) and ":" in exercise.contract:
         contract = exercise.contract
     else:
-        code = contract_code(exercise.path, exercise.name, exercise.given)
+        code = contract_code(
+            exercise.path, exercise.name, exercise.given, exercise.contract in WORDS
+        )
         if isinstance(exercise.in_place, str):
             parameters = list(inspect.signature(exercise.solver).parameters)
             code = with_options(code, answer_at=parameters.index(exercise.in_place))

@@ -1,0 +1,111 @@
+"""What counts of an object of a class that an exercise gives to students."""
+
+import dis
+import inspect
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from typing import Any, NamedTuple
+
+from backtrail.core.instances import ATOMS, Expression, Instance, label
+
+_NOT_OBJECTS = Enum | BaseException | list | dict | set | frozenset | str | int | float
+_ABSENT = inspect.Parameter.empty
+
+
+class GivenClass(NamedTuple):
+    """The author's class. An attribute that a student adds to theirs is none of its `fields`."""
+
+    original: type
+    fields: list[str]  # those that the constructor takes come first, in its order
+    defaults: list[Any]  # one for each of those
+
+
+def given_classes(classes: Iterable[type]) -> dict[str, GivenClass]:
+    """Return the classes by name, less those whose objects are really lists, numbers and so on."""
+    return {c.__name__: _studied(c) for c in classes if not issubclass(c, _NOT_OBJECTS)}
+
+
+def _studied(cls: type) -> GivenClass:
+    names = list(dict.fromkeys(name for base in cls.__mro__[::-1] for name in _declared(base)))
+    makes = cls if issubclass(cls, tuple) else cls.__init__  # type: ignore[misc]
+    parameters = list(inspect.signature(makes).parameters.values())[makes is not cls :]
+    positional = [each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
+    namesakes = {name.lstrip("_"): name for name in names}
+    others = (name for name in names if name.lstrip("_") not in [p.name for p in parameters])
+    taken = [namesakes.get(each.name) or next(others, "") for each in positional]
+    taken = taken[: [*taken, ""].index("")]
+    defaults = [each.default for each in positional[: len(taken)]]
+    return GivenClass(cls, list(dict.fromkeys([*taken, *names])), defaults)
+
+
+def _declared(cls: type) -> list[str]:
+    """Return the attributes that a class lists, starts as None, or sets in its constructor."""
+    own = vars(cls)
+    names = [n for n, hint in inspect.get_annotations(cls).items() if "ClassVar" not in str(hint)]
+    names += own.get("_fields", ())
+    for maker in filter(inspect.isfunction, map(own.get, ("__init__", "__post_init__"))):
+        steps = dis.get_instructions(inspect.unwrap(maker))
+        names += [step.argval for step in steps if step.opname == "STORE_ATTR"]
+    listed = (n for n, value in own.items() if value is None or inspect.ismemberdescriptor(value))
+    return [name for name in [*names, *listed] if not name.startswith("__")]
+
+
+class Census:
+    """Tells `values.plain` what stands for each object that it meets in one call."""
+
+    def __init__(self, classes: Mapping[str, GivenClass] = {}) -> None:
+        self.classes = classes
+        self._known: dict[int, tuple[object, int | Expression]] = {}  # each is kept alive
+        self._next_number = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.classes or self._known)
+
+    def enter(self, item: object, as_what: int | Expression) -> None:
+        """Note the number of an object, or the expression that made it."""
+        self._known[id(item)] = item, as_what
+        if isinstance(as_what, int):
+            self._next_number = max(self._next_number, as_what + 1)
+
+    def class_of(self, item: object) -> GivenClass | None:
+        names = (base.__name__ for base in type(item).__mro__)
+        return next((self.classes[name] for name in names if name in self.classes), None)
+
+    def sort_key(self, item: object) -> str:
+        """Return what puts a set's objects in the same order on every run, as addresses do not."""
+        if given := self.class_of(item):
+            return label("", (getattr(item, name, None) for name in given.fields))
+        return " ".join(map(self.sort_key, item)) if isinstance(item, tuple) else ""
+
+    def stand_in(self, item: object) -> Instance | Expression | None:
+        """Return None for other data. An Instance's fields are still the object's own values."""
+        _, known = self._known.get(id(item), (None, self._next_number))
+        if isinstance(known, Expression):
+            return known
+        if not (given := self.class_of(item)):
+            return None
+        self.enter(item, known)
+        values = {name: getattr(item, name, _ABSENT) for name in given.fields}
+        fields = {name: value for name, value in values.items() if value is not _ABSENT}
+        passed = list(zip(values.values(), given.defaults, strict=False))
+        takes = next((at for at, pair in enumerate(passed) if pair[0] is _ABSENT), len(passed))
+        needs = max((at + 1 for at in range(takes) if not _is_default(*passed[at])), default=0)
+        is_tuple = issubclass(given.original, tuple)
+        return Instance(known, given.original.__name__, fields, takes, needs, is_tuple)
+
+
+def is_blank(default: object) -> bool:
+    """Return whether a parameter's default is one that usually stands for an empty collection."""
+    return repr(default) in ("None", "()", "[]", "{}", "<factory>")
+
+
+def _is_default(value: Any, default: Any) -> bool:
+    if type(value) in (list, tuple, set, dict):
+        return not value and is_blank(default)
+    return isinstance(value, ATOMS) and type(value) is type(default) and bool(value == default)
+
+
+class LiveArgs(tuple[Any, ...]):
+    """The arguments of one call, with the census that turns them back into plain data."""
+
+    census: Census

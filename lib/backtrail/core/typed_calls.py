@@ -1,0 +1,92 @@
+"""Write a call whose arguments hold objects, as a student could type it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from backtrail.core.given_classes import Census, GivenClass, is_blank
+from backtrail.core.instances import Expression, Instance, children_first, instances_in, replaced
+from backtrail.core.live_objects import Builder
+from backtrail.core.values import Args, plain, show
+
+MOST_OBJECTS = 60  # nobody would type more, and Python cannot nest many more
+WIDTH = 100_000
+
+
+def typed_call(name: str, args: Args, classes: Mapping[str, GivenClass]) -> str:
+    """Return statements that make the objects and then the call, or "" if none can be found.
+
+    The author's constructors are run, to see which links they leave to be assigned.
+    """
+    order = children_first(args, lambda each: instances_in(_passed(each)))
+    if not 0 < len(order) <= MOST_OBJECTS:
+        return ""
+    builder = Builder({}, census := Census(classes))
+    passed: dict[int, list[Any]] = {}
+    try:
+        for each in order:
+            given = classes[each.kind]
+            passed[id(each)] = _ready(_passed(each), given.defaults, builder.objects)
+            builder.objects[id(each)] = given.original(*builder.copy(passed[id(each)]))
+            census.enter(builder.objects[id(each)], each.number)
+        built = plain([builder.objects[id(each)] for each in order], census)
+    except Exception:  # a constructor that wants something other than its fields
+        return ""
+    links = [
+        (each, field, value)
+        for each, made in zip(order, built, strict=True)
+        for field, value in each.fields.items()
+        if _field_of(each, field) != _field_of(made, field)
+    ]
+    uses = Counter(map(id, instances_in([args, list(passed.values()), links, links])))
+    return "; ".join(_statements(name, args, order, passed, links, uses))
+
+
+def _passed(instance: Instance) -> list[Any]:
+    return list(instance.fields.values())[: instance.needs]
+
+
+def _ready(values: list[Any], defaults: list[Any], made: Mapping[int, object]) -> list[Any]:
+    """Return a constructor's arguments, with a blank for each that holds an object yet to come."""
+    waits = [any(id(each) not in made for each in instances_in(value)) for value in values]
+    ready = [_blank(value) if wait else value for value, wait in zip(values, waits, strict=True)]
+    while ready and waits[len(ready) - 1] and is_blank(defaults[len(ready) - 1]):
+        ready.pop()
+    return ready
+
+
+def _blank(value: Any) -> Any:
+    return None if isinstance(value, Instance) else type(value)()
+
+
+def _field_of(instance: Instance, field: str) -> str:
+    only = {name: value for name, value in instance.fields.items() if name == field}
+    return replace(instance, fields=only).written(hash)
+
+
+def _statements(
+    name: str,
+    args: Args,
+    order: list[Instance],
+    passed: Mapping[int, list[Any]],
+    links: list[tuple[Instance, str, Any]],
+    uses: Counter[int],
+) -> Iterator[str]:
+    texts: dict[int, Expression] = {}
+
+    def listed(values: Any) -> str:
+        written = replaced(list(values), lambda each: texts.get(id(each), each))
+        return ", ".join(show(value, WIDTH) for value in written)
+
+    variables = 0
+    for each in order:
+        text = f"{each.kind}({listed(passed[id(each)])})"
+        if uses[id(each)] > 1:
+            variables += 1
+            yield f"{(variable := f'{each.kind.lower()}{variables}')} = {text}"
+            text = variable
+        texts[id(each)] = Expression(text, str(each.number))  # a set keeps look-alikes apart
+    for each, field, value in links:
+        yield f"{listed([each])}.{field} = {listed([value])}"
+    yield f"{name}({listed(args)})"
