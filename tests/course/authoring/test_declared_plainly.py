@@ -132,7 +132,9 @@ def test_a_call_as_it_is_spelt_can_be_typed(right_program, name):
     for case in task.visible_cases("check"):
         if not (call := task.contract.spell(name, case.args)).endswith("…)"):
             typed = []
-            exec(call, {**right_program.variables, name: lambda *args: typed.append(args)})
+            exec(
+                call, {**right_program.variables, name: lambda *args, seen=typed: seen.append(args)}
+            )
             census = live_args((), {}).census
             census.classes = task.contract.classes
             assert plain(typed[0], census) == case.args
