@@ -17,6 +17,7 @@ SLOW = {
     "grading": "accidents cluster confinement damaged_course digests machine_faults newer_python "
     "own_cells partial_credit points_need_solving regrading through_nbgrader",
     "live": None,
+    "marking": None,
     "publishing": "handout in_a_course plain site theme",
     "starting": "commands",
     "sync": "canvas_sync moodle sync",

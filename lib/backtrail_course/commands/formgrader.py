@@ -1,17 +1,19 @@
 """Make formgrader's pages agree with the commands: on due dates, times of hand-in and teams.
 
-Showing a page writes nothing. Saving a date, a mark or a comment brings the gradebook up to date.
+Showing a page writes nothing. Saving a date, a mark or a comment brings the gradebook up to date,
+and the last two go in the marking log.
 """
 
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC
 from functools import cache
 from typing import Any
 
 from markupsafe import Markup
+from nbgrader.api import Comment, Grade
 from nbgrader.apps.api import NbGraderAPI
 from nbgrader.utils import parse_utc
 
@@ -124,19 +126,30 @@ def _save_due_date(theirs: Any, handler: Any, course: Course, name: str) -> Any:
 
 
 def _save_grade(theirs: Any, handler: Any, course: Course, key: str) -> None:
-    theirs(handler, key)
-    _share(handler, course, handler.gradebook.find_grade_by_id(key))
+    _save_entry(theirs, handler, course, key, Grade)
 
 
 def _save_comment(theirs: Any, handler: Any, course: Course, key: str) -> None:
-    theirs(handler, key)
-    _share(handler, course, handler.gradebook.find_comment_by_id(key))
+    _save_entry(theirs, handler, course, key, Comment)
 
 
-def _share(handler: Any, course: Course, saved: Any) -> None:
-    if handler.get_status() == 200:  # it was not turned away
-        _update(handler, course, saved.assignment.name)
-        handler.gradebook.db.commit()  # so that it reads the copies afresh
+def _save_entry(theirs: Any, handler: Any, course: Course, key: str, table: type) -> None:
+    """Save a mark or comment, copy it to the team, and log who changed it."""
+    from backtrail_course.marking.desk import desk_for
+    from backtrail_course.marking.identity import marker_of
+
+    row = handler.gradebook.db.get(table, key) if handler.current_user else None
+    if not row:  # it will be turned away
+        return theirs(handler, key)  # type: ignore[no-any-return]
+    chapter, cell = row.assignment.name, (row.notebook.name, row.name)
+    with ExitStack() as logged:
+        with _logging_errors(handler):
+            desk = desk_for(course.root, chapter, lambda: course)
+            logged.enter_context(desk.logging(cell, marker_of(handler), "in formgrader"))
+        theirs(handler, key)
+        if handler.get_status() == 200:
+            _update(handler, course, chapter)
+            handler.gradebook.db.commit()  # so that it reads the copies afresh
 
 
 def _write_marking_page(theirs: Any, handler: Any, course: Course, page: Any) -> None:

@@ -1,0 +1,173 @@
+"""What the page is told of a question, of its answers and of a student's standing."""
+
+import re
+from collections import Counter
+from typing import Any
+
+import nbformat
+from markupsafe import Markup
+from nbgrader import utils
+
+from backtrail.running.cells import Cell
+from backtrail_course.building.cell_roles import grade_id, role_of
+from backtrail_course.grading.cleaning import clean_prose
+from backtrail_course.grading.grouping import Question
+from backtrail_course.grading.own_work import Excerpt
+from backtrail_course.ledger.marks import Status
+from backtrail_course.ledger.results import Result, Term
+from backtrail_course.marking.aliases import Aliases
+from backtrail_course.marking.answers import (
+    BLANK,
+    BY_HAND,
+    NOT_READY,
+    PASSED,
+    UNEXPLAINED,
+    AnswerToMark,
+)
+from backtrail_course.marking.graded_class import GradedClass
+from backtrail_course.marking.question_marks import QuestionMarks
+from backtrail_course.reports.rendering import findings, render, work_of
+from backtrail_course.wording import counted, figure
+
+MOST_SHOWN_CHARACTERS = 100_000
+_AFTER_THE_MISTAKES = [UNEXPLAINED, BLANK, PASSED, NOT_READY]
+
+
+def status_of(answer: AnswerToMark) -> str:
+    if not answer.is_ready:
+        return "not ready"
+    if answer.state.entered.is_stale:
+        return "changed"
+    if answer.is_done:
+        return "marked"
+    return "automatic" if answer.kind in (BLANK, PASSED) and not answer.waits else "to mark"
+
+
+def listing(marks: QuestionMarks, aliases: Aliases) -> list[dict[str, Any]]:
+    """Return a row for each student: the commonest mistake first, and a team's members together."""
+    sizes = Counter(each.kind for each in marks.answers.values())
+
+    def place(answer: AnswerToMark) -> tuple[object, ...]:
+        kind, student = answer.kind, answer.student
+        rank = _AFTER_THE_MISTAKES.index(kind) if kind in _AFTER_THE_MISTAKES else -1
+        names = aliases.title(student).casefold(), aliases.name(student).casefold()
+        return kind != BY_HAND, rank, -sizes[kind], kind, *names
+
+    return [_row(each, aliases) for each in sorted(marks.answers.values(), key=place)]
+
+
+def _row(answer: AnswerToMark, aliases: Aliases) -> dict[str, Any]:
+    state, student = answer.state, answer.student
+    return {
+        "key": aliases.keys[student],
+        "handIn": aliases.keys[aliases.team(student)[0]],
+        "title": aliases.title(student),
+        "name": aliases.name(student),
+        "kind": answer.kind,
+        "group": answer.group,
+        "status": status_of(answer),
+        "basis": answer.basis,
+        "automatic": answer.automatic,
+        "mark": answer.mark,
+        "extra": state.entered.extra,
+        "judgement": state.judgement.model_dump(),
+        "comment": state.entered.comment,
+        "takesComment": bool(answer.comment),
+        "reach": state.reach,
+        "givenFor": state.group,
+        "marker": state.marker,
+        "isOutside": state.is_outside,
+    }
+
+
+def question_text(graded: GradedClass, question: Question) -> dict[str, str]:
+    """Return as HTML what the student was asked, and the master's own answer."""
+    notebook, name = question.answer
+    path = graded.course.folder("source", graded.chapter) / f"{notebook}.ipynb"
+    cells = nbformat.read(path, 4).cells
+    index = [*map(grade_id, cells)].index(name)
+    own, asked = cells[index], list[Any]()
+    for cell in reversed(cells[:index]):  # the prose above it, as far as a heading or other code
+        if role_of(cell)[1] in ("examples", "hints"):
+            continue
+        is_prose = cell.cell_type == "markdown"
+        if utils.is_solution(cell) or utils.is_grade(cell) or (asked and not is_prose):
+            break
+        asked[:0] = [cell] * is_prose
+        if is_prose and (headings := list(re.finditer(r"(?m)^#{1,6} ", cell.source))):
+            cell.source = cell.source[0 if "```" in cell.source else headings[-1].start() :]
+            break
+
+    def as_html(cell: Any) -> str:
+        return clean_prose(Cell(cell.cell_type, cell.source, attachments=cell.get("attachments")))
+
+    if utils.is_task(own):
+        return {"asked": as_html(own), "model": ""}
+    return {"asked": "".join(map(as_html, asked)), "model": as_html(own)}
+
+
+def answer_html(graded: GradedClass, answer: AnswerToMark, shows_names: bool) -> str:
+    """Return the student's answer and the grader's report on it."""
+    hand_in, (notebook, name) = answer.hand_in, answer.question.answer
+    if not answer.is_ready:
+        why = hand_in.reason if hand_in.status is not Status.AWAITING else ""
+        if not why or (hand_in.status is Status.UNREADABLE and not shows_names):  # it names files
+            why = f"run backtrail grade {graded.chapter}, which says more"
+        return Markup("<p class='aside'>This hand-in cannot be marked yet: {}.</p>").format(why)
+    work = work_of(graded.course, graded.plan, hand_in).get(notebook)
+    prose = work.prose.get(name) if work else None
+    code = [each for each in work.code.get(name, []) if each.text.strip()] if work else []
+    other = [Excerpt(1, each) for each in work.other_code] if work and not prose else []
+    texts = [prose.source] if prose else [each.text for each in [*code, *other]]
+    if prose:
+        prose = Cell(
+            prose.kind, prose.source[:MOST_SHOWN_CHARACTERS], attachments=prose.attachments
+        )
+    cells = hand_in.record.marks_for(answer.question) if hand_in.record else []
+    return render(
+        "answer.html",
+        prose=Markup(clean_prose(prose)) if prose and prose.source.strip() else "",
+        code=_cut(code),
+        other=_cut(other),
+        is_cut=sum(map(len, texts)) > MOST_SHOWN_CHARACTERS,
+        findings=findings(hand_in, answer.question),
+        holds=[each.hold for each in cells if each.hold],
+    ).decode()
+
+
+def _cut(excerpts: list[Excerpt]) -> list[Excerpt]:
+    room, kept = MOST_SHOWN_CHARACTERS, []
+    for first_line, text in excerpts:
+        kept += [Excerpt(first_line, text[:room])] if room > 0 else []
+        room -= len(text)
+    return kept
+
+
+def standings(graded: GradedClass, aliases: Aliases, student: str) -> list[dict[str, Any]]:
+    """Return, for each who shares the hand-in, their deadline and their mark for the chapter."""
+    term, team = Term(graded.course, graded.ledger), aliases.team(student)
+    results, usual = term.results(graded.plan, team), term.deadlines(graded.chapter).usual
+    found = []
+    for member in team:
+        late = results[member].lateness
+        lines = []
+        if late.due and usual and late.due > usual:
+            lines.append(f"Extension to {late.due_in_words}")
+        if late.days:
+            spent = f"{counted(late.spent, 'late day')} spent" if late.spent else ""
+            lines.append("; ".join(filter(None, [late.in_words, late.cut_off_in_words, spent])))
+        elif late.due and not late.doubts:
+            lines.append("On time")
+        lines = [_chapter_mark(results[member], graded.plan.points), *lines, *late.doubts]
+        lines = [line[0].upper() + line[1:] for line in lines]
+        found.append({"name": aliases.name(member), "lines": lines})
+    return found
+
+
+def _chapter_mark(result: Result, points: float) -> str:
+    total, status = result.mark.total, result.mark.status
+    if status not in (Status.MARKED, Status.AWAITING):
+        return f"No mark for the chapter yet: {status}"
+    sums = f"{figure(total)} − {figure(result.penalty)} for lateness = " if result.penalty else ""
+    heading = "Chapter so far" if status is Status.AWAITING else "Chapter"
+    return f"{heading}: {sums}{figure(total - result.penalty)} / {figure(points)}"

@@ -1,0 +1,228 @@
+"""Rubrics, teams, other markers, formgrader and regrades, through the page's own requests."""
+
+import csv
+import io
+import json
+import threading
+
+import pytest
+
+from backtrail_course.course.lock import Busy, locked
+from backtrail_course.errors import UserError
+from backtrail_course.marking.log import MarkingLog
+from backtrail_course.marking.rubrics import spread
+from courses import FIRST
+from marking_class import CODE, hand_in, set_points
+
+CORRECT, UNDO, COPY = "sample-correct", "sample-forgets-undo", "sample-forgets-copy"
+TEAM = A, B, C = "sample-a", "sample-b", "sample-c"
+
+
+def enter_elsewhere(samples, student, score=None, comment=None):
+    """As formgrader does."""
+    with samples.course.gradebook() as gradebook:
+        where = "reflection", FIRST, FIRST, student
+        if score is not None:
+            grade = gradebook.find_grade(*where)
+            grade.manual_score, grade.needs_manual_grade = score, False
+        if comment is not None:
+            gradebook.find_comment(*where).manual_comment = comment
+        gradebook.db.commit()
+
+
+def log_of(marker, student, *columns):
+    changes = marker.about("history", student)["changes"]
+    return [tuple(each[column] for column in columns) for each in changes]
+
+
+@pytest.mark.parametrize(
+    ("total", "scores"), [(9, [4, 2]), (5, [4, 1]), (3, [3, 0]), (0.5, [0.5, 0]), (-2, [0, 0])]
+)
+def test_a_mark_is_spread_within_each_cells_points(total, scores):
+    assert list(spread(total, {"a": 1, "b": None}, {"a": 4, "b": 2}).values()) == scores
+
+
+def test_a_rubric_reaches_all_who_have_it_and_their_feedback(marker, samples, term_in):
+    one = marker("one")
+    one.item("vague", -2, "Too <b>vague</b>")
+    one.item("wrong", -4)
+    one.give(CORRECT, items=["vague"], note="=Say *more*.")
+    one.give(UNDO, items=["vague", "wrong"])
+    one.give(COPY, items=["vague"], start=4)
+    one.give("sample-blank", items=["vague"])
+    everybody = CORRECT, UNDO, COPY, "sample-blank"
+    assert one.marks(*everybody) == [3, 0, 2, 0]
+
+    edit = one.item("vague", -0.5, "Too <b>brief</b>", why="Agreed at the meeting")
+    assert one.marks(*everybody) == [4.5, 0.5, 3.5, 0]
+    term = term_in(samples)
+    assert term.table()[CORRECT]["mark"] == "28.5"
+    term.run("feedback", FIRST)
+    page = (samples.root / "feedback" / CORRECT / FIRST / f"{FIRST}.html").read_text()
+    assert "<li>Too &lt;b&gt;brief&lt;/b&gt; (−0.5)</li>" in page and "<em>more</em>" in page
+
+    one.ask("undo", undone=edit)
+    assert one.marks(*everybody) == [3, 0, 2, 0]
+    one.item("vague")
+    assert one.marks(*everybody) == [None, 1, 4, 0]
+    assert term.table()[CORRECT]["status"] == "awaiting manual marking"
+    rows = list(csv.DictReader(io.StringIO(one.about("history", CORRECT)["csv"])))
+    assert [(row["before"], row["after"]) for row in rows] == [
+        *[("none", "3"), ("3", "4.5"), ("4.5", "3"), ("3", "none")]
+    ]
+    assert (rows[1]["why"], rows[3]["comment"]) == ("Agreed at the meeting", "'=Say *more*.")
+
+
+def test_a_members_own_mark_outlasts_the_teams_and_every_command(marker, samples, term_in):
+    one, term = marker("one"), term_in(samples)
+    one.give(A, reach="member", start=2, note="Absent")
+    term.run("feedback", FIRST)
+    assert one.marks(*TEAM) == [2, None, None]
+    with pytest.raises(UserError, match="marked separately"):
+        one.give(*TEAM, start=5)
+    one.give(B, C, start=5)
+    term.run("feedback", FIRST)
+    assert [term.table()[each]["reflection"] for each in TEAM] == ["2", "5", "5"]
+    assert [one.look()[each]["comment"] for each in TEAM] == ["Absent", "", ""]
+
+    one.give(A, start=5, rejoins=True)
+    enter_elsewhere(samples, A, 4)  # the others have copies again
+    assert one.marks(*TEAM) == [4, 4, 4]
+    term.run("feedback", FIRST)
+    enter_elsewhere(samples, C, 1)
+    assert [one.look()[each]["reach"] for each in TEAM] == ["answer", "answer", "member"]
+
+
+def test_a_group_has_one_mistake_and_spares_its_exceptions(marker):
+    one = marker("one", CODE)
+    assert [row["group"] for row in one.view["rows"]] == [
+        *["A choice is never undone"] * 4,
+        one.rows[COPY]["kind"],
+        *["", ""],
+    ]
+    html = one.about("answer", UNDO)["html"]
+    assert "bag" in html and "<b>Mistake</b>" in html
+    one.give(UNDO, start=1)
+    with pytest.raises(UserError, match="marked separately"):
+        one.give(UNDO, *TEAM, reach="group", start=3)
+    given = one.give(*TEAM, reach="group", start=3)
+    assert one.marks(UNDO, *TEAM, COPY) == [1, 3, 3, 3, 0]
+    one.ask("undo", undone=given)
+    assert one.marks(UNDO, *TEAM) == [1, 0, 0, 0]
+
+
+def test_markers_never_overwrite_one_another(marker):
+    one, two = marker("one"), marker("two")
+    given = one.give(CORRECT, start=3)
+    with pytest.raises(UserError, match="one has changed it since you saw it"):
+        two.give(CORRECT, start=1)
+    two.give(UNDO, start=1)
+    assert two.marks(CORRECT, UNDO) == [3, 1]
+    with pytest.raises(UserError, match="say why"):
+        two.give(CORRECT, start=4)
+    two.give(CORRECT, start=4, why="Appeal upheld")
+    with pytest.raises(UserError, match="two has changed it since"):
+        one.ask("undo", undone=given)
+    assert log_of(one, CORRECT, "who", "why", "after") == [
+        *[("one", "", "3"), ("two", "Appeal upheld", "4")]
+    ]
+    added = one.item("good", 1)
+    two.look()
+    two.give(COPY, items=["good"])
+    with pytest.raises(UserError, match="given that item since"):
+        one.ask("undo", undone=added)
+    one.item("good", 2)
+    with pytest.raises(UserError, match="another marker has changed that rubric item"):
+        two.item("good", 3)
+    with pytest.raises(UserError, match="your name"):
+        marker("").give(A, start=1)
+
+
+def test_a_rubric_edit_spares_formgraders_changes_unless_asked(marker, samples):
+    one = marker("one")
+    one.item("good", 2)
+    one.give(CORRECT, UNDO, items=["good"])
+    enter_elsewhere(samples, CORRECT, 5, "- good (+2)\n\nAnd more")
+    with pytest.raises(UserError, match="Changed outside this page"):
+        one.give(CORRECT, start=0)
+    one.item("good", 3, replaces_outside=True)
+    assert one.marks(CORRECT, UNDO) == [3, 3]
+    assert one.rows[CORRECT]["comment"] == "- good (+3)\n\nAnd more"
+    enter_elsewhere(samples, CORRECT, 4.5)
+    one.item("good", 1)
+    assert one.marks(CORRECT, UNDO) == [4.5, 1]
+    assert one.rows[CORRECT]["comment"] == "- good (+3)\n\nAnd more"
+    assert log_of(one, CORRECT, "who", "after")[:4] == [
+        *[("one", "2"), ("not known", "5"), ("one", "3"), ("not known", "4.5")]
+    ]
+
+
+def test_a_mark_for_an_older_answer_waits(marker, samples, term_in):
+    one, code, term = marker("one"), marker("one", CODE), term_in(samples)
+    one.item("good", 4)
+    one.give(UNDO, CORRECT, items=["good"])
+    code.give(UNDO, note="Undo the choice.")
+    hand_in(samples, UNDO, reflection="The odometer.")
+    with pytest.raises(UserError, match="run backtrail grade"):
+        one.give(UNDO, start=5)
+    samples.grade(jobs=1)
+    with pytest.raises(UserError, match="since you saw it"):
+        one.give(UNDO, start=5)
+    one.item("good", 3)
+    assert [one.rows[each]["status"] for each in (UNDO, CORRECT)] == ["changed", "marked"]
+    assert "The odometer." in one.about("answer", UNDO)["html"]
+    one.give(UNDO, items=["good"])
+    assert code.look()[UNDO]["status"] == "changed"
+    assert term.table()[UNDO]["status"] == "awaiting manual marking"
+    code.give(UNDO)
+    assert term.table()[UNDO]["mark"] == "27"
+
+    set_points(samples, 0)
+    assert {row["status"] for row in one.look().values()} == {"not ready"}
+
+
+def test_a_locked_course_or_a_crash_changes_nothing(marker, samples, monkeypatch):
+    one, course = marker("one"), samples.course
+    held, done = threading.Event(), threading.Event()
+
+    def command():
+        with locked(course):
+            held.set()
+            done.wait()
+
+    (thread := threading.Thread(target=command)).start()
+    held.wait()
+    try:
+        enter_elsewhere(samples, UNDO, 2)
+        assert one.marks(UNDO) == [2]
+        with pytest.raises(Busy):
+            one.give(CORRECT, start=1)
+    finally:
+        done.set()
+        thread.join()
+
+    one.give(*TEAM, start=3)
+    add = MarkingLog.add
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(MarkingLog, "add", lambda *args: 1 / 0 if args[-1] else add(*args))
+        one.give(A, reach="member", start=1)
+    assert one.marks(CORRECT, *TEAM) == [None, 3, 3, 3]
+    assert log_of(one, A, "after") == [("3",)]
+
+
+def test_hidden_names_are_not_sent(marker, samples):
+    (samples.root / "lateness.toml").write_text(
+        f'time_zone = "UTC"\npenalty_per_day = 10\n[due]\n{FIRST} = 2026-10-01\n'
+        f'[extensions.{FIRST}]\n{B} = 2\n[handed_in.{FIRST}]\n{A} = "2026-10-03 09:00"'
+    )
+    one = marker("one")
+    one.give(*TEAM, start=5)
+    standing = {each["name"]: each["lines"] for each in one.about("standing", A)["members"]}
+    assert standing[A] == ["Chapter: 25 − 5.8 for lateness = 19.2 / 29", "1 day 9 hours late"]
+    assert standing[B] == ["Chapter: 25 / 29", "Extension to 2026-10-03 23:59 UTC", "On time"]
+
+    sent = [view := one.ask("look", names=False), one.ask("questions", names=False)]
+    key = next(row["key"] for row in view["rows"] if row["mark"] == 5)
+    sent += [one.ask(name, answer=key, names=False) for name in ("answer", "standing", "history")]
+    assert "sample-" not in json.dumps(sent) and "Trio" not in json.dumps(sent)
+    assert not {row["key"] for row in view["rows"]} & {row["key"] for row in one.view["rows"]}
