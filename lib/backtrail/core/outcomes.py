@@ -1,9 +1,10 @@
 """What one call of a student's function did, as plain data."""
 
+import re
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
-from backtrail.core.values import Args
+from backtrail.core.values import Args, show
 
 Function = Callable[..., Any]
 Ending = Literal["returned", "raised", "too slow", "waiting", "too big", "died"]
@@ -27,3 +28,13 @@ class Outcome(NamedTuple):
     error: str = ""  # the exception's class
     message: str = ""
     place: Place | None = None
+    own: str | None = None  # what the function returned, as text, if `value` was made out of that
+
+    def result_of(self, call: str, name: str, width: int = 400) -> str:
+        """Return the value that a student would see who typed `call`, a contract's spelling."""
+        if self.ending != "returned":
+            return ""
+        is_direct = re.search(rf"(^|; )(list\()?{re.escape(name)}\(", call)
+        if self.own is None or not is_direct:
+            return show(self.value, width)
+        return self.own if len(self.own) <= width else self.own[: width - 1] + "…"

@@ -9,7 +9,6 @@ from backtrail.core.judge import Verdict
 from backtrail.core.mistakes import Diagnosis, Mistake, WrongStep
 from backtrail.core.outcomes import Ending, Outcome, Place
 from backtrail.core.tasks import Task
-from backtrail.core.values import show
 
 Status = Literal["passed", "failed", "not started"]
 
@@ -58,7 +57,7 @@ class Report:
         """Make this the failure that the student is shown."""
         self.fault, self.case, self.place = fault, case, outcome.place
         self.call = task.contract.spell(task.name, case.args)
-        self.returned = show(outcome.value) if outcome.ending == "returned" else ""
+        self.returned = outcome.result_of(self.call, task.name)
         self.ending, self.printed = outcome.ending, outcome.printed
 
 

@@ -11,7 +11,7 @@ from backtrail.diagnosis.persistent_variables import preserved
 from backtrail.puzzles import boards
 from backtrail.tracing.narration import narrate
 from backtrail.tracing.recording import Recording
-from backtrail.tracing.sentences import call_text
+from backtrail.tracing.sentences import title_of
 
 FEWEST_STEPS = 4  # with fewer, the report has said it all
 STEPS_AFTER = 20  # of an endless loop
@@ -45,7 +45,7 @@ def find_replay(fn: Function, task: Task, report: Report) -> Replay | None:
         run = traced(fn, task, args)
     if not run.events or (run.cut and not moment):
         return None
-    title = call_text(fn, list(run.calls[0].arguments.values())[: len(args)])
+    title = title_of(task, args)
     pause = moment.event if moment else None
     script = narrate(run, title, boards.make(task.board, args), pause, task.contract)
     steps = script.recording.steps

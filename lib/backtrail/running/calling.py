@@ -9,11 +9,13 @@ from collections.abc import Callable, Iterable, Sequence
 from types import FrameType, FunctionType
 from typing import Any
 
+from backtrail.core.given_classes import Census
 from backtrail.core.live_objects import live_args
 from backtrail.core.outcomes import Ending, Function, Outcome, Place
-from backtrail.core.values import Args, TooBig, plain
+from backtrail.core.values import Args, TooBig, plain, show
 from backtrail.running.limits import TimeUp, run_limited
 from backtrail.running.silence import take_printed
+from backtrail.running.witness import RAISED, witnessed
 
 RECURSION_LIMIT = 3000  # as in a Jupyter kernel
 DEEPEST = 5000  # no input needs more, and a raised limit would hide runaway recursion
@@ -60,7 +62,8 @@ def _call(
 ) -> Outcome:
     try:
         own_args = live_args(args, home)
-        value = plain(invoke(fn, own_args), own_args.census)
+        given, own = witnessed(invoke, fn, own_args)
+        value = plain(given, own_args.census)
         after = plain(own_args)
     except TimeUp:
         raise
@@ -71,7 +74,16 @@ def _call(
         traceback.clear_frames(error.__traceback__)  # frees what a MemoryError holds on to
         kind = type(error).__name__
         return Outcome("raised", None, None, take_printed(), kind, str(error)[:300], place)
-    return Outcome("returned", value, None if after == args else after, take_printed())
+    outcome = Outcome("returned", value, None if after == args else after, take_printed())
+    return outcome if own is given else outcome._replace(own=_as_text(own, own_args.census))
+
+
+def _as_text(result: object, census: Census) -> str:
+    """Return "" if there was no result, or it cannot be read. No mark depends on this."""
+    try:
+        return "" if result is RAISED else show(plain(result, census), 600)
+    except Exception:
+        return ""
 
 
 def underlying(fn: Any) -> Any:

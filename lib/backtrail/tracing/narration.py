@@ -278,6 +278,8 @@ class _Narrator:
         run, script, recording = self.run, self.script, self.script.recording
         stopped = why_it_stopped(run)
         say = stopped or f"Finished. The result is {value_text(run.result)}."
+        if not stopped and run.events and not run.cut and run.events[-1].kind == "raise":
+            say = "The call ends with an exception."  # which the contract caught
         shown = len(recording.steps)
         if run.events and not cut:
             step = script.add("end", say, _last_event(run))

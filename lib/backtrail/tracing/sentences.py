@@ -1,11 +1,14 @@
 """The sentences that describe a run."""
 
 import ast
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from backtrail.core.values import show
+from backtrail.core.tasks import Task
+from backtrail.core.values import Args, show
 from backtrail.puzzles.boards import DrawnBoard, Marks
+from backtrail.puzzles.boards.drawing import shorten
 from backtrail.running.calling import underlying
 from backtrail.tracing.run import Call, Event, Run
 from backtrail.tracing.value_copies import Copier
@@ -32,6 +35,17 @@ def call_text(fn: Callable[..., Any], args: Sequence[Any], width: int = 70) -> s
     """The call as it would be typed, with long arguments cut."""
     room = max(width // max(len(args), 1), 12)
     return f"{name_of(fn)}({', '.join(show(Copier().copy(arg), room) for arg in args)})"
+
+
+def title_of(task: Task, args: Args) -> str:
+    """Return the call that a check makes, as a student would type it, on one short line."""
+    call = re.sub(r"(,?)\s*\n\s*([)\]]?)", _rejoined, task.contract.spell(task.name, args))
+    return shorten(call, 90)
+
+
+def _rejoined(gap: re.Match[str]) -> str:
+    comma, closer = gap.groups()
+    return closer or ", " * bool(comma)
 
 
 def not_started(fn: Callable[..., Any], run: Run, purpose: str) -> str:

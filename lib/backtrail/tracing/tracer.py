@@ -12,11 +12,13 @@ from types import FrameType, GeneratorType, TracebackType
 from typing import Any
 
 from backtrail.core.live_objects import live_args
+from backtrail.core.values import Args
 from backtrail.running.calling import home_of
 from backtrail.running.limits import TimeUp, run_limited
 from backtrail.running.reachable import forget_cached_results
 from backtrail.running.silence import take_printed
 from backtrail.running.trace_hook import OutOfSteps, call_hooked
+from backtrail.running.witness import RAISED, witnessed
 from backtrail.tracing.function_source import COMPREHENSIONS, Function, is_library
 from backtrail.tracing.run import Call, Ending, Event, EventKind, Run
 from backtrail.tracing.sentences import why_it_stopped
@@ -52,7 +54,7 @@ def capture(
     tracer = _Tracer(fn, limits or TraceLimits())
     kwargs = kwargs or {}
     if invoke:
-        work = functools.partial(invoke, fn, live_args(tuple(args), home_of(fn)))
+        work = functools.partial(_own_result, invoke, fn, live_args(tuple(args), home_of(fn)))
     else:
         copies = _private_copy([*args, *kwargs.values()])
         named = dict(zip(kwargs, copies[len(args) :], strict=True))
@@ -79,6 +81,12 @@ def count_nodes(fn: Callable[..., Any], *args: Any) -> int:
     if run.ending != "returned":
         raise run.error or RuntimeError(why_it_stopped(run))
     return sum(run.profile)
+
+
+def _own_result(invoke: Callable[[Any, Args], object], fn: Any, args: Args) -> object:
+    """Return the function's own result, without what the contract adds to it for the judge."""
+    _, own = witnessed(invoke, fn, args)
+    return None if own is RAISED else own
 
 
 def _private_copy(args: Sequence[Any]) -> list[Any]:

@@ -1,7 +1,16 @@
 """Everything a running call can see: its locals, closures, attributes and globals."""
 
 from operator import is_
-from types import BuiltinFunctionType, FrameType, FunctionType, MethodType, ModuleType
+from random import Random
+from types import (
+    BuiltinFunctionType,
+    FrameType,
+    FunctionType,
+    GenericAlias,
+    MethodType,
+    ModuleType,
+    UnionType,
+)
 from typing import Any
 
 from backtrail.running.reachable import cell_value, globals_named
@@ -17,7 +26,7 @@ Cells = dict[str, object]
 
 MAX_ATTRIBUTES = 30
 _DATA = ATOMS | {list, tuple, dict, set, frozenset}
-_CODE = (FunctionType, BuiltinFunctionType, MethodType, ModuleType, type)
+_NOT_STATE = (BuiltinFunctionType, MethodType, ModuleType, type, UnionType, GenericAlias, Random)
 _UNSET = object()
 
 
@@ -75,7 +84,11 @@ class VariableReader:
                 self._copy_into(now, fields, earlier, levels - 1)
                 continue
             if kind not in _DATA:
-                if isinstance(value, _CODE) or hasattr(kind, "cache_clear"):
+                if (
+                    isinstance(value, _NOT_STATE)
+                    or hasattr(kind, "cache_clear")
+                    or _is_checkers(value)
+                ):
                     continue
                 if levels and (attributes := _attributes(name, value)):
                     self._copy_into(now, attributes, earlier, levels - 1)
@@ -88,6 +101,11 @@ class VariableReader:
             return False
         named = all(type(key) is str and key in self.fields for key in value)
         return named and any(type(item) in (list, set, dict) for item in value.values())
+
+
+def _is_checkers(value: object) -> bool:
+    """Is it an object that the kit or a contract hands over as a function?"""
+    return callable(value) and str(type(value).__module__).startswith("backtrail.")
 
 
 def _shared_cells(helper: FunctionType, frame: FrameType) -> Cells:

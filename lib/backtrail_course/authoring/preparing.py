@@ -98,8 +98,8 @@ def _description(exercise: Exercise) -> Description:
     parameters = list(inspect.signature(exercise.solver).parameters)
     lines = []
     for case, did in zip(examples, outcomes_of_solver(exercise, examples), strict=True):
-        lines += [f">>> {task_of(exercise).contract.spell(exercise.name, case.args)}"]
-        lines += [did.error or show(did.value, 600)]
+        call = task_of(exercise).contract.spell(exercise.name, case.args)
+        lines += [f">>> {call}", did.error or did.result_of(call, exercise.name, 600)]
         if not exercise.may_change_input:
             changes = zip(parameters, case.args, did.changed or (), strict=False)
             lines += [f"# {name} is now{_in_rows(new)}" for name, old, new in changes if old != new]

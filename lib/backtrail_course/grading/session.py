@@ -21,7 +21,7 @@ MOST_STATEMENTS = 10_000
 BATCH_FACTOR = 40  # all the calls of one part together get this many times the limit for one
 
 _ENDINGS = ("returned", "raised", "too slow", "waiting", "too big")
-_OUTCOME = (str, object, tuple | None, str, str, str, tuple | None)
+_OUTCOME = (str, object, tuple | None, str, str, str, tuple | None, str | None)
 
 
 class Session:
@@ -136,6 +136,7 @@ class Session:
             error=cut(outcome.error, 60),
             message=cut(outcome.message, 300),
             place=self.place(outcome.place),
+            own=outcome.own and cut(outcome.own, 600),
         )
 
     def place(self, claimed: object) -> Place | None:

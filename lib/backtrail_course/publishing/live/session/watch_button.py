@@ -4,15 +4,15 @@ from backtrail.catalog import task_for
 from backtrail.core.contracts import Case
 from backtrail.core.outcomes import Function
 from backtrail.puzzles import boards
+from backtrail.running.chance import with_fixed_chance
 from backtrail.tracing.narration import narrate
-from backtrail.tracing.sentences import call_text, not_started
+from backtrail.tracing.sentences import not_started, title_of
 from backtrail.tracing.tracer import capture
 from backtrail.views.cell_output import Remark, present
 from backtrail.views.exploring import explore
 from backtrail.views.player import player_for
 
 MOST_INPUTS = 12
-LONGEST_LABEL = 90
 
 
 def watch_answer(fn: Function, failed: Case | None) -> None:
@@ -26,16 +26,13 @@ def watch_answer(fn: Function, failed: Case | None) -> None:
     first = failed or offered[len(offered) * 2 // 5]
 
     def play(input: Case = first) -> object:
-        run = capture(fn, input.args, invoke=task.contract.invoke)
+        run = capture(fn, input.args, invoke=with_fixed_chance(task.contract.invoke))
         if run.not_started:
             return Remark(not_started(fn, run, "watch it"))
         board = boards.make(task.board, input.args)
-        recording = narrate(run, call_text(fn, input.args), board).recording
+        title = title_of(task, input.args)
+        recording = narrate(run, title, board, contract=task.contract).recording
         return player_for(recording) if run.events else Remark(recording.steps[-1].say)
 
-    def label(case: Case) -> str:
-        call = task.contract.spell(task.name, case.args)
-        return call if len(call) <= LONGEST_LABEL else f"{call[:LONGEST_LABEL]}…"
-
-    inputs = {label(case): case for case in offered} | {label(first): first}
+    inputs = {title_of(task, case.args): case for case in [*offered, first]}
     explore(play, input=inputs)
