@@ -73,7 +73,7 @@ def collect(
 
 
 def print_collected(chapter: str, result: "Collected", assignment: "Register") -> None:
-    from backtrail_course.ledger.intake import Effect
+    from backtrail_course.ledger.shelf import Effect
 
     by_effect, by_doubt = defaultdict(list), defaultdict(list)
     for student, effect in result.effects.items():

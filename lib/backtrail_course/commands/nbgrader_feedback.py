@@ -28,7 +28,7 @@ def chosen_assignments(course: Course) -> list[str]:
 def generate_feedback(course: Course, log: Logger) -> None:
     pages = [_write(course, assignment, log) for assignment in chosen_assignments(course)]
     if not any(pages):
-        raise UserError("no feedback was made: only work with a final mark gets a page")
+        raise UserError("no feedback was made: only graded work gets a page")
 
 
 def _write(course: Course, assignment: str, log: Logger) -> dict[str, Path]:
@@ -44,6 +44,8 @@ def _write(course: Course, assignment: str, log: Logger) -> dict[str, Path]:
     for student, result in results.items():
         if student not in pages:
             log.warning("No page for %s", printable(result.why_blank))
+        elif result.score is None:
+            log.warning("No mark on the page of %s", printable(result.why_blank))
         elif copied := ", ".join(result.mark.copied):
             log.warning("Copied from a partner: %s", printable(f"{student}: {copied}"))
     log.info("Pages written for %s: %d.", assignment, len(pages))
@@ -57,7 +59,7 @@ class ReleaseFeedback(ExchangeReleaseFeedback):  # type: ignore[misc]
         course = Course(self.coursedir)
         try:
             if not sum(self._release(course, each) for each in chosen_assignments(course)):
-                raise UserError("nothing was released: no work from the exchange has a final mark")
+                raise UserError("nothing was released: no work from the exchange is graded")
         except UserError as error:
             self.fail(str(error))
 

@@ -91,7 +91,8 @@ def write_feedback(files: Files) -> None:
                 take_marks(ledger.of(chapter), files, files.marks(), ids)
         update_gradebook(course, ledger, chapter)
         plan, results = listed_results(term := Term(course, ledger), chapter)
-        print_list("No page", (each.why_blank for each in results.values() if each.score is None))
+        ungraded = (each for each in results.values() if not each.mark.is_graded)
+        print_list("No page", (each.why_blank for each in ungraded))
         _write_pages(files, term, plan, results)
 
 
@@ -116,6 +117,8 @@ def _write_pages(files: Files, term: Term, plan: Plan, results: Mapping[str, Res
     print_list("Their deadline is still ahead, and a page can show a hidden input", early)
     where = course.folder("feedback", plan.assignment, "STUDENT").relative_to(course.root)
     print(f"Pages written to {where}: {len(pages)}.")
+    if unmarked := sum(results[key].score is None for key in pages):
+        print(f"Of those, showing no mark yet, since an answer waits for its marker: {unmarked}.")
     if (bundle := course.feedback_zip(plan.assignment)).exists():
         print(f'For Moodle\'s "Upload feedback files in a zip": {bundle}')
 

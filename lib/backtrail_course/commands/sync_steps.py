@@ -15,9 +15,9 @@ from backtrail_course.errors import UserError
 from backtrail_course.grading.plan import make_plan
 from backtrail_course.grading.summary import print_summary, with_progress
 from backtrail_course.ledger.entries import Ledger
-from backtrail_course.ledger.intake import Arrival, Intake
 from backtrail_course.ledger.people import read_students, student_called
 from backtrail_course.ledger.results import Term
+from backtrail_course.ledger.shelf import Arrival, Shelf
 from backtrail_course.ledger.spelling import words
 from backtrail_course.ledger.storage import save_ledger
 from backtrail_course.lms.collecting import collect_from
@@ -63,7 +63,7 @@ def open_assignment(
             if each.hand_in and each.hand_in.is_returned
         ]
         print_list("Sent to the assignment chosen before, and yours to remove there", sent)
-        Intake(course, chapter, register, None).withdraw_fetched()
+        Shelf(course, chapter, register, None).withdraw_fetched()
         save_ledger(course, ledger)
         print("The work from the assignment chosen before is now in earlier/.")
     connection.assignments[chapter] = chosen.id

@@ -118,6 +118,12 @@ class Deadlines:
         deadline = _latest(base, extension)
         return deadline and deadline.astimezone(self.zone)
 
+    def joined_late(self, student: str) -> bool:
+        """Return whether a roster that was taken after their deadline did not have them yet."""
+        after = self.entries.get(student, Enrolment()).joined_after
+        due = self.deadline(student) if after else None
+        return bool(due and due.timestamp() < after)
+
     def too_early(self) -> dict[str, datetime]:
         """Return the deadline of each student whose page could still help them, or a partner."""
         now, waiting = datetime.now(UTC), {}

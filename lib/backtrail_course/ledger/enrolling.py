@@ -1,15 +1,15 @@
 """Give each of an LMS's people a student's id, a row in the gradebook and a place in the ledger."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
+from datetime import tzinfo
 
 from nbgrader import api
 from sqlalchemy import select
 
 from backtrail_course.course import Course
-from backtrail_course.ledger.entries import Enrolment, KnownAs, Ledger, Register
+from backtrail_course.ledger.entries import Enrolment, KnownAs, Ledger, Register, in_zone
 from backtrail_course.ledger.folders import reassign
-from backtrail_course.ledger.intake import Arrival
 from backtrail_course.ledger.people import Person, Student, read_students
 from backtrail_course.ledger.recognising import (
     details_of,
@@ -21,6 +21,7 @@ from backtrail_course.ledger.recognising import (
     new_ids,
     recognise,
 )
+from backtrail_course.ledger.shelf import Arrival
 
 
 def numbered_in(assignment: Register, lms: str) -> dict[str, str]:
@@ -80,6 +81,24 @@ def enrol(
     for student in ids.values():
         assignment.students.setdefault(student, Enrolment())
     return ids, notes
+
+
+def note_joiners(
+    assignment: Register, listed: Set[str], before: Set[str], as_of: float, zone: tzinfo | None
+) -> None:
+    """Record who is `listed` on this roster, and was not on those collected `before`.
+
+    Nothing follows from a roster of other people, nor from one that lacked somebody who had
+    handed in by then: those were of a part of the class.
+    """
+    newcomers = [assignment.students[key] for key in listed - before]
+    times = (in_zone(each.hand_in.time, zone) for each in newcomers if each.hand_in)
+    was_whole = all(time and time.timestamp() > assignment.roster_as_of for time in times)
+    if listed & before and was_whole and as_of > assignment.roster_as_of:
+        for each in newcomers:
+            each.joined_after = assignment.roster_as_of
+    if listed:
+        assignment.roster_as_of = max(assignment.roster_as_of, as_of)
 
 
 def _former_id(

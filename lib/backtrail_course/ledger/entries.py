@@ -53,6 +53,7 @@ class Enrolment:
     lms: str = ""
     number: str = ""  # the student's there
     on_roster: bool = False
+    joined_after: float = 0  # when the last roster that lacked them was taken, in seconds
     team: str = ""
     hand_in: HandIn | None = None  # the one in submitted/
     seen: list[str] = field(default_factory=list)  # digests of the others, in earlier/
@@ -92,6 +93,7 @@ class Register:
     students: dict[str, Enrolment] = field(default_factory=dict)
     owners: dict[str, str] = field(default_factory=dict)  # the instructor's word, by path
     unplaced: list[str] = field(default_factory=list)  # of the last download, in words
+    roster_as_of: float = 0  # when the latest one that was collected was taken, in seconds
     team_column: str = ""  # the instructor's word too, and the next by LMS
     mark_columns: dict[str, str] = field(default_factory=dict)
     copied_due: datetime | None = None  # the date last copied to the gradebook, in UTC
@@ -111,6 +113,13 @@ class Register:
             if column.startswith(f"{entry.lms}/") and old == entry.number:
                 self.sent[f"{column}/{number}"] = self.sent.pop(key)
         entry.number = number
+
+    def members(self) -> dict[str, list[str]]:
+        """Return everybody by their team, whether or not they have work."""
+        members = defaultdict(list)
+        for student, entry in self.students.items():
+            members[entry.team].append(student)
+        return members
 
     def teams(self) -> dict[str, list[str]]:
         """Return, by team, the members who share a hand-in."""

@@ -58,6 +58,15 @@ class Mark:
         return sum(self.scores[key].value for key in question.points if key in self.scores)
 
     @property
+    def is_graded(self) -> bool:
+        """Whether its automatic marks stand, though a person may have yet to give the others."""
+        return self.status in (Status.MARKED, Status.AWAITING)
+
+    def waits_for(self, question: Question) -> bool:
+        """Return whether a person has yet to mark, or resolve, some of the question's points."""
+        return any(self.scores[key].awaiting for key, points in question.points.items() if points)
+
+    @property
     def extra_credit(self) -> float:
         return sum(score.extra for score in self.scores.values())
 

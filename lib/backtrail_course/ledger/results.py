@@ -114,6 +114,8 @@ class Term:
         chapter, points, results = plan.assignment, plan.points, {}
         doubts = self.ledger.of(chapter).doubts(self.deadlines(chapter).corrected)
         for student, mark in read_marks(self.course, self.ledger, plan, doubts, only).items():
+            if mark.status is Status.MISSING and self.deadlines(chapter).joined_late(student):
+                continue
             late = self._lateness(chapter, student)
             penalty = points * late.per_cent / 100
             if not (penalty or self.deadlines(chapter).is_in_file):

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from backtrail_course.ledger.intake import Arrival
 from backtrail_course.ledger.people import Person
+from backtrail_course.ledger.shelf import Arrival
 
 
 class Delivery(NamedTuple):
@@ -35,6 +35,7 @@ class Column:
     held: dict[str, Held] = field(default_factory=dict)  # by a person's number
     decimals: int = 2  # to which the LMS rounds the marks that it shows
     takes_extra_credit: bool = True
+    takes_page_alone: bool = True  # for somebody who has no mark there yet
     is_sure: bool = True  # or else it is only the likeliest
     deducts_lateness: bool = False  # the LMS takes off a late penalty of its own
 
@@ -49,7 +50,7 @@ class NewMark(NamedTuple):
     handed_in: datetime | None  # the time of the work that it is for
     is_unconfirmed: bool  # another mark was sent before, and the LMS does not show it
     page: bytes = b""  # the feedback page, for a back end that sends it with the mark
-    is_page_only: bool = False  # the mark there is somebody else's, and stays as it is
+    is_page_only: bool = False  # the mark there, or the lack of one, stays as it is
     page_name: str = "feedback.html"
 
 

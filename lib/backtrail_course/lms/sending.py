@@ -56,6 +56,7 @@ class Sending:
             elif result is None or result.score is None:
                 why = result.why_blank if result else f"{who}: missing, no work is known as theirs"
                 self.blank.append(why + stays)
+                self._offer_page_alone(person.number, who, held)
             else:
                 mark = scaled(result.score, plan.points, maximum)
                 if mark > maximum and not self.column.takes_extra_credit:
@@ -85,7 +86,8 @@ class Sending:
             held, sent = self.column.held.get(mark.number, Held()), self._sent(mark.number)
             # Those sent before the one now held are gone: if one returns, somebody typed it.
             shown = [n for n, each in enumerate(sent) if self.column.shows(held, each)]
-            sent = sent[shown[0] :] if shown else [*sent, *filter(None, [held.value])]
+            replaced = [] if held.value is None else [held.value]
+            sent = sent[shown[0] :] if shown else [*sent, *replaced]
             key = sent_key(self.lms, self.column, mark.number)
             self.assignment.sent[key] = sent if sent[-1:] == [mark.value] else [*sent, mark.value]
             entry.other_mark = ""
@@ -125,6 +127,15 @@ class Sending:
         now = Enrolment(lms.name, hand_in=entry.hand_in, changed=person.changed)
         now.is_reopened = person.is_reopened
         return now.why_superseded(zone)
+
+    def _offer_page_alone(self, number: str, who: str, held: Held) -> None:
+        """Offer the automatic feedback of work that has no mark yet."""
+        entry, page = self._entry(number), self.pages.get(self.ids.get(number, ""))
+        is_wanted = entry.page_sent if held.text else self.column.takes_page_alone
+        if page and held.takes_page and is_wanted and entry.page_sent != digest(page):
+            time = entry.hand_in.time if entry.hand_in else None
+            self.marks.append(NewMark(number, held.value or 0, time, False, page, True))
+            self.changes.append(f"{who}: only the page, with the automatic feedback and no mark")
 
     def _offer(self, number: str, who: str, mark: float, held: Held, force: bool) -> None:
         entry, sent = self._entry(number), self._sent(number)

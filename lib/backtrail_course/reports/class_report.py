@@ -42,7 +42,7 @@ def class_report(
     """Return the page. `leads` are the values for its section on copying."""
     points, marks = plan.points, [result.mark for result in results.values()]
     marked = [mark for mark in marks if mark.status is Status.MARKED]
-    checked = [mark for mark in marks if mark.status in (Status.MARKED, Status.AWAITING)]
+    checked = [mark for mark in marks if mark.is_graded]
     exercises = [each for each in plan.exercises if each.worth or each.functions]
     totals = [mark.total for mark in marked]
     bands = Counter(max(0, min(BANDS - 1, int(BANDS * n / (points or 1)))) for n in totals)

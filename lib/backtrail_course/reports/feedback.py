@@ -21,6 +21,8 @@ from backtrail_course.lms.files.back_end import Files
 from backtrail_course.lms.files.sheets import number
 from backtrail_course.reports.rendering import findings, outcome, render, work_of
 
+WAITING = "waits for a marker"
+
 
 @dataclass
 class Card:
@@ -37,17 +39,17 @@ class Card:
     @property
     def mistake(self) -> str:
         named = (each.mistake for each in self.findings if each.mistake)
-        return "" if self.outcome == "passed" else next(named, "")
+        return "" if self.outcome in ("passed", WAITING) else next(named, "")
 
 
 def write_pages(term: Term, plan: Plan, results: Mapping[str, Result]) -> dict[str, Path]:
-    """Return each marked student's page, which lies where nbgrader keeps feedback."""
+    """Return each graded student's page, which lies where nbgrader keeps feedback."""
     course, chapter, pages = term.course, plan.assignment, {}
     teams = term.ledger.of(chapter).team_by_student()
     for student, result in results.items():
         folder = course.folder("feedback", chapter, student)
         paths = [folder / f"{master.name}.html" for master in plan.masters]
-        page = None if result.score is None else _page(term, plan, result, teams.get(student, ""))
+        page = _page(term, plan, result, teams.get(student, "")) if result.mark.is_graded else None
         if page != (paths[0].read_bytes() if paths[0].is_file() else None):
             course.feedback_zip(chapter).unlink(missing_ok=True)
         if page is None:
@@ -120,6 +122,7 @@ def _page(term: Term, plan: Plan, result: Result, team: str, is_joint: bool = Fa
         team=team,
         is_joint=is_joint,
         sections=[s for s in sections if s.outcome or s.extra or s.code or s.prose or s.comment],
+        waiting=[each.exercise for each in sections if each.outcome == WAITING],
         notes=mark.record.notes if mark.record else [],
         added=[Excerpt(1, code) for own in work.values() for code in own.other_code if mark.record],
     )
@@ -136,6 +139,8 @@ def _section(mark: Mark, exercise: Question, work: OwnWork | None) -> Card:
         findings(mark, exercise),
         mark.comments.get(exercise.answer, ""),
     )
+    if mark.waits_for(exercise):  # whatever a marker has entered so far is no result
+        section = Card(exercise, WAITING, 0, 0, False, section.findings, "")
     if work:
         _, name = exercise.answer
         section.code = [each for each in work.code.get(name, []) if each.text.strip()]

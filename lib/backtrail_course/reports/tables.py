@@ -18,9 +18,11 @@ def chapter_table(plan: Plan, results: Mapping[str, Result]) -> list[list[str]]:
     rows = [[*header, "remarks", "due", "comments"]]
     for result in results.values():
         mark, late, student = result.mark, result.lateness, result.mark.student
-        values = [*map(mark.total_for, questions), mark.extra_credit, mark.total, result.penalty]
+        settled = [each for each in questions if mark.is_graded and not mark.waits_for(each)]
+        figures = [figure(mark.total_for(each)) if each in settled else "" for each in questions]
+        values = [mark.extra_credit, mark.total, result.penalty]
         values += [math.ceil(late.days * 100) / 100, late.spent]
-        figures = [figure(None if result.score is None else n) for n in [*values, result.earned]]
+        figures += [figure(None if result.score is None else n) for n in [*values, result.earned]]
         comments = (
             f"{n}: {mark.comments[key]}" for key, n in names.items() if key in mark.comments
         )

@@ -70,6 +70,21 @@ def test_a_week_with_dates_a_colleague_and_a_resubmission(term, canvas):
     assert [len(canvas.pages(each)) for each in (ontime, late, contested)] == [1, 1, 1]
 
 
+def test_the_page_goes_ahead_of_a_mark_that_waits(term, canvas):
+    student = canvas.hand_in(canvas.enrol("waits"), RIGHT)
+    term.run("sync", FIRST, "--assignment", ASSIGNMENT)
+    with term.scratch.course.gradebook() as gradebook:
+        gradebook.find_grade("perms-check", FIRST, FIRST, "waits").needs_manual_grade = True
+        gradebook.db.commit()
+    assert "only the page, with the automatic feedback" in sync(term, canvas)
+    assert list(canvas.scores().values()) == [None] and b"No mark yet" in canvas.pages(student)[0]
+    assert is_idle(term, canvas)
+    term.mark_by_hand("waits", "perms", 1)
+    sync(term, canvas)
+    [page] = canvas.pages(student)
+    assert list(canvas.scores().values()) == [87.5] and b"87.5 / 100" in page
+
+
 def test_canvas_alone_takes_off_for_lateness_and_a_missing_mark_gives_way(term, canvas):
     canvas.percent_a_day = 25
     canvas.give_missing_mark(student := canvas.enrol("late"))

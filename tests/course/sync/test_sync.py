@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 from backtrail_course.authoring.built_in import lesson
 from backtrail_course.cli import app
 from backtrail_course.errors import UserError
-from backtrail_course.ledger.intake import Arrival
 from backtrail_course.ledger.people import Person
+from backtrail_course.ledger.shelf import Arrival
 from backtrail_course.lms.interface import Column, Delivery, Held, Lms
 from backtrail_course.lms.web import connection
 from backtrail_course.lms.web.site import Listing

@@ -45,6 +45,13 @@ def test_canvas_gets_only_our_column_and_our_rows(canvas):
     assert "By hand (by-hand): not graded" in said and "20,00 there stays" in said
 
 
+@pytest.mark.parametrize("held", ["0,00", "3,00"])
+def test_a_mark_that_was_forced_over_is_not_asked_about_again(canvas, held):
+    canvas.write("held.csv", GRADEBOOK.replace("7,50;;", f"7,50;{held};"))
+    fill(canvas, "held.csv", "--force")
+    assert f"50.00 replaces {held}" in fill(canvas, "held.csv")
+
+
 def test_a_column_in_doubt_is_asked_for(canvas):
     canvas.write("two.csv", GRADEBOOK.replace("Essay", "Enumeration quiz"))
     with pytest.raises(UserError, match="--column"):

@@ -141,11 +141,11 @@ def test_generate_feedback_gives_our_page_and_only_for_final_marks(term):
     api = NbGraderAPI(course.coursedir, parent=course.coursedir.parent)
 
     said = api.generate_feedback(FIRST, "held")
-    assert not said["success"] and "awaiting manual marking" in said["log"]
-    assert [page_of(term, each).exists() for each in ("a", "held", "stale")] == [0, 0, 1]
+    assert said["success"] and "No mark on the page of held: awaiting manual" in said["log"]
+    assert [page_of(term, each).exists() for each in ("a", "held", "stale")] == [0, 1, 1]
     said = api.generate_feedback(FIRST)
     assert said["success"] and "stale: out of date" in said["log"]
-    assert term.files("feedback") == {f"a/{FIRST}/{FIRST}.html": ours}
+    assert page_of(term, "a").read_bytes() == ours and not page_of(term, "stale").exists()
 
 
 @pytest.mark.parametrize("door", ["feedback", "export", "collect"])

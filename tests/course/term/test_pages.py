@@ -94,7 +94,14 @@ def test_an_instructors_own_assignment_of_two_notebooks(term):
         work = notebook(f"f = lambda n: {result}", "My *essay*" if name == "a" else "")
         term.scratch.hand_in_file("s", f"{name}.ipynb", work, "own")
     term.scratch.grade("own")
-    assert term.table("own")["s"]["status"] == "awaiting manual marking"
+    row = term.table("own")["s"]
+    assert [row[key] for key in ("status", "mark", "before penalty", "a: f", "a: essay")] == [
+        *("awaiting manual marking", "", "", "3", "")
+    ]
+    assert "no mark yet, since an answer waits for its marker: 1" in term.run("feedback", "own")
+    page = " ".join(term.files("feedback")["s/own/a.html"].decode().split())
+    assert "still to mark a: essay, worth 2 points. The rest has earned 3 of 8." in page
+    assert "No mark yet" in page and "AssertionError" in page and "/ 10" not in page
     with term.scratch.course.gradebook() as gradebook:
         grade = gradebook.find_grade("essay", "a", "own", "s")
         grade.manual_score, grade.needs_manual_grade = 1, False

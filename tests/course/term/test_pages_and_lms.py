@@ -132,6 +132,25 @@ def test_a_late_joiner_is_not_missing_from_earlier_weeks(term):
     assert "joins" not in behind.split("Everybody")[0]
 
 
+@pytest.mark.parametrize(
+    ("due", "listed", "status"),
+    [
+        ("2020-09-14", "first\nabsent\njoins", "not enrolled"),
+        ("2999-09-14", "first\nabsent\njoins", "missing"),  # they joined in time
+        ("2020-09-14", "first\njoins\nother", "missing"),  # the first roster was not whole
+    ],
+)
+def test_nor_from_a_week_that_is_collected_again(term, due, listed, status):
+    term.write("lateness.toml", f'time_zone = "UTC"\n[due]\n{FIRST} = {due} 23:59:00')
+    term.collect({"first/a.py": ""}, term.write("list.csv", "login\nfirst\nabsent"))
+    later = term.write("list.csv", f"login\n{listed}")
+    said = term.collect({"first/a.py": "", "other/a.py": ""}, later)
+    assert ("joins: joined after the deadline" in said) == (status == "not enrolled")
+    rows = term.table()
+    assert rows["absent"]["status"] == "missing"
+    assert (rows["joins"]["status"] if "joins" in rows else "not enrolled") == status
+
+
 def test_reading_writes_nothing(moodle):
     moodle.write("lateness.toml", f'time_zone = "UTC"\n[due]\n{FIRST} = 2026-10-05')
     coursedir, outside = moodle.scratch.course.coursedir, moodle.root.parent / "out.csv"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 
-from backtrail_course.ledger.intake import Arrival
+from backtrail_course.ledger.shelf import Arrival
 from backtrail_course.ledger.spelling import words
 from backtrail_course.lms.archives import Entry, unpack
 from backtrail_course.lms.files.layouts import CANVAS, Filed, filed_by_lms, own_names

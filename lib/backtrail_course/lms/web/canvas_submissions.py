@@ -9,8 +9,8 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from urllib.parse import unquote_plus
 
-from backtrail_course.ledger.intake import Arrival
 from backtrail_course.ledger.people import Person
+from backtrail_course.ledger.shelf import Arrival
 from backtrail_course.lms.archives import Entry, unpack
 from backtrail_course.lms.interface import Held
 from backtrail_course.lms.web.canvas_api import CanvasApi, Json

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from backtrail_course.ledger.intake import Arrival
+from backtrail_course.ledger.shelf import Arrival
 from backtrail_course.lms.web.session import AT_ONCE
 
 _AHEAD = 4 * AT_ONCE  # hand-ins in memory

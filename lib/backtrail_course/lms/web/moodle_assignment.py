@@ -10,8 +10,8 @@ from functools import partial
 
 from backtrail_course.errors import UserError
 from backtrail_course.grading.digests import digest
-from backtrail_course.ledger.intake import Arrival
 from backtrail_course.ledger.people import Person
+from backtrail_course.ledger.shelf import Arrival
 from backtrail_course.lms.archives import Entry, unpack
 from backtrail_course.lms.interface import Column, Delivery, Lms, NewMark
 from backtrail_course.lms.web.moodle_grades import Grades, Seat

@@ -65,6 +65,7 @@ class Grades:
         self.notes += [each for each in self._advice(report) if each not in self.notes]
         column = Column("Grade", self.settings["grade"], held=dict(self._last))
         column.takes_extra_credit = False
+        column.takes_page_alone = not self._may_reopen
         column.deducts_lateness = bool(self.settings.get("gradepenalty"))  # since Moodle 5.0
         return column
 
@@ -125,12 +126,11 @@ class Grades:
         arguments["jsonformdata"] = json.dumps(urlencode(form))
         after = self._standing(mark.number, ("mod_assign_submit_grading_form", arguments))
         if after.held.value != (before.held.value if has_mark else mark.value):
-            raise _LeftOut(
-                f"Moodle shows {after.held.text or 'no mark'} after {mark.value:.2f} was sent"
-            )
+            sent = "the page" if mark.is_page_only else f"{mark.value:.2f}"
+            raise _LeftOut(f"Moodle shows {after.held.text or 'no mark'} after {sent} was sent")
         if not has_page and (missing := {path, *before.files} - after.files.keys()):
             raise _LeftOut(f"Moodle has the mark, but did not keep the file {min(missing)[1:]}")
-        if mark.is_page_only:
+        if mark.is_page_only and before.held.text:
             self.notes.append(f"{seat.title}: the mark stays, but Moodle now names you as grader")
         return mark
 
@@ -233,8 +233,16 @@ class Grades:
         wanted = {"subtype": "assignfeedback", "plugin": "file", "name": "enabled", "value": "1"}
         return any(wanted.items() <= each.items() for each in self.settings["configs"])
 
+    @property
+    def _may_reopen(self) -> bool:
+        """Whether saving the grading form may itself start a new attempt."""
+        method = self.settings["attemptreopenmethod"]
+        has_pass_mark = bool(str(self.module.get("gradepass") or "").strip("0.,"))
+        reopens = method == "automatic" or (method == "untilpass" and has_pass_mark)
+        return reopens and self.settings["maxattempts"] != 1
+
     def _why_unsupported(self) -> str:
-        settings, method = self.settings, self.settings["attemptreopenmethod"]
+        settings = self.settings
         if settings["grade"] <= 0:
             kind = "is marked on a scale" if settings["grade"] else "has no grade"
             return f"{kind}: set its grade type to Point"
@@ -242,9 +250,7 @@ class Grades:
             return "has a rubric or marking guide: set its grading method to Simple direct grading"
         if settings.get("markercount", 1) > 1:
             return "has several markers for each student: set their number to 1"
-        has_pass_mark = str(self.module.get("gradepass") or "").strip("0.,")
-        reopens = method == "automatic" or (method == "untilpass" and has_pass_mark)
-        if settings["teamsubmission"] and reopens and settings["maxattempts"] != 1:
+        if settings["teamsubmission"] and self._may_reopen:
             return (
                 "reopens a team's attempt at its first member's mark, which shuts out the others': "
                 "set Grant attempts to Manually"
