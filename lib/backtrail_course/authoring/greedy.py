@@ -6,6 +6,7 @@ that ends at once, as one does that is refused on entry, is a mere look and does
 
 import ast
 from collections.abc import Container, Iterator, Sequence
+from typing import Any
 
 _ONE_WAY = """
 class _OneWay:
@@ -119,7 +120,7 @@ class _FirstChoiceOnly(ast.NodeTransformer):
     def __init__(self, names: set[str]) -> None:
         self.names = names
 
-    def visit(self, node: ast.AST) -> ast.AST:
+    def visit(self, node: ast.AST) -> Any:
         if not self._recurses(node):
             return node
         if isinstance(node, ast.For) and self._recurses(*node.body):

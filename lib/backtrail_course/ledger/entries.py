@@ -53,7 +53,6 @@ class Enrolment:
     lms: str = ""
     number: str = ""  # the student's there
     on_roster: bool = False
-    joined_after: float = 0  # when the last roster that lacked them was taken, in seconds
     team: str = ""
     hand_in: HandIn | None = None  # the one in submitted/
     seen: list[str] = field(default_factory=list)  # digests of the others, in earlier/
@@ -68,6 +67,7 @@ class Enrolment:
     changed: datetime | None = None
     is_reopened: bool = False
     other_mark: str = ""  # a mark there that Backtrail did not send
+    joined_after: float = 0  # when the last roster that lacked them was taken, in seconds
 
     def why_superseded(self, zone: tzinfo | None) -> str:
         """Return why the attempt now in the LMS is not the work that was collected, or ""."""
