@@ -19,7 +19,7 @@ from backtrail.running.cells import Cell, defines
 from backtrail.running.open_notebook import follow_cells
 from backtrail.running.run_all import keep_going_after_errors
 
-_PACK_FORMAT = 1
+_PACK_FORMAT = 2  # the first has no recordings
 _DATA = files("backtrail") / "data"
 _current: Chapter | None = None
 
@@ -63,7 +63,9 @@ def packed(assignment: Chapter) -> str:
         [task.terms, {part: task.visible_cases(part) for part in task.points}]
         for task in assignment.tasks.values()
     ]
-    data = [_PACK_FORMAT, assignment.provided, assignment.demonstrations, tasks]
+    data = [1, assignment.provided, assignment.demonstrations, tasks]
+    if assignment.recordings:
+        data = [_PACK_FORMAT, *data[1:], assignment.recordings]
     return base64.b64encode(zlib.compress(dumps(data).encode(), 9)).decode()
 
 
@@ -77,9 +79,10 @@ def _unpacked(chapter_id: str, checks: str) -> Chapter:
         ) from None
     if version > _PACK_FORMAT:
         raise Unknown("This notebook needs a newer Backtrail kit: ask your instructor for it.")
-    provided, demonstrations, rows = data
+    provided, demonstrations, rows, *recordings = data
     tasks = [_unpacked_task(Terms(*terms), cases) for terms, cases in rows]
-    return Chapter(chapter_id, {task.name: task for task in tasks}, provided, demonstrations)
+    named = {task.name: task for task in tasks}
+    return Chapter(chapter_id, named, provided, demonstrations, *recordings)
 
 
 def _unpacked_task(terms: Terms, rows: dict[str, list[Any]]) -> Task:
@@ -125,6 +128,8 @@ def make_current(begun: Chapter) -> None:
 
 def frozen(name: str) -> Any:
     """A recording or a plot's data, by the name that its lesson gave it."""
+    if _current and name in _current.recordings:
+        return _current.recordings[name]
     for chapter_id in sorted(chapter_ids(), key=lambda each: not _current or each != _current.id):
         if (_DATA / chapter_id / f"{name}.jsonl").is_file():
             return _rows(chapter_id, name)[0]

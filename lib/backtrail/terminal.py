@@ -5,6 +5,7 @@ import io
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import chdir
 from pathlib import Path
 
 from backtrail import catalog
@@ -76,7 +77,8 @@ def check_file(path: Path, names: Sequence[str], chapter_id: str | None = None) 
     for chapter in fitting:
         nearly = misnamed(code, chapter)
         tried = [name for name in chapter.tasks if defines(text, name) or name in nearly]
-        results.append(check_cells(cells, chapter, names or tried))
+        with chdir(path.parent):  # as in Jupyter and in grading, data files lie beside it
+            results.append(check_cells(cells, chapter, names or tried))
     chapter, (accidents, reports) = max(
         zip(fitting, results, strict=True), key=lambda each: _cases_passed(each[1][1])
     )
@@ -108,7 +110,7 @@ def main() -> int:
         help="a chapter or an assignment's notebook, if in doubt",
     )
     options = parser.parse_args()
-    sys.path.insert(0, str(options.file.parent))  # as `python FILE` would
+    sys.path.insert(0, str(options.file.absolute().parent))  # as `python FILE` would
     try:
         return check_file(options.file, options.names, options.chapter)
     except (Unreadable, Unknown, OSError) as error:

@@ -73,7 +73,7 @@ class Exercise:
     examples: Sequence[Args] = ()  # worked in the lesson, and always among the cases
     hints: Sequence[str] = ()
     given: Sequence[str] = ()  # helpers and constants that only the solution uses, and may be had
-    board: str = ""
+    board: str | Function = ""  # a name, or board(partial, *args), which returns rows of cells
 
     # How it is marked.
     points: float = 4  # 0 makes the exercise optional

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from backtrail.core.carried_files import FILE_NAMES
 from backtrail.core.given_classes import Census, GivenClass, LiveArgs
 from backtrail.core.instances import (
     ATOMS,
@@ -112,6 +113,6 @@ def _compiled(text: str) -> Any:
 
 @lru_cache(maxsize=100)
 def _names(prelude: str) -> dict[str, Any]:
-    names: dict[str, Any] = {"__name__": __name__}
+    names: dict[str, Any] = {"__name__": __name__, **FILE_NAMES}
     exec(compile(prelude, "<contract>", "exec"), names)
     return names

@@ -1,7 +1,7 @@
 """What the kit knows of an exercise, and of the chapter that sets it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from backtrail.core.contracts import Case, Contract
@@ -67,3 +67,4 @@ class Chapter:
     tasks: dict[str, Task]
     provided: list[str]  # the definitions that the blank notebook makes, starters included
     demonstrations: list[str]  # its other statements
+    recordings: dict[str, Any] = field(default_factory=dict)  # an assignment's own, for `demo`

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from backtrail.core import contracts
+from backtrail.core.carried_files import FILE_NAMES
 from backtrail.core.contracts import Broken, Contract
 from backtrail.core.given_classes import Census, GivenClass, given_classes
 from backtrail.core.live_objects import for_author
@@ -40,6 +41,7 @@ def contract_from(terms: str | dict[str, Any]) -> Contract:
         named: Contract = pkgutil.resolve_name(f"{__package__}.{terms}")
         return named
     variables = {"__name__": __name__, **{name: getattr(contracts, name) for name in VOCABULARY}}
+    variables |= FILE_NAMES
     exec(compile(terms["code"], "<contract>", "exec"), variables)
     options = variables["OPTIONS"]
     return options["contract"] if isinstance(options["contract"], Contract) else _by_word(**options)

@@ -66,11 +66,11 @@ def without_repeats(hidden: list[Case], visible: list[Case]) -> list[Case]:
 
 
 def _examples(exercise: Exercise) -> list[Case]:
-    return list(_checked(exercise, "examples", exercise.examples))
+    return list(checked_inputs(exercise, "examples", exercise.examples))
 
 
 def _held_back(exercise: Exercise) -> list[Case]:
-    return list(_checked(exercise, "held_back", exercise.held_back))
+    return list(checked_inputs(exercise, "held_back", exercise.held_back))
 
 
 def _inputs(exercise: Exercise, part: str, seed: str) -> list[Case]:
@@ -79,7 +79,7 @@ def _inputs(exercise: Exercise, part: str, seed: str) -> list[Case]:
 
     def listed() -> list[Case]:
         items = generate(random.Random(f"{seed} {exercise.name} {part}")) or []
-        return list(islice(_checked(exercise, field, items), MOST_INPUTS + 1))
+        return list(islice(checked_inputs(exercise, field, items), MOST_INPUTS + 1))
 
     cases = run_authors(listed, field, exercise.path, line)
     if not 0 < len(cases) <= MOST_INPUTS:
@@ -94,7 +94,7 @@ def _line_of_function(exercise: Exercise, field: str) -> int:
     return int(code.co_firstlineno) if code and is_here else line_of(exercise.path, field)
 
 
-def _checked(exercise: Exercise, field: str, items: Iterable[Any]) -> Iterator[Case]:
+def checked_inputs(exercise: Exercise, field: str, items: Iterable[Any]) -> Iterator[Case]:
     """Copies of the inputs. A lone argument needs no tuple round it."""
     signature = inspect.signature(exercise.solver)
     for item in items:

@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from backtrail_course.authoring.answer_cell import answer_cell
+from backtrail_course.authoring.answer_cell import AnswerCell, answer_cell
+from backtrail_course.authoring.data_files import carrying_data
 from backtrail_course.authoring.definitions import (
     Definition,
     definitions_in,
@@ -44,11 +45,7 @@ def contract_code(path: Path, name: str, given: Iterable[str], is_word: bool) ->
     fields = [each for each in declaration(path).keywords if each.arg in FIELDS]
     cell = answer_cell(path, name, given)
     for field in fields:
-        used = gather(path, names_used(ast.unparse(field.value)))
-        if secret := _solving_part(used, name, [*cell.kept_back, cell.shown[-1]]):
-            cause = f"{field.arg} uses {secret}, and students can read it: judge an answer without "
-            unless = "" if secret == name else f', or let them have it: given=["{secret}"]'
-            raise error_at(path, field.lineno, f"{cause}the code that finds one{unless}")
+        _used_by(field, path, name, cell)
     settings = list(map(ast.unparse, fields))
     used = gather(path, names_used(f"dict({', '.join(settings)})"))
     if cell.classes and is_word:
@@ -57,7 +54,28 @@ def contract_code(path: Path, name: str, given: Iterable[str], is_word: bool) ->
         names = [*cell.classes, *(name for each in used for name in each.binds)]
         used = [each for each in gather(path, names) if each in allowed]
     options = f"OPTIONS = dict({', '.join(settings)})"
-    return "\n".join([*(ast.unparse(each.node) for each in used), options])
+    return _as_code(used, options, path)
+
+
+def board_code(path: Path, name: str, given: Iterable[str]) -> str:
+    """Return code that sets BOARD, for `backtrail.puzzles.boards.make`."""
+    [field] = [each for each in declaration(path).keywords if each.arg == "board"]
+    used = _used_by(field, path, name, answer_cell(path, name, given))
+    return _as_code(used, f"BOARD = {ast.unparse(field.value)}", path)
+
+
+def _used_by(field: ast.keyword, path: Path, name: str, cell: AnswerCell) -> list[Definition]:
+    """Return what a field uses, or raise an error if that would give the solution away."""
+    used = gather(path, names_used(ast.unparse(field.value)))
+    if secret := _solving_part(used, name, [*cell.kept_back, cell.shown[-1]]):
+        cause = f"{field.arg} uses {secret}, and students can read it: judge an answer without "
+        unless = "" if secret == name else f', or let them have it: given=["{secret}"]'
+        raise error_at(path, field.lineno, f"{cause}the code that finds one{unless}")
+    return used
+
+
+def _as_code(used: list[Definition], last: str, path: Path) -> str:
+    return carrying_data("\n".join([*(ast.unparse(each.node) for each in used), last]), path.parent)
 
 
 def with_options(code: str, **options: object) -> str:

@@ -15,6 +15,7 @@ from typing import Any
 from backtrail.core.given_classes import Census, GivenClass
 from backtrail.core.instances import Expression, Instance
 from backtrail.core.values import plain, show
+from backtrail_course.authoring.data_files import carrying_data
 from backtrail_course.authoring.definitions import Definition, names_used
 
 SMALL_SEEDS = 1000
@@ -50,7 +51,8 @@ class InputCensus(Census):
         while fresh := {e for e in self.public if e not in chosen and e.binds & wanted}:
             chosen |= fresh
             wanted = wanted.union(*(each.uses for each in fresh))
-        return [ast.unparse(each.node) for each in self.public if each in chosen]
+        used = [each for each in self.public if each in chosen]
+        return [carrying_data(ast.unparse(each.node), each.path.parent) for each in used]
 
     def _is_public(self, name: str) -> bool:
         return any(name in each.binds for each in self.public)

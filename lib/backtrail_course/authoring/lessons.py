@@ -20,7 +20,7 @@ from backtrail_course.authoring.locations import (
 from backtrail_course.errors import UserError
 from backtrail_course.exercise import Exercise
 
-DIRECTIVES = ("setup", "exercise", "provide", "reflection")
+DIRECTIVES = ("setup", "exercise", "provide", "reflection", "demo")
 DIRECTIVE = re.compile(r"^ {0,3}\{(\w+)\}`([^`\n]*)`[ \t]*$", re.M)
 _MISPLACED = re.compile(rf"(?<!`)\{{({'|'.join(DIRECTIVES)})\}}.*|```\{{exercise\}}")
 

@@ -41,6 +41,7 @@ def run_authors(work: Callable[[], T], what: str, path: Path, line: int) -> T:
     except (Exception, SystemExit) as error:
         stack = tuple(traceback.walk_tb(error.__traceback__))
         cause = f"raises {type(error).__name__}: {error}".removesuffix(": ")
+        cause += f". Keep data files in {OWN}/" if isinstance(error, FileNotFoundError) else ""
     places = [(Path(frame.f_code.co_filename), number) for frame, number in stack]
     path, line = [(path, line), *(each for each in places if each[0].parent == path.parent)][-1]
     raise error_at(path, line, f"{what} {cause}")
@@ -98,7 +99,10 @@ def _faults(
                 "requirements",
                 f'{text!r} is not "recursion", "no MODULE" or "uses FUNCTION"',
             )
-    if exercise.board and exercise.board not in BOARDS:
+    if callable(exercise.board):
+        if not _takes(exercise.board, exercise.solver):
+            yield "board", "board should take a partial answer, and then the solver's arguments"
+    elif exercise.board and exercise.board not in BOARDS:
         yield "board", f"there is no board {exercise.board}{suggestion(exercise.board, BOARDS)}"
     for field, least in {"points": 0, "pruning_points": 0, "seconds": 0.1, "tolerance": 0}.items():
         if type(value := getattr(exercise, field)) not in (int, float) or not least <= value < 1e6:

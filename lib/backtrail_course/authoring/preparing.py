@@ -7,6 +7,7 @@ import random
 import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from backtrail.core.contracts import Case
@@ -24,10 +25,12 @@ from backtrail_course.authoring.cases import (
     without_repeats,
 )
 from backtrail_course.authoring.contract_code import line_of, with_options
+from backtrail_course.authoring.data_files import data_files
 from backtrail_course.authoring.fresh_python import in_fresh_python
 from backtrail_course.authoring.goals import goal_of
 from backtrail_course.authoring.loading import load_exercise
 from backtrail_course.authoring.locations import OWN, ExerciseFile, error_at
+from backtrail_course.authoring.showing import require_drawable
 from backtrail_course.authoring.solver_checks import require_right
 from backtrail_course.authoring.tasks import task_of
 from backtrail_course.exercise import Exercise
@@ -73,7 +76,8 @@ def require_steady(files: Sequence[ExerciseFile], seed: str | None) -> None:
 def for_each_exercise(step: Callable[..., T], files: Sequence[ExerciseFile], *args: Any) -> list[T]:
     """`step(exercise, *args)` for each, in a fresh Python. Kept until a file changes."""
     folders = sorted({file.path.parent for file in files})
-    paths = (path for each in folders for path in sorted(each.glob("[!._]*")) if path.is_file())
+    paths = (path for each in folders for path in sorted(each.glob("[!._]*.py")))
+    paths = chain(paths, *(data_files(each).values() for each in folders))
     contents = hashlib.sha256(b"".join(bytes(path) + path.read_bytes() for path in paths))
     return _remembered(step, tuple(files), args, contents.digest()) if files else []
 
@@ -95,6 +99,8 @@ def on_each(step: Callable[..., T], files: Sequence[ExerciseFile], args: Any) ->
 
 def _description(exercise: Exercise) -> Description:
     examples = example_cases(exercise)
+    if callable(exercise.board):
+        require_drawable(exercise, visible_cases(exercise, "check"))
     parameters = list(inspect.signature(exercise.solver).parameters)
     lines = []
     for case, did in zip(examples, outcomes_of_solver(exercise, examples), strict=True):

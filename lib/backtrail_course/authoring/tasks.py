@@ -7,7 +7,7 @@ from typing import Any
 from backtrail.catalog import task_from
 from backtrail.core.tasks import Task, Terms
 from backtrail.puzzles.declared import WORDS
-from backtrail_course.authoring.contract_code import contract_code, with_options
+from backtrail_course.authoring.contract_code import board_code, contract_code, with_options
 from backtrail_course.authoring.locations import home_of_folder
 from backtrail_course.exercise import Exercise
 
@@ -29,5 +29,8 @@ def task_of(exercise: Exercise) -> Task:
             code = with_options(code, answer_at=parameters.index(exercise.in_place))
         contract = {"code": code}
     home = home_of_folder(exercise.path.parent)
-    settings = points, exercise.board, list(exercise.requirements), exercise.seconds
+    board = exercise.board
+    if not isinstance(board, str):
+        board = board_code(exercise.path, exercise.name, exercise.given)
+    settings = points, board, list(exercise.requirements), exercise.seconds
     return task_from(Terms(home, exercise.name, contract, *settings))

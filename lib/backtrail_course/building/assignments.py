@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import nbformat
 
@@ -16,7 +17,7 @@ from backtrail_course.authoring.remembering import Memory
 from backtrail_course.authoring.strength import Strength, Unmeasured, strength_of
 from backtrail_course.building.master import master, require_unedited
 from backtrail_course.building.release import notebook_path, notebook_text
-from backtrail_course.building.release_files import gone_from_source
+from backtrail_course.building.release_files import data_copies, gone_from_source
 from backtrail_course.course import Course
 from backtrail_course.errors import UserError
 
@@ -57,18 +58,25 @@ def master_on_trial(course: Course, lesson: Lesson, force: bool, say: Say) -> It
     require_steady([file for file in own if known[file] is None], course.seed)
     for file in own:
         say(known[file] or _on_tests_of(course, file))
-    earlier = source.read_bytes() if source.exists() else None
-    write_whole(source, notebook_text(notebook).encode())
+    files = data_copies(course, lesson.id, notebook.metadata.backtrail.get("data", {}))
+    files[source] = notebook_text(notebook).encode()
+    earlier = {path: path.read_bytes() if path.exists() else None for path in files}
+    _put(files)
     try:
         yield
     except BaseException:
-        if earlier is None:
-            source.unlink()
-            with suppress(OSError):  # it may hold data files
-                source.parent.rmdir()
-        else:
-            write_whole(source, earlier)
+        _put(earlier)
         raise
+
+
+def _put(files: dict[Path, bytes | None]) -> None:
+    for path, content in files.items():
+        if content is None:
+            path.unlink(missing_ok=True)
+            with suppress(OSError):  # it may hold other files
+                path.parent.rmdir()
+        else:
+            write_whole(path, content)
 
 
 def memory_of(course: Course, file: ExerciseFile) -> Memory:

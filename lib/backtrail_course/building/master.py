@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import jupytext
 import nbformat
@@ -19,13 +20,17 @@ from backtrail.running.beginning import Beginning
 from backtrail.running.statements import as_python, lesson_code, split, without_magics
 from backtrail_course.authoring.answer_cell import answer_cell, cleared
 from backtrail_course.authoring.contract_code import solver_in
+from backtrail_course.authoring.data_files import data_files, named_in
 from backtrail_course.authoring.definitions import as_source, gather, names_bound
+from backtrail_course.authoring.files_read import digest_of
 from backtrail_course.authoring.lessons import DIRECTIVE, DIRECTIVES, Directive, Lesson
 from backtrail_course.authoring.locations import ExerciseFile, error_at, suggestion
-from backtrail_course.authoring.preparing import describe, make_cases
+from backtrail_course.authoring.preparing import describe, for_each_exercise, make_cases
+from backtrail_course.authoring.showing import BadDemonstration, demonstration
 from backtrail_course.building.cell_roles import grade_id, graded, with_role
 from backtrail_course.building.exercise_cells import exercise_cells
 from backtrail_course.building.folds import FOLDED, BadQuestion, with_questions
+from backtrail_course.building.release_steps import release_stages
 from backtrail_course.errors import UserError
 
 MOST_PACKED_CHARACTERS = 500_000
@@ -43,7 +48,23 @@ def master(lesson: Lesson) -> NotebookNode:
     settings["hints"] = lesson.settings.exam and lesson.settings.hints  # or its release drops them
     chosen = {name: value for name, value in settings.items() if value}
     notebook.metadata["backtrail"] = {"chapter": lesson.id, "digest": _digest(notebook), **chosen}
+    if data_files(lesson.folder) and (data := _data_for_students(lesson, notebook)):
+        notebook.metadata.backtrail["data"] = {name: digest_of(data[name]) for name in data}
     return notebook
+
+
+def _data_for_students(lesson: Lesson, notebook: NotebookNode) -> dict[str, Path]:
+    """Return the files of exercises/ that the release names."""
+    _, released = release_stages(notebook, {})
+    found = named_in("\n".join(cell.source for cell in released.cells), lesson.folder)
+    beside = lesson.path.parents[1] / "source" / lesson.id
+    for cell in notebook.cells:
+        needed = named_in(cell.source, lesson.folder) if grade_id(cell) in lesson.placed else {}
+        for name in needed:
+            if name not in found and not (beside / name).exists():
+                cause = f"the solver reads {name}: name it in the docstring, for students to get"
+                raise error_at(lesson.placed[grade_id(cell)].path, 1, cause)
+    return found
 
 
 def require_unedited(path: Path) -> None:
@@ -86,6 +107,7 @@ class _Draft:
         self.terms: list[Terms] = []
         self.defined: set[str] = set()  # the names that students have by now
         self.background: set[str] = set()
+        self.recordings: dict[str, Any] = {}
 
     def finished(self) -> list[NotebookNode]:
         for cell in self._cells_of_text():
@@ -167,6 +189,9 @@ class _Draft:
                 raise error_at(self.lesson.path, line, "a reflection needs a short name of its own")
             cell = new_markdown_cell("(Any thoughtful answer.)")
             yield graded(cell, argument, self.points.pop(argument, 0), solution=True)
+        elif kind == "demo":
+            self.recordings[argument] = self._recorded(argument, line)
+            yield new_code_cell(f"backtrail.demo({argument!r})")
         elif kind == "provide":
             module, _, name = argument.partition(".")
             path = self.lesson.folder / f"{module}.py"
@@ -177,6 +202,16 @@ class _Draft:
             yield new_code_cell(as_source(parts))
         elif not any(cell is self.setup for cell in self.cells):
             yield self.setup
+
+    def _recorded(self, call: str, line: int) -> dict[str, Any]:
+        file = self.lesson.placed.get(call.partition("(")[0].strip())
+        if not file or not self.lesson.course_root:
+            cause = "write {demo}`NAME(ARGUMENTS)`, for an exercise that this lesson places"
+            raise error_at(self.lesson.path, line, cause)
+        try:
+            return for_each_exercise(demonstration, [file], call)[0]
+        except BadDemonstration as error:
+            raise error_at(self.lesson.path, line, str(error)) from None
 
     def _exercise(self, file: ExerciseFile, line: int) -> Iterator[NotebookNode]:
         shown = self.shown[file.name]
@@ -209,9 +244,10 @@ class _Draft:
             tasks[terms.name] = catalog.task_from(terms, visible.__getitem__)
         code = [cleared(cell.source) for cell in self.cells if cell.cell_type == "code"]
         code = [source for source in code if "### BEGIN HIDDEN TESTS" not in source]
-        packed = catalog.packed(Chapter(self.lesson.id, tasks, *lesson_code(code)))
+        packed = catalog.packed(Chapter(self.lesson.id, tasks, *lesson_code(code), self.recordings))
         if len(packed) > MOST_PACKED_CHARACTERS:
             raise self._error_at(
-                "{exercise}", "the visible cases take over 500 KB: use smaller inputs"
+                "{exercise}",
+                "the visible cases, demos and the data that checks read take over 500 KB",
             )
         return packed

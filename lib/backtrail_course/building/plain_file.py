@@ -26,6 +26,12 @@ from backtrail_course.errors import UserError
 HERE = Path(__file__).parent
 WIDTH = 98
 RULE = "# " + "=" * WIDTH
+_MOVING = """
+
+if __name__ == "__main__":  # the data files lie beside this one
+    import os
+
+    os.chdir(os.path.dirname(__file__) or ".")"""
 # An editor that saves in an old encoding would turn these into bytes that Python refuses.
 _ASCII = str.maketrans({"−": "-", "×": "x", "…": "...", "≤": "<=", "≥": ">=", "²": "^2"})
 
@@ -55,6 +61,7 @@ def plain_file(notebook: NotebookNode, notebook_name: str) -> str:
         notebook=notebook_name,
         notes="".join(f"\n\n{path.read_text(encoding='utf-8').strip()}" for path in notes),
         tasks="\n\n\n".join([*_helpers(notebook, chapter), *tasks]),
+        moving=_MOVING if notebook.metadata.get("backtrail", {}).get("data") else "",
         rule=RULE,
         # Indented, so that no line of it looks like a statement to a reader of damaged files.
         packed=textwrap.indent("\n".join(lines), "    "),

@@ -1,13 +1,18 @@
 """Which files an assignment gives to students. A release holds only what its source folder does."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
 from nbgrader.exchange.default import ExchangeReleaseAssignment
 
 from backtrail_course.atomic import write_whole
+from backtrail_course.authoring.data_files import data_files
+from backtrail_course.authoring.files_read import digest_of
+from backtrail_course.authoring.locations import OWN
 from backtrail_course.building.giveaways import giveaways, has_markers
 from backtrail_course.building.writing import remove
 from backtrail_course.course import PRIVATE, Course
@@ -19,8 +24,36 @@ _MACOS_FILES = ["._*", ".DS_Store"]
 def source_files(course: Course, assignment: str) -> dict[str, Path]:
     """Return the masters and the files beside them, by their names in a release."""
     found = _files_of(course, "source", assignment)
+    kept_once = data_files(course.root / OWN)  # grading follows these, built again or not
+    found |= {name: kept_once[name] for name in data_of(course, assignment) if name in kept_once}
     # As in nbgrader, a notebook that is hidden or in a subfolder is neither a master nor copied.
     return {name: found[name] for name in found if not re.fullmatch(r"(\.|.*/).*\.ipynb", name)}
+
+
+def data_of(course: Course, assignment: str) -> dict[str, str]:
+    """Return the digest of each file of exercises/ that the master was built with, by its name."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        master = course.folder("source", assignment) / f"{assignment}.ipynb"
+        return dict(json.loads(master.read_bytes())["metadata"]["backtrail"]["data"])
+    return {}
+
+
+def data_copies(
+    course: Course, assignment: str, names: Collection[str]
+) -> dict[Path, bytes | None]:
+    """Return what to write beside the master, for nbgrader and nbval. None is a copy to delete."""
+    folder, before = course.folder("source", assignment), data_of(course, assignment)
+    wanted = {name: (course.root / OWN / name).read_bytes() for name in names}
+    for name in sorted({*before, *wanted}):
+        is_ours = not (folder / name).exists() or digest_of(folder / name) == before.get(name)
+        if not is_ours and name in wanted and (folder / name).read_bytes() != wanted[name]:
+            raise UserError(
+                f"source/{assignment}/{name} differs from {OWN}/{name}: "
+                f"keep the one that you want in {OWN}/, and delete the other"
+            )
+        if not is_ours and name not in wanted:
+            del before[name]
+    return {folder / name: wanted.get(name) for name in {*before, *wanted}}
 
 
 def kept_back(course: Course, assignment: str) -> dict[str, str]:

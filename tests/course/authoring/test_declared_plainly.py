@@ -1,6 +1,7 @@
 """The exercises in declared/ use plain fields alone. Each is checked, and graded."""
 
 import shutil
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
@@ -18,11 +19,12 @@ from backtrail_course.authoring.lessons import own_lessons
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.building.master import master
 from backtrail_course.building.release import notebook_text
+from backtrail_course.building.release_files import source_files
+from backtrail_course.grading.plan import make_plan
 from backtrail_course.grading.releasing import write_release
 from backtrail_course.starting.samples import filled_in
 
 HERE = Path(__file__).parent
-NAMES = "depots fill_latin schedule tree_paths reverse_links round_trip search_trees pick_one"
 LEAF = "    if not t.branches:\n"
 
 OTHER_STYLES = {
@@ -41,6 +43,8 @@ OTHER_STYLES = {
     "round_trip": {"for town in towns if": "for town in towns[::-1] if"},
     "search_trees": {"in enumerate(keys)": "in list(enumerate(keys))[::-1]"},
     "pick_one": {"rng.choice(passing)": "passing[rng.randrange(len(passing)) - 1]"},
+    "boggle": {"used.remove": "used.discard"},
+    "ladder": {"sorted(WORDS)": "sorted(WORDS, reverse=True)"},
 }
 WRONG = {
     "depots": ({"in range(len(roads) + 1)": "in [len(roads)]"}, "is not the best"),
@@ -57,6 +61,8 @@ WRONG = {
     "round_trip": ({"min(extend": "max(extend"}, "is not the best"),
     "search_trees": ({"key, left, right)": "key, right, left)"}, "is not one of the answers"),
     "pick_one": ({" if test(n)]": "]"}, "is not a valid answer"),
+    "boggle": ({"used.remove((r, c))": "pass"}, "It should return"),
+    "ladder": ({"== 1": "<= 2"}, "is not a valid answer"),
 }
 
 
@@ -81,7 +87,7 @@ def assignment(course, folder, names, more=""):
 
 @pytest.fixture(scope="module")
 def built(new_course):
-    return assignment(new_course(), "declared", NAMES)
+    return assignment(new_course(), "declared", " ".join(WRONG), "{demo}`ladder('sea', 'ten')`")
 
 
 @pytest.fixture(scope="module")
@@ -94,6 +100,12 @@ def notebooks(built):
     return {student: filled_in(course.course, "own", each) for student, each in answers.items()}
 
 
+@pytest.fixture(autouse=True, scope="module")
+def beside_the_release(built):
+    with chdir(built[0].root / "release/own"):
+        yield
+
+
 def run_notebook(notebook):
     code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
     program = Program(catalog.chapter_of(*find_beginning(code)))
@@ -102,15 +114,18 @@ def run_notebook(notebook):
 
 
 @pytest.fixture(scope="module")
-def right_program(notebooks):
+def right_program(notebooks, beside_the_release):
     return run_notebook(notebooks["sample-other-styles"])
 
 
 def test_the_grader_gives_other_styles_full_marks_and_wrong_answers_none(built, notebooks):
     course, right = built
-    for student, notebook in notebooks.items():
-        course.hand_in(student, notebook, "own")
-    course.grade("own")
+    course.hand_in("sample-other-styles", notebooks["sample-other-styles"], "own")
+    wrong = {name: edited(right[name], WRONG[name][0]) for name in ("tree_paths", "round_trip")}
+    course.hand_in("sample-wrong", filled_in(course.course, "own", wrong), "own")
+    course.hand_in_file("sample-other-styles", "words.txt", "changed", "own")
+    with chdir(course.root):
+        course.grade("own")
     for student, points in [("sample-other-styles", 4), ("sample-wrong", 0)]:
         scores = course.scores(student, "own")
         assert {name: scores[f"{name}-check"] for name in right} == dict.fromkeys(right, points)
@@ -146,6 +161,25 @@ def test_functions_and_chance_are_spelt_as_their_source(right_program):
     for text in ["lambda n, k=3: n % k == 0, Random(3))", "lambda n: n < 1", "lambda n: n > 4"]:
         assert text in spelt
     assert "is_odd" in spelt and "operator.neg" in spelt and "({2: 1}).get" in spelt
+
+
+def test_students_get_the_data_that_is_named_and_a_change_to_it_regrades(built):
+    course = built[0]
+    assert {path.name for path in Path().iterdir()} == {"own.ipynb", "words.txt"}
+    before = make_plan(course.course, "own").files
+    words = course.root / "exercises/words.txt"
+    words.write_bytes(before["words.txt"] + b"tease\n")
+    after = source_files(course.course, "own")["words.txt"].read_bytes()
+    words.write_bytes(before["words.txt"])
+    assert after.endswith(b"tease\n")
+
+
+def test_a_demonstration_is_on_the_authors_board_and_has_no_code(right_program):
+    [(call, recording)] = right_program.chapter.recordings.items()
+    assert call == recording["title"] == "ladder('sea', 'ten')"
+    assert recording["scene"]["label"] == "A 4 by 3 board"
+    assert any(step.get("marks") for step in recording["steps"])
+    assert "sorted(" not in str(recording) and not recording["code"]
 
 
 def test_contracts_that_are_subclasses_still_work(scratch):

@@ -31,6 +31,7 @@ Each is made from the arguments of its exercises. Positions count from 0, as in 
 import pkgutil
 from collections.abc import Sequence
 
+from backtrail.puzzles.boards.authors_board import AuthorsBoard
 from backtrail.puzzles.boards.base import MISFITS, Conflict, DrawnBoard
 from backtrail.puzzles.boards.partial_answers import Marks
 
@@ -69,6 +70,8 @@ def make(name: str, args: Sequence[object]) -> DrawnBoard | None:
     The board keeps no reference to the arguments, so the call may go on to change them.
     """
     try:
+        if "BOARD = " in name:  # not a name, but an author's code
+            return AuthorsBoard(name, *args)
         board: DrawnBoard = pkgutil.resolve_name(f"backtrail.puzzles.{BOARDS[name]}")(*args)
     except MISFITS:
         return None

@@ -1,6 +1,8 @@
+from pathlib import Path
+
 from backtrail_course.exercise import Exercise
 
-WORDS = set(open("words.txt").read().split())
+WORDS = set(Path("words.txt").read_text().split())
 
 
 def boggle(board):
