@@ -20,6 +20,8 @@ from types import ModuleType
 
 # These act when imported, need a screen, or are Python's own tests.
 SKIPPED = {"antigravity", "this", "idlelib", "tkinter", "turtle", "turtledemo", "test", "lib2to3"}
+# Python 3.11 takes these keywords, though it has no signature to say so.
+OLD = {"zip(strict=)", "product(repeat=)"}
 IN_PYODIDE = """
 const pyodide = await (await import(process.argv[1])).loadPyodide();
 pyodide.runPython(`import sys; sys.argv = [""]`);
@@ -92,6 +94,8 @@ def main(pythons: list[str]) -> None:
         said = subprocess.check_output([*command, Path(__file__).read_text()])
         version, names, absent = json.loads(said)
         for full in names.keys() - known if known else []:
+            if names[full] in OLD:
+                continue
             # What belongs to something new needs no line: that is missed first.
             if not owner(full) or (owner(full) in known and owner(full) not in unseen):
                 lines.add(f"{version} {names[full]}\n")

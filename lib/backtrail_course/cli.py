@@ -18,6 +18,7 @@ from backtrail_course.commands.starting import demo, init, lab
 from backtrail_course.commands.sudoku import sudoku
 from backtrail_course.commands.syncing import sync
 from backtrail_course.errors import UserError
+from backtrail_course.slow_imports import avoid_slow_imports
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -47,8 +48,7 @@ app.command()(sudoku)
 
 
 def main() -> None:
-    # jsonschema would take a second to load this, for a check that no notebook's schema asks for.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    avoid_slow_imports()
     gc.set_threshold(50_000)  # Jupyter's imports make many objects, and little garbage
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name must not crash a legacy terminal
         sys.stdout.reconfigure(errors="backslashreplace")

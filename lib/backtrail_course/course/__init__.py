@@ -188,6 +188,11 @@ def provide_seed(root: Path) -> None:
     write_whole(root / SEED_FILE, f"{secrets.token_hex(16)}\n".encode())
 
 
+def cache_folder() -> Path:
+    """Return the user's folder for what Backtrail can make again."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "backtrail")
+
+
 def read_settings(root: Path) -> Settings:
     path = root / SETTINGS_FILE
     if not path.is_file():

@@ -4,9 +4,11 @@ import gc
 import sys
 from pathlib import Path
 
+from backtrail_course.slow_imports import avoid_slow_imports
+
 if __name__ == "__main__":
     # As in the `backtrail` command: these spare nbgrader's import two thirds of its time.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    avoid_slow_imports()
     gc.set_threshold(50_000)
     from backtrail_course.gradescope.autograder import write_results
 

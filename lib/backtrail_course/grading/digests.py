@@ -4,7 +4,9 @@ import ast
 import hashlib
 import json
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -12,9 +14,11 @@ from backtrail.core.tasks import Task
 from backtrail.core.values import dumps
 from backtrail.running.beginning import beginning_in
 from backtrail.running.statements import split
+from backtrail_course.atomic import write_whole
 from backtrail_course.authoring.locations import OWN
 from backtrail_course.authoring.preparing import Cases
-from backtrail_course.grading.judging_code import LIBRARY, imported_in, reached_from
+from backtrail_course.course import cache_folder
+from backtrail_course.grading.judging_code import LIBRARY, imported_in, reached_from, source_bytes
 from backtrail_course.grading.newer.names import newer_names
 
 _ENTRANCES = [
@@ -137,6 +141,17 @@ def kit_names(tasks: Iterable[Task], sources: Iterable[str]) -> frozenset[str]:
 
 @cache
 def engine_digest(names: frozenset[str], library: Path = LIBRARY) -> str:
-    """Return a digest of the code that marks a submission, given the names from `kit_names`."""
+    """Return a digest of the code that marks a submission, given the names from `kit_names`.
+
+    Parsing that code is slow, so the result is kept in the user's cache until a byte of it changes.
+    """
+    key = json.dumps([sys.version, sorted(names), newer_names()]).encode() + source_bytes(library)
+    kept = cache_folder() / "engine-digests" / digest(key)
+    with suppress(OSError, ValueError):
+        if re.fullmatch(r"[0-9a-f]{20}", found := kept.read_text("ascii")):
+            return found
     essences = sorted(map(judging_essence, reached_from([*_ENTRANCES, *names], library)))
-    return digest(json.dumps([essences, newer_names()]).encode())
+    found = digest(json.dumps([essences, newer_names()]).encode())
+    with suppress(OSError):  # grading needs no home folder that it can write to
+        write_whole(kept, found.encode())
+    return found

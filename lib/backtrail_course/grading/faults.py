@@ -2,6 +2,7 @@
 
 import errno
 import re
+import sys
 from functools import cache
 from importlib.metadata import packages_distributions
 from pathlib import PurePosixPath
@@ -23,6 +24,7 @@ _ODD_FILES = {errno.EACCES, errno.EEXIST, errno.EILSEQ, errno.EISDIR, errno.ELOO
 _ODD_FILES |= {errno.ENAMETOOLONG, errno.ENOTDIR}
 # The limits that a sound package can run into in a worker.
 _LIMITS = {"PermissionError", "MemoryError", "CellTimeoutError"}
+_ALWAYS_THERE = {"backtrail", *sys.stdlib_module_names}  # every worker starts with the kit loaded
 _IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +import\b|import +([\w., ]+))", re.M)
 
 
@@ -65,7 +67,8 @@ def mark_soundly(plan: Plan, work: Submission, sandboxes: Sandboxes, earned: flo
     if any(score < points for score, points in automatic):
         modules = _imported(plan, work)
         if not has_dropped:
-            modules = {name.partition(".")[0] for name in modules} & _installed()
+            tops = {name.partition(".")[0] for name in modules}
+            modules = {name for name in tops - _ALWAYS_THERE if name in _packages()}
         for name in sorted(modules)[:MOST_IMPORTS]:
             with sandboxes.lend() as sandbox:  # none of the student's code or files is in it
                 bench = Bench(sandbox, plan.files, [], IMPORT_SECONDS)
@@ -90,7 +93,4 @@ def _imported(plan: Plan, work: Submission) -> set[str]:
     return {name for name in names if name.partition(".")[0] not in {"", "backtrail_course", *own}}
 
 
-@cache
-def _installed() -> set[str]:
-    """Return the top-level packages. The kit is left out: every worker starts with it loaded."""
-    return set(packages_distributions()) - {"backtrail"}
+_packages = cache(packages_distributions)  # slow, and most hand-ins import nothing installed

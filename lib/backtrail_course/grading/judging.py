@@ -18,7 +18,8 @@ from backtrail_course.grading.supervision import Stopped
 
 MOST_REMEMBERED = 20_000
 EXPLAINING_SECONDS = 20
-GLIMPSE = 0.1  # of the time limit: long enough to see where a slow call spends its time
+GLIMPSE_SECONDS = 0.1  # long enough to see where a slow call spends its time
+TALLYING_SECONDS = 0.2  # for the cases after a failure, which can change no mark
 NOT_REPEATABLE = (
     "It went wrong here, but not when this input was tried alone: its result depends on earlier "
     "calls, or on chance."
@@ -67,9 +68,10 @@ def _try_reading(
         session.discard()
         return None
     visible, hidden = batches
-    cases, verdicts = visible.cases, verdicts_on(session, task, visible)
-    if verdicts == [None] * len(cases):
-        cases, verdicts = cases + hidden.cases, verdicts + verdicts_on(session, task, hidden)
+    cases, verdicts = visible.cases, verdicts_on(session, task, visible, hurries=True)
+    if hidden.cases and verdicts == [None] * len(cases):
+        cases = cases + hidden.cases
+        verdicts += verdicts_on(session, task, hidden, hurries=True)
     objection = "" if any(verdicts) else session.objection(task, reading)
     report = report_on(task, check.part, cases, verdicts, objection)
     if report.status == "failed":
@@ -77,16 +79,25 @@ def _try_reading(
     return report
 
 
-def verdicts_on(session: Session, task: Task, batch: Batch) -> list[Verdict]:
-    """Return a verdict for each case, or up to the one on which the function ran away."""
+def verdicts_on(session: Session, task: Task, batch: Batch, hurries: bool = False) -> list[Verdict]:
+    """Return a verdict for each case, or up to the one on which the function ran away.
+
+    If it `hurries`, the cases after the first failure are tried only as long as they are quick.
+    """
     verdicts: list[Verdict] = []
+    is_hurried = False
     try:
         lines = session.lines(task, batch.request, len(batch.cases))
         for index, line in enumerate(lines):
             if index < len(batch.cases):
                 verdicts.append(_verdict(session, task, batch, index, line))
+                if hurries and verdicts[-1] and not is_hurried:
+                    is_hurried = True
+                    session.worker.hurry(TALLYING_SECONDS)
     except Stopped as stopped:
         session.discard()
+        if is_hurried:
+            return verdicts
         del verdicts[len(batch.cases) - 1 :]
         outcome = Outcome(stopped.ending, message=f"It {stopped.what}.")
         verdicts.append(verdict_on(task, batch.cases[len(verdicts)], outcome))
@@ -119,7 +130,7 @@ def _explain(
     place, report.place, report.printed = report.place, None, ""
     if report.status == "not started" and (not place or place.function == task.name):
         return  # the fault's words are all our own
-    session.discard()
+    session.freshen()
     is_slow = report.ending in ("too slow", "waiting")
     repeat = not is_slow and report.ending != "died"
     if repeat:
@@ -140,7 +151,7 @@ def _explain(
                     report.diagnosis = _diagnosis(session, diagnosis)
                     report.went_wrong = _wrong_step(session, step)
         if is_slow and place:
-            request = dumps(["call", [case.args], GLIMPSE * task.seconds]).encode()
+            request = dumps(["call", [case.args], GLIMPSE_SECONDS]).encode()
             outcome = session.outcome(next(session.lines(task, request, 1), b""), case.args)
             report.place = outcome.place if outcome.ending == report.ending else None
     session.discard()

@@ -20,15 +20,16 @@ _FOLLOWED = re.compile(
 def reached_from(names: Iterable[str], library: Path = LIBRARY) -> Iterator[ast.stmt]:
     """Yield the top-level statements that define these dotted names, and all that they use."""
     waiting, seen, found = [tuple(name.split(".")) for name in names], set(), set()
+    definitions_in, mentions_of = cache(_definitions), cache(Mentions)  # large, so not kept
     while waiting:
         if (dotted := waiting.pop()) in seen or not _FOLLOWED.match(".".join(dotted)):
             continue
         seen.add(dotted)
         module, rest = _module_of(dotted, library)
-        definitions = _definitions(library, module)
+        definitions = definitions_in(library, module)
         for name in rest[:1] or definitions:
             for node in definitions.get(name, []):
-                mentions = _mentions(node)
+                mentions = mentions_of(node)
                 if isinstance(node, ast.Import | ast.ImportFrom):
                     waiting.append(mentions.imports[name] + rest[1:])
                 elif node not in found:
@@ -36,6 +37,13 @@ def reached_from(names: Iterable[str], library: Path = LIBRARY) -> Iterator[ast.
                     yield node
                     waiting += (module + read for read in mentions.reads | mentions.reads_later)
                     waiting += (tuple(each.split(".")) for each in imported_in(node))
+
+
+def source_bytes(library: Path = LIBRARY) -> bytes:
+    """Return all the code that `reached_from` may read, or is itself made of."""
+    folders = ["backtrail", "backtrail_course/grading", "backtrail_course/authoring"]
+    paths = sorted(path for folder in folders for path in (library / folder).rglob("*.py"))
+    return b"\0".join(bytes(path.relative_to(library)) + path.read_bytes() for path in paths)
 
 
 def imported_in(tree: ast.AST) -> Iterator[str]:
@@ -60,7 +68,6 @@ def _file_of(library: Path, module: Dotted) -> Path | None:
     return next(filter(Path.is_file, [path.with_suffix(".py"), path / "__init__.py"]), None)
 
 
-@cache
 def _definitions(library: Path, module: Dotted) -> dict[str, list[ast.stmt]]:
     found: dict[str, list[ast.stmt]] = {}
     path = _file_of(library, module)
@@ -71,8 +78,3 @@ def _definitions(library: Path, module: Dotted) -> dict[str, list[ast.stmt]]:
         for name in [getattr(node, "name", "")] if is_block else names_bound(node):
             found.setdefault(name, []).append(node)
     return found
-
-
-@cache
-def _mentions(node: ast.stmt) -> Mentions:
-    return Mentions(node)

@@ -111,7 +111,9 @@ def _judge_checks(
                 # With partial credit, every case bears on the mark.
                 batches = plan.batches(check) if cell.credits[-1] else ()
                 cases = [case for batch in batches for case in batch.cases]
-                cause = held.get(task.name) or holds.of_check(session, task, report, cases)
+                cause = held.get(task.name, "")
+                if not cause and (report.case or task.name not in held):
+                    cause = holds.of_check(session, task, report, cases)
                 if report.fault and report.fault.kind == "beats the solver":
                     cause = f"its answer beats the solver's on {report.call[:200]}"
                 held[task.name], cell.hold = cause, cell.hold or cause

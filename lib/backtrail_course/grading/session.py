@@ -37,6 +37,7 @@ class Session:
         self._stack = ExitStack()
         self._worker: Worker | None = None
         self._is_watched = False
+        self._has_seen_inputs = False
         self.accidents: list[str] = []
         self.undefined: dict[str, str] = {}
 
@@ -61,8 +62,13 @@ class Session:
         return Session(self._sandbox, self._lesson, [], {})
 
     def discard(self) -> None:
-        self._worker = None
+        self._worker, self._has_seen_inputs = None, False
         self._stack.close()
+
+    def freshen(self) -> None:
+        """Discard the worker, unless it has yet to be given an input."""
+        if self._has_seen_inputs:
+            self.discard()
 
     def _load(self) -> bool:
         """Run the cells. After a statement that ran away, it takes a fresh start without it."""
@@ -119,6 +125,7 @@ class Session:
     def lines(self, task: Task, request: bytes, count: int) -> Iterator[bytes]:
         """Send a "call" request for `count` inputs, and yield the replies unparsed."""
         self.worker.send(request, BATCH_FACTOR * task.seconds)
+        self._has_seen_inputs = True
         for _ in range(count + 2):  # a call that is stopped just as it ends is reported twice
             if (line := self.worker.line(task.seconds, is_one_of_many=True)) == b"null":
                 return

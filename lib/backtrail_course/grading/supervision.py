@@ -71,6 +71,11 @@ class Worker:
             if not unsent:
                 return
 
+    def hurry(self, seconds: float) -> None:
+        """Leave the current request only so much more time, of work and of sleep."""
+        self._deadline = min(self._deadline, self._seconds_used() + seconds)
+        self._patience = min(self._patience, seconds)
+
     def reply(self, seconds: float, shape: Any = object) -> Any:
         return parsed(self.line(seconds), shape)
 

@@ -16,7 +16,6 @@ from backtrail.core.values import dumps
 from backtrail.running.outline import Outline
 from backtrail.running.program import READINGS
 from backtrail.running.statements import Statement, names_in
-from backtrail_course.grading.judging import GLIMPSE
 from backtrail_course.grading.newer.names import (
     T_STRINGS,
     may_use_newer,
@@ -28,6 +27,8 @@ from backtrail_course.grading.newer.names import (
 from backtrail_course.grading.plain_cells import Bench, PlainCell
 from backtrail_course.grading.session import Session
 from backtrail_course.grading.supervision import Stopped
+
+GLIMPSE = 0.1  # of the time limit, for a call that is known to be too slow
 
 
 class Holds:

@@ -1,13 +1,14 @@
 """Pyodide, CodeMirror and esbuild, which npm fetches once into the user's cache."""
 
 import hashlib
-import os
 import platform
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from backtrail_course.course import cache_folder
 
 PACKAGES = Path(__file__).with_name("package.json")
 INSTALL_SECONDS = 600
@@ -23,8 +24,7 @@ def toolbox() -> Path:
     if not npm or not shutil.which("node"):
         raise NoToolbox("install Node.js with npm (https://nodejs.org), and run this again.")
     wanted = PACKAGES.read_bytes() + f"{sys.platform} {platform.machine()}".encode()
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "backtrail")
-    folder = cache / f"live-{hashlib.sha256(wanted).hexdigest()[:12]}"
+    folder = cache_folder() / f"live-{hashlib.sha256(wanted).hexdigest()[:12]}"
     if not folder.is_dir():
         print("Fetching Pyodide and the editor with npm, once.", flush=True)
         try:
