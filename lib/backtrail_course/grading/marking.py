@@ -76,6 +76,8 @@ def mark(plan: Plan, submission: Submission, sandboxes: Sandboxes) -> Marked:
         for master, repaired in lay_out(plan, submission):
             found = [_Found() for _ in repaired.placed]
             holds = Holds(repaired.code, own)
+            if master.checks:
+                sandbox.preread(master.common_code)
             session = Session(sandbox, master.chapter, repaired.code, files)
             try:
                 _judge_checks(session, plan, master, repaired, holds, found)

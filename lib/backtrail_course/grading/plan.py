@@ -75,6 +75,12 @@ class Master:
         """Return the cells with their tests, by nbgrader's id."""
         return {grade_id(cell): cell for cell in self.with_tests.cells}
 
+    @cached_property
+    def common_code(self) -> list[str]:
+        """Return the code that is the same in most hand-ins, all of it from the release."""
+        cells = (cell.source for cell in self.released.cells if cell.cell_type == "code")
+        return [*cells, *self.chapter.provided]
+
     @property
     def is_python(self) -> bool:
         kernel = self.released.metadata.get("kernelspec", {})

@@ -57,6 +57,7 @@ class Sandbox:
             needed = " once backtrail.toml says confine = false" if limits.confine else ""
             raise UserError(NO_FORK + needed)
         self.limits = limits
+        self._preread: list[str] = []
         with _naming_a_full_disk():
             self.folder = Path(tempfile.mkdtemp(prefix="backtrail-")).resolve()
         if limits.user is not None:
@@ -102,6 +103,19 @@ class Sandbox:
         assert self.process.stderr
         last_words = self.process.stderr.read().decode(errors="replace").strip().split("\n")[-1]
         raise MachineFault(f"the process that starts workers ended: {last_words or 'killed'}")
+
+    def preread(self, code: list[str]) -> None:
+        """Have the warm process parse a release's code, so that no worker has to.
+
+        Every later worker inherits it, so it must be no student's and hold nothing hidden.
+        """
+        if code != self._preread:
+            with _naming_a_full_disk():
+                (self.folder / "release.json").write_text(json.dumps(code))
+            with suppress(ConnectionError):  # the missing reply will say why
+                self.control.sendall(b"release.json")
+            self._reply()
+            self._preread = code
 
     @contextmanager
     def worker(self, files: Mapping[str, bytes]) -> Iterator[Worker]:

@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from backtrail import puzzles
+from backtrail.core.tasks import Chapter
+from backtrail.running.outline import Outline
 from backtrail_course.grading.worker.confinement import Confinement, limit_resources
 from backtrail_course.grading.worker.serving import Server
 
@@ -34,15 +36,17 @@ def main(control: socket.socket, settings: dict[str, Any]) -> None:
         del sys.modules[name]
     gc.freeze()
     tell("")
-    while request := socket.recv_fds(control, 4096, 1):
-        scratch, channels = os.fsdecode(request[0]), request[1]
+    while (request := socket.recv_fds(control, 4096, 1))[0]:
+        path, channels = os.fsdecode(request[0]), request[1]
         if not channels:
-            return
+            _preread(Path(path))
+            tell("")
+            continue
         if (worker := os.fork()) == 0:
             try:
                 control.close()
                 channel = socket.socket(fileno=channels[0])
-                problem = _shut_in(scratch, confinement, settings["memory_mb"])
+                problem = _shut_in(path, confinement, settings["memory_mb"])
                 channel.sendall(json.dumps(problem).encode() + b"\n")
                 if not problem:
                     server.serve(channel)
@@ -71,6 +75,13 @@ def _shut_in(scratch: str, confinement: Confinement | None, memory_mb: int) -> s
     except (RuntimeError, OSError) as error:
         return repr(error)
     return ""
+
+
+def _preread(file: Path) -> None:
+    """Outline these cells for the sake of what `Outline` remembers of each."""
+    Outline(json.loads(file.read_bytes()), Chapter("", {}, [], []))
+    file.unlink()
+    gc.freeze()
 
 
 def _load_puzzles() -> None:
