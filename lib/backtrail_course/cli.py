@@ -17,8 +17,8 @@ from backtrail_course.commands.returning import export, feedback, report
 from backtrail_course.commands.starting import demo, init, lab
 from backtrail_course.commands.sudoku import sudoku
 from backtrail_course.commands.syncing import sync
+from backtrail_course.course.slow_imports import avoid_slow_imports
 from backtrail_course.errors import UserError
-from backtrail_course.slow_imports import avoid_slow_imports
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 

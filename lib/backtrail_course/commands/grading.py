@@ -1,5 +1,6 @@
 """`backtrail grade`."""
 
+import sys
 from collections.abc import Generator
 from contextlib import closing, suppress
 from pathlib import Path
@@ -20,7 +21,7 @@ MOST_WARMED = 4  # before it is known that there is work for them
 def grade(
     chapter: str,
     jobs: Annotated[
-        int | None, typer.Option(min=1, help="By default, one per core and one more.")
+        int | None, typer.Option(min=1, help="By default, one per core and two more.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Grade unchanged work too.")] = False,
     scheduler: Annotated[
@@ -30,9 +31,11 @@ def grade(
     """Grade a chapter's submissions in parallel, into nbgrader's gradebook."""
     from backtrail_course.grading.sandbox import Limits, Sandboxes, usual_jobs
 
+    sys.setswitchinterval(0.001)  # a worker stands idle while its thread waits for a turn
     with closing(Sandboxes(Limits.of(Path().resolve()))) as sandboxes:
         if not scheduler:  # they start while nbgrader is being imported
-            sandboxes.warm_up(min(jobs or usual_jobs(), MOST_WARMED))
+            students = len(list(Path("submitted").glob("*"))) or 1
+            sandboxes.warm_up(min(jobs or usual_jobs(), students, MOST_WARMED))
         _grade(chapter, force=force, jobs=jobs, scheduler=scheduler, sandboxes=sandboxes)
 
 

@@ -4,7 +4,7 @@ import gc
 import sys
 from pathlib import Path
 
-from backtrail_course.slow_imports import avoid_slow_imports
+from backtrail_course.course.slow_imports import avoid_slow_imports
 
 if __name__ == "__main__":
     # As in the `backtrail` command: these spare nbgrader's import two thirds of its time.

@@ -222,9 +222,9 @@ def _environment(folder: Path) -> dict[str, str]:
 
 
 def usual_jobs() -> int:
-    """Return one for each core, and one for the moments in which a worker waits for the grader."""
+    """Return one for each core, and two for the moments in which workers wait for the grader."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return (cores or 1) + 1
+    return (cores or 1) + 2
 
 
 class Sandboxes:

@@ -102,7 +102,7 @@ class Session:
     def choose(self, task: Task, reading: int) -> bool:
         """Turn to one reading of the function, and return whether it is a new one."""
         self.worker.ask("choose", task.name, reading)
-        return bool(self.worker.reply(IMPORT_SECONDS, bool))
+        return not reading or bool(self.worker.reply(IMPORT_SECONDS, bool))
 
     def objection(self, task: Task, reading: int) -> str:
         """Return what is wrong with how that reading is written. The worker has no say in it."""

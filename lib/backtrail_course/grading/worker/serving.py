@@ -59,11 +59,12 @@ class Server(ast.NodeTransformer):
         self.reply([program.accidents[:20], program.undefined, program.runaways])
 
     def choose(self, name: str, reading: int) -> None:
-        """Reply with whether this reading of the function differs from those before it."""
+        """Reply with whether this reading of the function differs from those before it, if any."""
         self.task = self.program.chapter.tasks[name]
         if chosen := next(islice(self.program.readings(name), reading, None)):
             self.fn = chosen
-        self.reply(chosen is not None)
+        if reading:
+            self.reply(chosen is not None)
 
     def choose_fixed(self, name: str, answer: object) -> None:
         """Put a function that always gives this answer in the student's place."""

@@ -1,0 +1,47 @@
+"""What the grader leaves undone, to be quick."""
+
+import subprocess
+import sys
+
+from backtrail_course.grading import digests
+from backtrail_course.grading.session import Session
+
+
+def test_a_failure_costs_two_loads_and_no_later_case_runs_to_its_limit(scratch, monkeypatch):
+    loads, load = [], Session._load
+    monkeypatch.setattr(Session, "_load", lambda self: loads.append(self) or load(self))
+    wrong_then_endless = "def subsets(items):\n    while items:\n        pass\n    return []"
+    scratch.hand_in("wrong", scratch.notebook(subsets=wrong_then_endless))
+    scratch.grade()
+    reports = [each for mark in scratch.record("wrong").marks for each in mark.reports]
+    [failed] = [each for each in reports if each.status != "passed"]
+    assert (failed.name, failed.returned) == ("subsets", "[]")
+    assert failed.untried == failed.overall.total - 1  # not even the endless one was seen through
+    assert len(loads) == 2 + (failed is not reports[-1])
+
+
+def test_the_engines_digest_is_kept_and_a_damaged_one_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    parsings = []
+    monkeypatch.setattr(digests, "reached_from", lambda *args: parsings.append(args) or [])
+    in_a_new_command = digests.engine_digest.__wrapped__
+    first = in_a_new_command(frozenset())
+    assert (in_a_new_command(frozenset()), len(parsings)) == (first, 1)
+    [kept] = tmp_path.glob("backtrail/*/*")
+    kept.write_bytes(b"\xff")
+    assert (in_a_new_command(frozenset()), len(parsings)) == (first, 2)
+
+
+def test_setuptools_is_loaded_only_once_nbgrader_unzips_something(tmp_path):
+    script = """
+import shutil, sys
+from backtrail_course.course.slow_imports import avoid_slow_imports
+avoid_slow_imports()
+from nbgrader.utils import unzip
+assert "setuptools" not in sys.modules
+unzip(shutil.make_archive("work", "tar", "in"), "out")
+"""
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/answer.py").touch()
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    assert [path.name for path in (tmp_path / "out").rglob("*.py")] == ["answer.py"]
