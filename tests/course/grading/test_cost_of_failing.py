@@ -39,7 +39,7 @@ from backtrail_course.course.slow_imports import avoid_slow_imports
 avoid_slow_imports()
 from nbgrader.utils import unzip
 assert "setuptools" not in sys.modules
-unzip(shutil.make_archive("work", "tar", "in"), "out")
+unzip(shutil.make_archive("work", "zip", "in"), "out")
 """
     (tmp_path / "in").mkdir()
     (tmp_path / "in/answer.py").touch()
