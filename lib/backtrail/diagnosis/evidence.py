@@ -24,6 +24,7 @@ TRACED = TraceLimits(
     events=6000, copied_items=300_000, calls=8000, lines=12_000, depth=120, silent_seconds=1
 )
 NEAREST, SPREAD = 60, 60  # cases tried: those next after the failure, and some of the rest
+LADDER_STEPS = 30_000
 EXHIBITS = 4
 TINY = 6  # the first few cases of a check are too small to be slow
 LONGEST_CALL = 120
@@ -167,12 +168,11 @@ class Evidence:
 
     def __init__(self, fn: Function, task: Task, case: Case, fault: Fault) -> None:
         self.fn, self.task, self.case, self.fault = fn, task, case, fault
-        self.mended: Any = None
         self.finds_all = isinstance(task.contract, FindAll)
         cases = task.visible_cases("check")
         at = next((i for i, each in enumerate(cases) if each.args == case.args), len(cases))
         self.earlier, later = cases[:at], cases[at + 1 :]
-        self.all_later, rest = later, later[NEAREST:]
+        self.cases, rest = [*self.earlier, case, *later], later[NEAREST:]
         self.later = later[:NEAREST] + rest[:: len(rest) // SPREAD + 1]
 
     def tried(
@@ -196,7 +196,7 @@ class Evidence:
     @cached_property
     def ladder(self) -> list[Trial]:
         """That failure, then the small cases that come after it."""
-        return [self.first, *self.tried(self.later, steps=2 * STEPS)]
+        return [self.first, *self.tried(self.later, steps=LADDER_STEPS)]
 
     @cached_property
     def failures(self) -> list[Trial]:

@@ -1,6 +1,7 @@
 """State that outlives a call, and inputs that a call changes."""
 
 import copy
+import re
 from typing import Any
 
 from backtrail.core.mistakes import Diagnosis, Mistake
@@ -141,4 +142,7 @@ def changed_input(evidence: Evidence) -> Diagnosis | None:
     why = "The caller still needs it as it was, and a second name or a shallow copy shares it."
     advice = f"{'This line' if spoiler.place else 'Your function'} changes {name} itself. {why}"
     say = f"The caller's own {name} is changed here."
-    return trial.blame(Mistake.CHANGED_INPUT, advice, event, say, spoiler.place)
+    found = trial.blame(Mistake.CHANGED_INPUT, advice, event, say, spoiler.place)
+    # Under another name, the line may be right to change what should have been a copy.
+    is_direct = found.place and re.search(rf"\b{name.strip('`')}\b", found.place.text)
+    return found if is_direct else found._replace(place=None)

@@ -1,7 +1,7 @@
 """Answers and branches that are saved and then spoilt."""
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, takewhile
 from typing import Any
 
 from backtrail.core.mistakes import Diagnosis, Mistake
@@ -89,25 +89,28 @@ def _changed_after_handing(trial: Trial) -> Iterator[tuple[Event, str, Any]]:
 
 def solution_undone(evidence: Evidence) -> Diagnosis | None:
     """A search for one answer has it in a variable, and then takes it apart."""
-    for trial in () if evidence.finds_all else evidence.exhibits:
-        if not trial.wanted or trial.outcome.ending != "returned":
-            continue
-        if trial.value and trial.kinds == {"missing"}:
-            continue  # it does return a solution, only not the best
-        ends = (e for e in trial.run.events if e.kind == "return" and e.call.is_leaf)
-        solved, name = next(((e, name) for e in ends if (name := trial.answer_in(e))), (None, ""))
-        if solved and type(solved.value) in (int, float):
-            continue  # a cost: this search is meant to go on
-        if solved and (undo := _first_undo(trial, solved, name)):
-            why = "An undo belongs only after a branch that failed."
-            if not solved.value:
-                why = (
-                    f"The call that completes it returns {solved.value}, which looks like failure."
-                )
-            advice = f"`{name}` does hold a solution, and then this line takes it apart. {why}"
-            say = f"`{name}` held a solution, and this line undoes it."
-            return trial.blame(Mistake.SOLUTION_UNDONE, advice, undo, say)
-    return None
+    failures = [] if evidence.finds_all else evidence.failures
+    # One that returns a solution, only not the best, has not undone it.
+    lost = [t for t in failures if t.wanted and not (t.value and t.kinds == {"missing"})]
+    # On a tiny input some other variable may look like an answer, so it has to happen twice.
+    undone = list(takewhile(bool, map(_undone, [*lost[:1], *lost[1:4][-1:]])))
+    return undone[0] if undone and len(undone) == len(lost[:2]) else None
+
+
+def _undone(trial: Trial) -> Diagnosis | None:
+    ends = (e for e in trial.run.events if e.kind == "return" and e.call.is_leaf)
+    solved, name = next(((e, name) for e in ends if (name := trial.answer_in(e))), (None, ""))
+    if not solved or type(solved.value) in (int, float) or trial.outcome.ending != "returned":
+        return None  # a number is a cost: that search is meant to go on
+    if not (undo := _first_undo(trial, solved, name)):
+        return None
+    advice = f"`{name}` does hold a solution, and then line {undo.line} takes it apart. "
+    say = f"`{name}` held a solution, and this line undoes it."
+    if solved.value:
+        advice += "An undo belongs only after a branch that failed."
+        return trial.blame(Mistake.SOLUTION_UNDONE, advice, undo, say)
+    advice += f"The call that completes it returns {solved.value}, which looks like failure."
+    return trial.observe(Mistake.SOLUTION_UNDONE, advice, undo, say)
 
 
 def _first_undo(trial: Trial, solved: Event, name: str) -> Event | None:

@@ -60,7 +60,8 @@ class TracedSearch:
         children = deeper(call)
         loops = self.loops[call.function.code]
         for start, end in self._bounds(call):
-            if end.kind == "return" and end.value and not self.finds_all:
+            is_last = not run.nodes or run.nodes[-1].events[0].index < end.index
+            if end.kind == "return" and end.value and is_last and not self.finds_all:
                 continue  # a search for one answer leaves it standing
             inside = [c for c in children if start.index < c.events[0].index < end.index]
             turn = inside[-1].events[0].index if inside else end.index

@@ -37,7 +37,7 @@ def call_each(
 
     def work() -> None:
         for args in inputs:
-            outcome = _call(fn, args, invoke, home)
+            outcome = call_once(fn, args, invoke, home)
             outcomes.append(outcome)
             notify(outcome)
             if outcome.ending == "too big" or outcome.error in _LAST_STRAWS:
@@ -57,9 +57,10 @@ def call_each(
     return outcomes
 
 
-def _call(
+def call_once(
     fn: Function, args: Args, invoke: Callable[[Function, Args], object], home: dict[str, Any]
 ) -> Outcome:
+    """Return the outcome of one call, with no limit on it."""
     try:
         own_args = live_args(args, home)
         given, own = witnessed(invoke, fn, own_args)

@@ -1,145 +1,164 @@
-"""Try edited code on the visible cases, for a counted number of steps."""
+"""Run edited code on cases, for a counted number of steps.
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from types import FrameType
-from typing import Any
+A step is a call or a turn of a loop. The code is compiled to count its own, which is many times
+quicker than a trace hook.
+"""
+
+import ast
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain, repeat
+from operator import length_hint
+from typing import Any, NamedTuple, NoReturn
 
 from backtrail.core.contracts import Case
 from backtrail.core.judge import verdict_on
-from backtrail.core.outcomes import Outcome
-from backtrail.diagnosis.counted_reruns import SECONDS, counted
-from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
-from backtrail.running.calling import call_each, home_of
-from backtrail.running.reachable import forget_cached_results
-from backtrail.running.trace_hook import OutOfSteps, StepCounter
-from backtrail.running.trial import try_cases
+from backtrail.core.outcomes import Function, Outcome
+from backtrail.core.tasks import Task
+from backtrail.diagnosis.edits.syntax import Change, Edit, FunctionTree, Slot, slots_in
+from backtrail.running.calling import call_once, home_of
+from backtrail.running.chance import with_fixed_chance
+from backtrail.running.reachable import reachable
+from backtrail.running.trace_hook import OutOfSteps
 
-BUDGET = 3_500_000  # steps for the whole search; other work is charged at what it is worth
-PER_RUN, PER_CASE, PER_CHECK, PER_STALL = 2500, 200, 250_000, 1_500_000
-_SURCHARGES = {"too big": PER_CHECK} | dict.fromkeys(
-    ["too slow", "waiting", "MemoryError"], PER_STALL
-)
-SURVEY, SURVEY_CASE = 150_000, 40_000
-LEAST_STEPS = 1500
-MOST_SURVEYED = 40
-PATIENT = 16  # times the usual steps, since a mended search may do far more than a broken one
+# Work is charged at about the microseconds that it takes, but is never timed.
+PER_NODE, PER_CASE, PER_STALL = 1, 50, 400_000
+WATCHED = 4  # times as slow
+_STEP: Any = ast.parse("__step__()").body[0]
+_UNWATCHED = ast.Starred | ast.Slice | ast.FormattedValue
 
 
-@dataclass(eq=False)
-class EditedRun:
-    """What some version of the code did on one case."""
-
-    case: Case
+class EditedRun(NamedTuple):
     outcome: Outcome
     passed: bool
     steps: int | None  # None if it did not finish
-    lines: set[tuple[str, int]] = field(default_factory=set)
+
+
+class Sightings:
+    """What the code's expressions gave in some runs."""
+
+    def __init__(self) -> None:
+        self.kinds: dict[ast.AST, set[type]] = defaultdict(set)
+        self.verdicts: set[tuple[Any, ast.AST, bool]] = set()  # of tests, each with its line
+
+    @property
+    def ways(self) -> Counter[Any]:
+        """Return, for each line, how many of its tests have been true, and how many false."""
+        return Counter((line, verdict) for line, _, verdict in self.verdicts)
+
+
+def _out_of_steps() -> NoReturn:
+    raise OutOfSteps
+
+
+def _counting(nodes: Sequence[Any]) -> Iterator[Change]:
+    for node in nodes:
+        if isinstance(node, ast.For | ast.While | ast.FunctionDef):
+            yield vars(node), "body", [_STEP, *node.body]
+        elif isinstance(node, ast.comprehension):
+            yield vars(node), "ifs", [_STEP.value, *node.ifs]
 
 
 class Runner:
-    """Runs whatever code is in force, and keeps the account."""
+    """Runs whatever code is in force, and adds up what that has `cost`."""
 
-    def __init__(self, evidence: Evidence, restore: Callable[[], int]) -> None:
-        self.fn, self.task, self.restore = evidence.fn, evidence.task, restore
-        self.cases = [*evidence.earlier, evidence.case, *evidence.all_later]
-        later = evidence.later
-        near, far = later[: MOST_SURVEYED // 2], later[MOST_SURVEYED // 2 :: 6]
-        self.sample = [evidence.case, *evidence.earlier[-12:], *near, *far][:MOST_SURVEYED]
-        # On a large input each line does more, and the experiments have taken longer.
-        self.left = BUDGET - min(BUDGET // 3, max(0, len(repr(evidence.case.args)) - 300) * 2000)
-        self.patience = 3 * LEAST_STEPS if evidence.fault.kind in RUNAWAYS else SURVEY_CASE
-        self.judged: dict[int, tuple[Outcome, bool]] = {}
+    def __init__(self, fn: Function, definitions: list[FunctionTree]) -> None:
+        self.definitions, self.home = definitions, home_of(fn)
+        self.restore: Callable[[], int] = int  # puts the student's variables back
+        self.cost, self.per_step = 0, 1
+        cached = (each for each in filter(callable, reachable(fn)) if hasattr(each, "cache_clear"))
+        self.caches = [each for each in cached if home_of(each) is self.home]
+        self.judged: dict[tuple[int, str], bool] = {}
+        self.counted: dict[ast.AST, list[Any]] = {}
+        self.sizes: dict[ast.AST, int] = {}
+        for _, tree in definitions:
+            nodes = list(ast.walk(tree))
+            self.counted[tree] = [node for node in nodes if any(_counting([node]))]
+            self.sizes[tree] = len(nodes)
 
     def reset(self) -> None:
-        """Forget earlier runs. It is quicker with no new edit in force."""
-        forget_cached_results(self.fn)
-        self.left -= self.restore() // 2
+        """Forget earlier runs."""
+        for each in self.caches:
+            each.cache_clear()
+        self.cost += self.restore() // 8
 
-    def run(
-        self,
-        cases: Sequence[Case],
-        limits: Sequence[int],
-        goes_on: Callable[[EditedRun], bool],
-        with_lines: bool = False,
-    ) -> list[EditedRun]:
-        """Return the run of each case within its limit, up to the first that does not `go on`."""
-        runs: list[EditedRun] = []
-        lines: set[tuple[str, int]] = set()
+    @contextmanager
+    def counting(self, definition: FunctionTree, edit: Edit | None = None) -> Iterator[None]:
+        """Put the edit in force, in code that counts its steps."""
+        self.cost += PER_NODE * self.sizes[definition.tree]
+        made = [new for _, _, new in edit.changes] if edit else []
+        with definition.edited(edit, _counting([*self.counted[definition.tree], *made])):
+            yield
 
-        def see(frame: FrameType, event: str, arg: Any) -> None:
-            lines.add((frame.f_code.co_filename, frame.f_lineno))
+    def run(self, fn: Function, task: Task, case: Case, limit: int) -> EditedRun:
+        steps = repeat(True, limit)
+        self.home["__step__"] = chain(steps, iter(_out_of_steps, None)).__next__
+        outcome = call_once(fn, case.args, with_fixed_chance(task.contract.invoke), self.home)
+        used, told = limit - length_hint(steps), repr(outcome[:3] + outcome[4:5])
+        self.cost += PER_CASE + used * self.per_step + (len(repr(case.args)) + len(told)) // 2
+        if outcome.ending == "too big" or outcome.error == "MemoryError":
+            self.cost += PER_STALL // (4 if outcome.ending == "too big" else 1)
+        if used == limit or outcome.error == "RecursionError":
+            return EditedRun(outcome, False, None)
+        if (key := (id(case), told)) not in self.judged:  # most edits give what another did
+            self.judged[key] = False
+            with suppress(Exception):  # an author's contract may not expect such a value
+                self.judged[key] = not verdict_on(task, case, outcome)
+        return EditedRun(outcome, self.judged[key], used)
 
-        def keep(outcome: Outcome) -> None:
-            case, steps = cases[len(runs)], limits[len(runs)] - counter.left
-            self.left -= steps + PER_CASE + 4 * len(repr(case.args)) + len(repr(outcome.value))
-            self.left -= _SURCHARGES.get(outcome.error or outcome.ending, 0)
-            ended = counter.left >= 0
-            known, passed = self.judged.get(id(case), (None, False))
-            if ended and outcome != known:  # most edits change nothing, and judging can be slow
-                passed = False
-                with suppress(Exception):  # an author's contract may not expect such a value
-                    passed = not verdict_on(self.task, case, outcome)
-                self.judged.setdefault(id(case), (outcome, passed))
-            runs.append(
-                EditedRun(case, outcome, ended and passed, steps if ended else None, set(lines))
-            )
-            if not goes_on(runs[-1]) or len(runs) == len(cases):
-                raise OutOfSteps
-            counter.left = limits[len(runs)]
-            lines.clear()
+    @contextmanager
+    def watching(self) -> Iterator[list[Sightings]]:
+        """Note what each expression gives, in the last of the sightings on the list."""
+        found, watched = [Sightings()], []
 
-        counter = StepCounter(limits[0], home_of(self.fn), see if with_lines else None)
-        self.left -= PER_RUN
-        with suppress(OutOfSteps):
-            inputs = [case.args for case in cases]
-            call_each(self.fn, inputs, SECONDS / 2, counted(self.task, counter), keep)
-        return runs
+        def see(at: int, value: object) -> object:
+            node, line = watched[at]
+            found[-1].kinds[node].add(type(value))
+            if line:
+                found[-1].verdicts.add((line, node, bool(value)))
+            return value
 
-    def survey(self) -> list[EditedRun]:
-        """Return the runs of the sample, as far as a share of the budget goes."""
+        def wrapped(definition: FunctionTree) -> Iterator[Change]:
+            for slot in list(filter(_can_be_watched, slots_in(definition.tree))):
+                is_test = _decides(slot)
+                line = definition.tree, slot.around(ast.stmt)[0].lineno
+                watched.append((slot.node, is_test and line))
+                name, at = ast.Name("__see__", ast.Load()), ast.Constant(len(watched) - 1)
+                call = ast.Call(name, [at, slot.node], [])
+                for made in (name, at, call):
+                    ast.copy_location(made, slot.node)
+                yield slot.holder, slot.key, call
+            yield from _counting(list(ast.walk(definition.tree)))
+
         self.reset()
-        floor = self.left - SURVEY
-        limits = [self.patience] * len(self.sample)
-        return self.run(self.sample, limits, lambda _: self.left > floor, with_lines=True)
-
-    def first_failure(self) -> Case | None:
-        """Return the first case that fails, when all are run as the check runs them."""
-        self.reset()
-        self.left -= PER_CHECK
-        task = replace(self.task, seconds=min(self.task.seconds, SECONDS))
-        report = try_cases(self.fn, replace(task, requirements=[]), "check", self.cases)
-        self.left -= PER_STALL * (report.untried > 0 and report.ending != "raised")
-        return report.case
+        self.home["__see__"] = see
+        self.per_step *= WATCHED
+        with ExitStack() as stack:
+            stack.callback(setattr, self, "per_step", self.per_step // WATCHED)
+            for definition in self.definitions:
+                self.cost += 10 * PER_NODE * self.sizes[definition.tree]
+                stack.enter_context(definition.edited(None, wrapped(definition)))
+            yield found
 
 
-class Screen:
-    """The cases that weed out edits quickly: a cheap failure, then whichever last caught one."""
+def _decides(slot: Slot) -> bool:
+    """Return whether it is a single test, and something depends on it."""
+    node = slot.node
+    joins = isinstance(node, ast.BoolOp) or isinstance(getattr(node, "op", None), ast.Not)
+    statement, around, *_ = slot.around(ast.stmt) * 2
+    match statement:
+        case ast.If(_, [ast.Pass()], []):
+            return False
+        case ast.If(_, [ast.Continue()], []) if isinstance(around, ast.For | ast.While):
+            joins |= around.body[-1] is statement
+    return slot.is_tested and not joins and not isinstance(node, ast.Constant)
 
-    def __init__(self, runner: Runner) -> None:
-        self.runner = runner
-        self.survey = survey = runner.survey()
-        # A case that is too long for the survey says nothing, unless it is the reported one.
-        known = [run for run in survey if run.steps is not None or run is survey[0]]
-        self.order = sorted(known, key=lambda run: (run.passed, run.steps is None))
 
-    def tried(self, is_likely: bool) -> list[EditedRun]:
-        """Return the runs of the code in force, up to its first failure."""
-        limits = [PATIENT * (LEAST_STEPS + 3 * (run.steps or 0)) for run in self.order]
-        # Most edits fall at the first case, many by never ending. Few get past a crash.
-        if not is_likely and not (self.order[0].steps and self.order[0].outcome.error):
-            limits[0] //= PATIENT // 2
-        if self.order[0].steps is None:
-            limits[0] = min(limits[0], self.runner.patience)
-        runs = self.runner.run([run.case for run in self.order], limits, lambda run: run.passed)
-        last = self.order[len(runs) - 1]
-        if len(runs) > 1 and not runs[-1].passed:
-            if runs[-1].steps is None and not last.passed:
-                runs[-1].passed = True  # it may only be long: the whole check will tell
-            else:
-                self.order.insert(1, self.order.pop(len(runs) - 1))
-        return runs
-
-    def add(self, case: Case) -> None:
-        self.order.insert(1, EditedRun(case, Outcome("returned"), False, LEAST_STEPS))
+def _can_be_watched(slot: Slot) -> bool:
+    node = slot.node
+    if not isinstance(node, ast.expr) or isinstance(node, _UNWATCHED) or slot.key == "func":
+        return False
+    is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+    is_fixed = slot.key == "format_spec" or isinstance(slot.parent, ast.JoinedStr)
+    return is_read and not is_fixed and not slot.around(ast.pattern)

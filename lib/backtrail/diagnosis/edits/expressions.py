@@ -3,13 +3,13 @@
 import ast
 import builtins
 import re
-from ast import unparse
 from collections.abc import Iterator
-from itertools import combinations, count, repeat
+from functools import cache
+from itertools import combinations, count, product, repeat
 from typing import Any
 
 from backtrail.diagnosis.edits import slips
-from backtrail.diagnosis.edits.syntax import Edit, Slot, names_in, slots_in
+from backtrail.diagnosis.edits.syntax import Edit, Slot, names_in, slots_in, unparse
 
 COPY, DEEP_COPY = "__import__('copy').copy", "__import__('copy').deepcopy"
 _ORDERINGS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
@@ -25,7 +25,24 @@ _CONFUSED = [
         "startswith endswith,index count,isdigit isalpha,union intersection"
     ).split(",")
 ]
-_FORMS = "[{}] list({}) tuple({}) str({}) int({}) len({}) ''.join({}) sorted({}) {}[::-1] {}[0]"
+_NUMBER, _SEQUENCE = int | float, list | tuple | str
+_FORMS: dict[str, Any] = {
+    "[{}]": object,
+    "list({})": tuple | str | set | dict | range | Iterator,
+    "tuple({})": list,
+    "str({})": int,
+    "abs({})": int,
+    "-{}": int,
+    "max(0, {})": int,
+    "int({})": str | float,
+    "[*map(int, {})]": list,
+    "len({})": list | set,
+    "''.join({})": list | tuple,
+    "sorted({})": list | tuple | set,
+    "{}[::-1]": _SEQUENCE,
+    "{}[0]": _SEQUENCE,
+}
+_KIN = {tuple: list, set: list, dict: list, float: int}
 _JOINS, _NOTS = ("or", "and"), ("not", "not not")
 _WITHOUT_SIDE_EFFECT = {
     "append": "{} + [{}]",
@@ -45,12 +62,30 @@ def others(groups: list[Any], member: Any) -> list[Any]:
 
 def variables_at(slot: Slot) -> list[str]:
     """Return the parameters and variables of the functions around a node, the nearest first."""
-    found = []
-    for function in slot.around(ast.FunctionDef | ast.Lambda):
-        found += [parameter.arg for parameter in function.args.args]
-        for part in function.body if isinstance(function, ast.FunctionDef) else ():
-            found += [] if isinstance(part, ast.FunctionDef) else names_in(part, ast.Store)
-    return [name for name in dict.fromkeys(found) if name not in ("self", "_")]
+    around = slot.around(ast.FunctionDef | ast.Lambda)
+    found = dict.fromkeys(name for function in around for name in variables_of(function))
+    return [name for name in found if name not in ("self", "_")]
+
+
+@cache
+def variables_of(function: ast.FunctionDef | ast.Lambda) -> list[str]:
+    found = [parameter.arg for parameter in function.args.args]
+    for part in function.body if isinstance(function, ast.FunctionDef) else ():
+        found += [] if isinstance(part, ast.FunctionDef) else names_in(part, ast.Store)
+    return found
+
+
+def nearby(slot: Slot, name: str = "") -> list[Slot]:
+    """Return all that is in the same definition, or just the uses of a variable there."""
+    return slots_of(slot.around(ast.FunctionDef)[-1]).get(name, [])
+
+
+@cache
+def slots_of(tree: ast.FunctionDef) -> dict[str, list[Slot]]:
+    found = {"": list(slots_in(tree))}
+    for slot in (each for each in found[""] if isinstance(each.node, ast.Name)):
+        found.setdefault(slot.node.id, []).append(slot)
+    return found
 
 
 def early_bindings(slot: Slot) -> Iterator[Edit]:
@@ -128,7 +163,8 @@ def _operators(slot: Slot, text: str) -> Iterator[Edit]:
                 mirrored = unparse(ast.Compare(ast.Tuple(left.elts[::-1]), tests, rights))
                 yield from slot.becomes(2, slips.LOGIC, *(f"{text} {w} {mirrored}" for w in _JOINS))
         case ast.BinOp(left, op, right):
-            for sign in others(_OPERATORS, type(op)):
+            is_text = not slot.may_be(_NUMBER | set | frozenset)
+            for sign in [] if is_text else others(_OPERATORS, type(op)):
                 yield Edit(2, slips.ARITHMETIC, (node.lineno,), [(vars(node), "op", sign())])
             is_step = isinstance(right, ast.Constant) and right.value == 1
             yield from slot.becomes(1 if is_step else 3, _slip_of_amount(slot), left)
@@ -142,7 +178,7 @@ def _operators(slot: Slot, text: str) -> Iterator[Edit]:
                 regrouped = ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right)
                 yield from slot.becomes(2, slips.ARITHMETIC, unparse(regrouped))
             if isinstance(op, ast.FloorDiv):  # a band's number, where its first row is needed
-                alike = [s for s in _nearby(slot) if unparse(s.node).endswith(text[-5:])]
+                alike = [s for s in nearby(slot) if unparse(s.node).endswith(text[-5:])]
                 alike = [s for s in alike if isinstance(getattr(s.node, "op", 0), ast.FloorDiv)]
                 scaled = [(s.holder, s.key, f"{unparse(s.node)} * {unparse(right)}") for s in alike]
                 if alike and alike[0].node is node:
@@ -152,14 +188,24 @@ def _operators(slot: Slot, text: str) -> Iterator[Edit]:
         case ast.BoolOp(op, values):
             joined = ast.Or() if isinstance(op, ast.And) else ast.And()
             yield Edit(1, slips.LOGIC, (node.lineno,), [(vars(node), "op", joined)])
+            alike = [each.ops for each in values if isinstance(each, ast.Compare)]
+            if alike[1:] and len({type(ops[0]) for ops in alike}) == 1:  # one slip, made twice
+                for kind in others(_COMPARISONS, type(alike[0][0])):
+                    changes = [(ops, 0, kind()) for ops in alike]
+                    yield Edit(3, slips.COMPARISON, (node.lineno,), changes)
             for value in values:
                 rest = ast.BoolOp(op, [each for each in values if each is not value])
                 yield from slot.becomes(3, slips.LOGIC, unparse(rest))
             yield from slot.becomes(2, slips.ORDER, unparse(ast.BoolOp(op, values[::-1])))
         case ast.UnaryOp(_, operand):
             yield from slot.becomes(2, slips.VALUE if text[0] == "-" else slips.LOGIC, operand)
-        case ast.Subscript(owner, ast.Slice()):
+            if slot.may_be(type(None), operand) and isinstance(node.op, ast.Not):
+                yield from slot.becomes(2, slips.NONE_IS_FALSE, f"({unparse(operand)}) is False")
+        case ast.Subscript(owner, ast.Slice(start)):
             yield from slot.becomes(2, slips.VALUE, owner)
+            if isinstance(start, ast.BinOp):  # those after an item, for all the others
+                before = f"{unparse(owner)}[:{unparse(start.left)}]"
+                yield from slot.becomes(2, slips.VALUE, f"{before} + {text}")
         case ast.Subscript(owner, key):
             looked_up = (f"{unparse(owner)}.get({unparse(key)}, {blank})" for blank in ("0", "()"))
             yield from slot.becomes(3, slips.VALUE, *looked_up)
@@ -177,7 +223,7 @@ def _constants(slot: Slot, text: str) -> Iterator[Edit]:
     elif isinstance(value, int):
         yield from slot.becomes(1, _slip_of_amount(slot), str(value + 1), str(value - 1))
         yield from slot.becomes(3, slips.VALUE, repr(text), str(value + 2), str(value - 2))
-        everywhere = _nearby(slot) if value > 1 else ()
+        everywhere = nearby(slot) if value > 1 else ()
         twins = [s for s in everywhere if type(s.node) is ast.Constant and s.node.value == value]
         amounts = [value + 1, value - 1] if value < 99 else ["float('inf')"]
         for new in amounts if twins and twins[0].node is slot.node else ():
@@ -191,26 +237,26 @@ def _constants(slot: Slot, text: str) -> Iterator[Edit]:
         used = (n for n in ast.walk(slot.around(ast.FunctionDef)[-1]) if type(n) is ast.Constant)
         alike = {repr(n.value) for n in used if type(n.value) is str and len(n.value) < 16}
         yield from slot.becomes(3, slips.VALUE, *sorted(alike - {text})[:8])
+    if value == 0 and isinstance(slot.parent, ast.Call | ast.Tuple | ast.arguments | ast.IfExp):
+        yield from slot.becomes(2, slips.VALUE, "float('inf')", "-float('inf')")
     if isinstance(slot.parent, ast.Return | ast.Assign | ast.Compare | ast.List):
         blanks = ["None", "0", "False", "[]", "True", "-1", "float('inf')", "-float('inf')"]
         blanks += ["(None, None)"] * (value is None)
         yield from slot.becomes(2, slips.VALUE, *(blank for blank in blanks if blank != text))
 
 
-def _nearby(slot: Slot) -> Iterator[Slot]:
-    return slots_in(slot.around(ast.FunctionDef)[-1])
-
-
 def _borrowings(slot: Slot, text: str) -> Iterator[Edit]:
     """Yield a name, or a verdict given outright, replaced by what the function uses elsewhere."""
     if isinstance(slot.node, ast.Name) and slot.holder is getattr(slot.parent, "args", None):
-        sums = (s.node for s in _nearby(slot) if isinstance(s.node, ast.BinOp))
+        sums = (s.node for s in nearby(slot) if isinstance(s.node, ast.BinOp))
         found = [unparse(node) for node in sums if text in names_in(node)]
         yield from slot.becomes(3, slips.VALUE, *[*dict.fromkeys(found)][:3])
     elif text in ("True", "False") and isinstance(slot.parent, ast.Return):
-        found = [unparse(s.node) for s in _nearby(slot) if isinstance(s.node, ast.Compare)]
+        found = [unparse(s.node) for s in nearby(slot) if isinstance(s.node, ast.Compare)]
         tests = dict.fromkeys([*variables_at(slot), *found])
-        yield from slot.becomes(3.5, slips.VALUE, *(f"{n} ({t})" for t in tests for n in _NOTS))
+        lines = slot.node.lineno, *(branch.lineno for branch in slot.around(ast.If)[:1])
+        for word, test in product(_NOTS, tests):
+            yield Edit(3.5, slips.VALUE, lines, [(slot.holder, slot.key, f"{word} ({test})")])
 
 
 def _calls(slot: Slot, text: str) -> Iterator[Edit]:
@@ -249,16 +295,14 @@ def _calls(slot: Slot, text: str) -> Iterator[Edit]:
 
 def _tests(slot: Slot, text: str) -> Iterator[Edit]:
     parent = slot.parent
-    is_tested = slot.key == "test" or slot.holder is getattr(parent, "ifs", None)
-    is_tested |= isinstance(parent, ast.BoolOp) or isinstance(getattr(parent, "op", 0), ast.Not)
-    is_tested |= slot.key == "elt" and isinstance(parent, ast.GeneratorExp)
+    is_tested = slot.is_tested or (slot.key == "elt" and isinstance(parent, ast.GeneratorExp))
     if is_tested and isinstance(slot.node, ast.Name | ast.Subscript | ast.Attribute | ast.Call):
         yield from slot.becomes(1, slips.FALSY, f"{text} is not None")
     if is_tested or isinstance(parent, ast.Return):
         yield from slot.becomes(2, slips.LOGIC, f"not ({text})")
     if slot.key == "test":
         narrower = (f"({text}) and {name}" for name in variables_at(slot))
-        yield from slot.becomes(4, slips.LOGIC, *narrower)
+        yield from slot.becomes(3.5, slips.LOGIC, *narrower)
     if is_tested and (plain := re.fullmatch(r"(.+) (is not|!=|is|==) (None|True|False)", text)):
         yield from slot.becomes(2, slips.COMPARISON, plain[1], f"not {plain[1]}")
 
@@ -271,13 +315,26 @@ def _copies(slot: Slot, text: str) -> Iterator[Edit]:
     if slot.key == "iter" and isinstance(slot.parent, ast.For):
         if is_held or text.endswith("()"):
             yield from slot.becomes(0, slips.CHANGED_IN_LOOP, f"list({text})")
-        yield from slot.becomes(3, slips.VALUE, f"range(len({text}))", f"list({text})[::-1]")
+        yield from slot.becomes(3, slips.VALUE, f"range(len({text}))")
+        yield from slot.becomes(3, slips.EVERY_ORDER, f"sorted({text})[:1]")
+        if text.startswith("range("):
+            yield from slot.becomes(3, slips.VALUE, f"reversed({text})")
         yield from slot.becomes(3, slips.VALUE, f"sorted({text})", f"({text}).items()")
-    elif is_held and isinstance(slot.parent, kept) and slot.key != "func":
+    elif is_held and isinstance(slot.parent, kept) and _is_worth_copying(slot, text):
         yield from slot.becomes(1, slips.SHARES, f"{COPY}({text})")
         yield from slot.becomes(2, slips.SHARES, f"{DEEP_COPY}({text})")
     if isinstance(slot.parent, kept | ast.BinOp) and slot.key != "func":
-        yield from slot.becomes(4, slips.VALUE, *(f.format(f"({text})") for f in _FORMS.split()))
+        forms = (form.format(f"({text})") for form, kind in _FORMS.items() if slot.may_be(kind))
+        yield from slot.becomes(4, slips.VALUE, *forms)
+
+
+def _is_worth_copying(slot: Slot, text: str) -> bool:
+    """To copy a memo is only to forget what it holds."""
+    is_memo = f"return {text}[" in unparse(slot.around(ast.FunctionDef)[0])
+    is_read = unparse(getattr(slot.parent, "func", slot.node)) in vars(builtins)
+    seen = (slot.kinds or {}).get(slot.node, {list})
+    can_change = not seen <= {int, float, bool, str, type(None), frozenset, range}
+    return can_change and not is_memo and not is_read and slot.key != "func"
 
 
 def _amounts(slot: Slot, text: str) -> Iterator[Edit]:
@@ -288,7 +345,7 @@ def _amounts(slot: Slot, text: str) -> Iterator[Edit]:
         yield from slot.becomes(3, slips.VALUE, spread)
     counted = ast.Call | ast.Slice | ast.Subscript | ast.Compare | ast.BinOp | ast.Return
     if isinstance(slot.node, ast.Name | ast.BinOp | ast.Attribute) or text.startswith("len("):
-        if isinstance(slot.parent, counted) and slot.key != "func":
+        if isinstance(slot.parent, counted) and slot.key != "func" and slot.may_be(_NUMBER):
             if not (isinstance(slot.parent, ast.Subscript) and slot.key == "value"):
                 slip = _slip_of_amount(slot)
                 rank = 1 if slip is slips.RANGE else 2 - isinstance(slot.parent, ast.Compare) / 10
@@ -298,6 +355,16 @@ def _amounts(slot: Slot, text: str) -> Iterator[Edit]:
 def _slip_of_amount(slot: Slot) -> slips.Slip:
     call = next(iter(slot.around(ast.Call | ast.Subscript)), None)
     return slips.RANGE if call and unparse(call).startswith("range(") else slips.VALUE
+
+
+def _are_alike(slot: Slot, other: str) -> bool:
+    """Return False if this variable and the other were seen to hold different kinds of value."""
+    kinds = slot.kinds or {}
+    own, theirs = (
+        {_KIN.get(kind, kind) for use in nearby(slot, name) for kind in kinds.get(use.node, ())}
+        for name in (slot.node.id, other)
+    )
+    return not own or not theirs or bool(own & theirs)
 
 
 def _exchanges(slot: Slot) -> Iterator[Edit]:
@@ -318,7 +385,8 @@ def _exchanges(slot: Slot) -> Iterator[Edit]:
             if not any(isinstance(n.op, ast.Pow | ast.LShift) for n in slot.around(ast.BinOp)):
                 known = variables_at(slot)
                 is_built_in = name in vars(builtins) and name not in known
-                for other in [] if is_built_in else (each for each in known if each != name):
+                alike = (each for each in known if each != name and _are_alike(slot, each))
+                for other in [] if is_built_in else alike:
                     new = ast.copy_location(ast.Name(other, use), node)
                     yield from slot.becomes(3 if type(use) is ast.Load else 4, slips.VARIABLE, new)
         case ast.Attribute(ast.Name("self"), name, ast.Load()) if slot.key != "func":

@@ -1,26 +1,29 @@
 """Search for the likeliest edit, or pair of edits, with which every visible case passes."""
 
-import ast
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from types import CodeType
+from typing import Any, NamedTuple
 
-from backtrail.core.mistakes import Diagnosis, Mistake
-from backtrail.core.outcomes import Outcome, Place
+from backtrail.core.mistakes import Mistake
+from backtrail.core.outcomes import Place
+from backtrail.core.tasks import Task
 from backtrail.diagnosis.edits import slips
-from backtrail.diagnosis.edits.edited_runs import BUDGET, Runner, Screen
-from backtrail.diagnosis.edits.expressions import early_bindings, expression_edits
-from backtrail.diagnosis.edits.statements import guards, memo_keys, statement_edits
-from backtrail.diagnosis.edits.syntax import Edit, FunctionTree, slots_in
+from backtrail.diagnosis.edits.candidates import edits_of
+from backtrail.diagnosis.edits.edited_runs import Runner
+from backtrail.diagnosis.edits.screening import Screen, sound_helpers
+from backtrail.diagnosis.edits.syntax import Edit, FunctionTree
 from backtrail.diagnosis.evidence import Evidence
 from backtrail.diagnosis.persistent_variables import preserved
-from backtrail.running.reachable import forget_cached_results, reachable_code
+from backtrail.running.limits import TimeUp, run_limited
+from backtrail.running.reachable import reachable_code
 
-ENOUGH_CASES = 6  # with fewer, an edit passes too easily by accident
-MOST_LEADS, MOST_PAIRED = 10, 3
-_GUARDED = ("IndexError", "KeyError", "TypeError")
+BUDGET, FOR_RIVALS, FOR_PAIRS = 500_000, 60_000, 70_000  # in the runner's units of cost
+STALL_SECONDS = 2  # the backstop for work inside one line, which no step counts
+ENOUGH_CASES = 6  # with fewer, an unlikely edit passes too easily by accident
+LIKELY, ANY = 2.2, 4  # ranks
+MOST_MENDS, MOST_LEADS, MOST_PAIRED = 3, 8, 3
 # Edited code might do with these what its author never would.
 _REACHING_OUT = {"open", "os", "shutil", "subprocess", "pathlib", "Path", "socket", "requests"}
 
@@ -34,142 +37,158 @@ class Candidate(NamedTuple):
         return [self.definition.place(line) for line in self.edit.lines]
 
 
+class Mend(NamedTuple):
+    """A version of the student's code that passes every visible case."""
+
+    made: list[Candidate]
+    codes: list[tuple[Any, CodeType]]  # for each function
+
+    @property
+    def edits(self) -> int:
+        return len(self.made)
+
+    @contextmanager
+    def in_force(self) -> Iterator[None]:
+        """Within this, the student's own functions run as mended."""
+        with ExitStack() as afterwards:
+            for function, code in self.codes:
+                afterwards.callback(setattr, function, "__code__", function.__code__)
+                function.__code__ = code
+            yield
+
+
 class Repair(NamedTuple):
     slip: slips.Slip
     place: Place
     edits: int  # how many it took to pass every case; 0 for a plain slip that is not all
 
 
-def edits_of(
-    definition: FunctionTree, ran: Callable[[int], bool], failure: Outcome | None = None
-) -> Iterator[Edit]:
-    """Yield the edits of a function that could alter a run, given the lines that it `ran`."""
-    for slot in slots_in(definition.tree):
-        if isinstance(slot.node, ast.FunctionDef | ast.Lambda):
-            yield from early_bindings(slot)
-        elif isinstance(slot.node, ast.stmt):
-            yield from statement_edits(slot)
-            if failure and failure.place and failure.place.line == slot.node.lineno:
-                yield from guards(slot, failure.error) if failure.error in _GUARDED else ()
-        elif isinstance(slot.node, ast.expr) and slot.holder is not definition.tree.decorator_list:
-            statement = slot.around(ast.stmt)[0]
-            prints = any(getattr(call.func, "id", "") == "print" for call in slot.around(ast.Call))
-            if not prints and (ran(statement.lineno) or ran(slot.node.lineno)):
-                yield from expression_edits(slot)
-                yield from memo_keys(slot)
+class RepairSearch:
+    """`suspect` is a line that an experiment has pointed to."""
 
+    def __init__(self, evidence: Evidence, others: Iterable[Task], suspect: Place | None) -> None:
+        self.evidence, self.others, self.suspect = evidence, others, suspect
+        self.found: list[Mend] = []
+        self.waiting: list[Candidate] = []
+        self.leads: list[Candidate] = []  # these mend one failure, or are likely and matter
+        self.sound: list[FunctionTree] = []
+        names = {name for code in reachable_code(evidence.fn) for name in code.co_names}
+        self.can_run = bool(evidence.definitions and evidence.cases[1:])
+        self.can_run &= not names & _REACHING_OUT
 
-def find_repair(evidence: Evidence, seen: Diagnosis | None) -> Repair | None:
-    """Return the line to blame, or None. What was `seen`, or a crash, settles a tie."""
-    reaches_out = any(_REACHING_OUT & {*code.co_names} for code in reachable_code(evidence.fn))
-    if reaches_out or not evidence.definitions:
-        return None
-    crash = evidence.first.outcome.place
-    # The compiler warns of senseless edits.
-    with (
-        preserved(evidence.fn) as restore,
-        warnings.catch_warnings(action="ignore"),
-        ExitStack() as end,
-    ):
-        end.callback(forget_cached_results, evidence.fn)
-        search = _RepairSearch(evidence.definitions, runner := Runner(evidence, restore))
-        # Only a likely edit can outweigh an experiment, or be trusted on a few cases.
-        if (seen and seen.place) or len(runner.cases) < ENOUGH_CASES:
-            fixes = search.fixes(highest=2.2, reserve=BUDGET // 2) if runner.cases[1:] else []
-            evidence.mended = _in_force(fixes)
-            return _agreed(fixes, 1, seen, crash) or search.plain_slip()
-        if fixes := search.fixes(highest=4, reserve=BUDGET // 5):
-            evidence.mended = _in_force(fixes)
-            return _agreed(fixes, 1, seen, crash)
-        return _agreed(search.first_of_pairs(), 2, seen, crash) or search.plain_slip()
+    def repair(self) -> Repair | None:
+        """Return the line that all the likeliest mends share, or that other evidence points to."""
+        self._guarded(self._search)
+        fixes = [mend.made[0] for mend in self.found]
+        shared = [p for fix in fixes for p in fix.places if all(p in f.places for f in fixes)]
+        for place in [self.suspect, *shared, self.evidence.first.outcome.place]:
+            for fix in fixes:
+                if place and place in fix.places:
+                    return Repair(fix.edit.slip, place, self.found[0].edits)
+        plain = (lead for lead in self.leads if lead.edit.slip.is_plain and not fixes)
+        return next((Repair(lead.edit.slip, lead.places[0], 0) for lead in plain), None)
 
+    def mends(self) -> Iterator[Mend]:
+        """Yield those that `repair` found, then any that the edits which it left untried give."""
+        floor = self.runner.cost if self.waiting else 0
+        for at in range(MOST_MENDS):
+            if at == len(self.found) and self.waiting:
+                self._guarded(lambda: self._next_mend(self.waiting, floor + BUDGET))
+            yield from self.found[at : at + 1]
 
-def _in_force(fixes: list[Candidate]) -> object:
-    return partial(fixes[0].definition.edited, fixes[0].edit) if fixes else None
+    def _guarded(self, work: Callable[[], object]) -> None:
+        """Do the work on code that counts its steps, and leave all as it was."""
+        if not self.can_run:
+            return
+        fn, definitions = self.evidence.fn, self.evidence.definitions
+        with ExitStack() as stack:
+            restore = stack.enter_context(preserved(fn))
+            stack.enter_context(warnings.catch_warnings(action="ignore"))  # of senseless edits
+            if not hasattr(self, "runner"):
+                self.runner = Runner(fn, definitions)
+            self.runner.restore = restore
+            stack.callback(self.runner.reset)
+            for definition in definitions:
+                stack.enter_context(self.runner.counting(definition))
+            try:
+                run_limited(work, STALL_SECONDS, progress=lambda: self.runner.cost)
+            except TimeUp:
+                self.can_run = False
 
+    def _search(self) -> None:
+        self.sound = sound_helpers(self.evidence, self.others, self.runner)
+        self.screen = Screen(self.evidence, self.runner)
+        has_enough = len(self.evidence.cases) >= ENOUGH_CASES
+        self.waiting = self._candidates(ANY if has_enough else LIKELY)
+        # Only a likely edit can outweigh an experiment.
+        if self._next_mend(self.waiting, BUDGET, LIKELY if self.suspect else ANY):
+            self._rivals(self.found[0].made[0])
+        elif has_enough and not self.suspect:
+            self._pairs(min(BUDGET, self.runner.cost) + FOR_PAIRS)
 
-def _agreed(
-    fixes: list[Candidate], edits: int, seen: Diagnosis | None, crash: Place | None
-) -> Repair | None:
-    """Return the line that all the fixes share, or else the one that other evidence points to."""
-    fixes = [fix for fix in fixes if seen and fix.edit.slip.mistake is seen.mistake] or fixes
-    shared = [p for fix in fixes for p in fix.places if all(p in each.places for each in fixes)]
-    for place in [*shared, seen.place if seen and seen.place else crash]:
-        for fix in fixes:
-            if place and place in fix.places:
-                return Repair(fix.edit.slip, place, edits)
-    return None
-
-
-class _RepairSearch:
-    def __init__(self, definitions: list[FunctionTree], runner: Runner) -> None:
-        self.definitions, self.runner, self.screen = definitions, runner, Screen(runner)
-        self.leads: list[Candidate] = []  # these mend one failure, or are well known and matter
+    def _rank(self, candidate: Candidate) -> float:
+        edit, line = candidate.edit, self.suspect and self.suspect.line
+        return min(edit.rank, 0.1) if line in edit.lines and edit.rank <= LIKELY else edit.rank
 
     def _candidates(self, highest: float) -> list[Candidate]:
-        """Return them by rank, then with named slips first, then lines that passes avoid."""
-        survey, failure = self.screen.survey, self.screen.order[0]
-        found: list[tuple[tuple[float, ...], Candidate]] = []
-        for definition in self.definitions:
-            file = definition.function.__code__.co_filename
-            ran = {line for name, line in failure.lines if name == file}
-            if ran & {*range(definition.tree.lineno, (definition.tree.end_lineno or 0) + 1)}:
-                for edit in edits_of(definition, ran.__contains__, failure.outcome):
-                    innocence = sum(r.passed for r in survey if (file, edit.lines[0]) in r.lines)
-                    key = edit.rank, edit.slip.mistake is Mistake.SLIP, innocence, len(found)
-                    found.append((key, Candidate(definition, edit)))
-        return [candidate for key, candidate in sorted(found) if key[0] <= highest]
+        """Return them by rank, then with named slips first, then on lines that passes avoid."""
+        screen = self.screen
+        found = [
+            Candidate(definition, edit)
+            for definition in self.evidence.definitions
+            if definition not in self.sound
+            for edit in edits_of(definition, screen.kinds, screen.failure.outcome)
+            if edit.rank <= highest
+        ]
 
-    def fixes(self, highest: float, reserve: int = 0) -> list[Candidate]:
-        """Return the edits of the lowest rank that pass every case, one for each line."""
-        found: list[Candidate] = []
-        for candidate in [] if self.screen.order[0].passed else self._candidates(highest):
-            if found and candidate.edit.rank > found[0].edit.rank:
-                break
-            if self.runner.left < reserve:
-                break
-            if all(candidate.places != fix.places for fix in found):
-                self.runner.reset()
-                with suppress(SyntaxError, ValueError), candidate.definition.edited(candidate.edit):
-                    if self._passes(candidate):  # the look for rivals gets a share of its own
-                        reserve = reserve if found else max(0, self.runner.left - BUDGET // 3)
-                        found.append(candidate)
-        return found
+        def order(each: Candidate) -> tuple[float, ...]:
+            innocence = screen.innocence[each.edit.lines[0]]
+            return self._rank(each), each.edit.slip.mistake is Mistake.SLIP, innocence
 
-    def _passes(self, candidate: Candidate) -> bool:
-        runs = self.screen.tried(is_likely=candidate.edit.rank < 2)
-        first = runs[0]
-        if runs[-1].passed:
-            if not (failure := self.runner.first_failure()):
-                return True
-            self.screen.add(failure)
-        matters = first.outcome[:3] != self.screen.order[0].outcome[:3] and not first.outcome.error
-        if first.passed or (matters and _is_well_known(candidate.edit)):
-            self.leads.append(candidate)
+        return [] if screen.failure.passed else sorted(found, key=order)
+
+    def _next_mend(
+        self, waiting: list[Candidate], until: int, highest: float = ANY, *earlier: Candidate
+    ) -> bool:
+        """Try edits off the list until one passes every case, and return whether one did."""
+        while waiting and self._rank(waiting[0]) <= highest and self.runner.cost < until:
+            definition, edit = candidate = waiting.pop(0)
+            with suppress(SyntaxError, ValueError), self.runner.counting(definition, edit):
+                first = self.screen.first_run(is_likely=edit.rank < 2)
+                if first.passed and self.screen.passes_the_rest():
+                    if self.screen.turns_a_test_off():
+                        continue
+                    codes = [(each.function, each.compiled()) for each in self.runner.definitions]
+                    self.found.append(Mend([*earlier, candidate], codes))
+                    return True
+                matters = first.outcome[:3] != self.screen.failure.outcome[:3]
+                is_lead = matters and not first.outcome.error and edit.rank <= 1
+                if not earlier and (first.passed or is_lead):
+                    self.leads.append(candidate)
         return False
 
-    def first_of_pairs(self) -> list[Candidate]:
-        """Return the most promising edit with which one more edit passes every case."""
+    def _rivals(self, first: Candidate) -> None:
+        """Look for edits that are as likely, and pass too, on other lines."""
+        rivals = [each for each in self.waiting if self._rank(each) <= self._rank(first)]
+        until = self.runner.cost + FOR_RIVALS
+        if rivals := [each for each in rivals if first.edit.lines[0] not in each.edit.lines]:
+            tried = set(map(id, rivals))
+            self.waiting = [each for each in self.waiting if id(each) not in tried]
+            while len(self.found) < MOST_MENDS and self._next_mend(rivals, until):
+                pass
+
+    def _pairs(self, until: int) -> None:
+        """Put the most promising edits in force in turn, and look for one more."""
         gains = []
         leads = [lead for lead in self.leads if lead.edit.rank < 3][:MOST_LEADS]
         for at, (definition, edit) in enumerate(leads):
-            if self.runner.left > BUDGET // 8:
-                with definition.edited(edit):
-                    runs = self.runner.survey()
-                pairs = zip(self.screen.survey, runs, strict=False)
-                changes = [new.passed - old.passed for old, new in pairs]
-                if _is_well_known(edit) or (sum(changes) > 0 and min(changes) == 0):
-                    gains.append((-sum(changes), at))
+            with self.runner.counting(definition, edit):
+                if self.runner.cost < until and (gain := self.screen.gain()) >= 0:
+                    gains.append((-gain, at))
+        usual = self.screen
         for _, at in sorted(gains)[:MOST_PAIRED]:
-            with leads[at].definition.edited(leads[at].edit):
-                if self.runner.left > 0 and _RepairSearch(self.definitions, self.runner).fixes(1):
-                    return [leads[at]]
-        return []
-
-    def plain_slip(self) -> Repair | None:
-        plain = (lead for lead in self.leads if lead.edit.slip.is_plain)
-        return next((Repair(lead.edit.slip, lead.places[0], 0) for lead in plain), None)
-
-
-def _is_well_known(edit: Edit) -> bool:
-    return edit.rank == 0 or edit.slip is slips.NO_UNDO
+            with self.runner.counting(*leads[at]):
+                if self.runner.cost < until and not self.found:
+                    self.screen = Screen(self.evidence, self.runner, usual)
+                    self._next_mend(self._candidates(LIKELY), until, LIKELY, leads[at])
+        self.screen = usual

@@ -9,6 +9,7 @@ class Slip(NamedTuple):
     say: str
     mistake: Mistake = Mistake.SLIP
     is_plain: bool = False  # wrong wherever it affects the result, even beside another mistake
+    has_line: bool = True  # code that is missing has none
 
 
 NO_EFFECT = Slip("Nothing keeps the value that this line gives.", Mistake.NO_EFFECT)
@@ -48,8 +49,9 @@ REBINDS = Slip(
     Mistake.WRONG_SCOPE,
 )
 FALSY = Slip("A test on this line counts 0, or something empty, as false.", Mistake.TAKEN_FOR_FALSE)
-NO_BASE = Slip("No case stops the calls when nothing is left to do.", Mistake.NO_BASE_CASE)
+NO_BASE = Slip("No case stops the calls when nothing is left to do.", Mistake.NO_BASE_CASE, has_line=False)
 NO_UNDO = Slip("What this line changes is not always changed back.", Mistake.NO_UNDO)
+SKIPS_UNDO = Slip("A route from this line goes past the undo.", Mistake.NO_UNDO)
 HALF_UNDONE = Slip("What this line adds stays when its choice is undone.", Mistake.PARTIAL_UNDO)
 SHARES = Slip("This line shares a collection where a separate one is needed.", Mistake.SHARED_PARTS)
 SHALLOW = Slip("The copy on this line still shares what is inside it.", Mistake.SHARED_PARTS)
@@ -62,6 +64,13 @@ OVERWRITES = Slip("This line replaces a value that still counts.", Mistake.OVERW
 RANGE = Slip("A range on this line starts or stops in the wrong place.", Mistake.OFF_BY_ONE)
 SIDES = Slip("This line takes rows for columns, or the reverse.", Mistake.ROWS_FOR_COLUMNS)
 KEY = Slip("The key on this line is the same for states that differ.", Mistake.SHARED_KEY)
+NONE_IS_FALSE = Slip("A test on this line treats None as it treats False.")
+EVERY_ORDER = Slip("The loop on this line tries more than it should.")
+ONCE_MORE = Slip(
+    "Something that a loop does is also needed just before it starts, or just after it ends.",
+    Mistake.UNFINISHED,
+    has_line=False,
+)
 UNGUARDED = Slip("This line also runs in a case that it cannot handle.")
 MISPLACED = Slip("This line is in the wrong place, or is indented wrongly.")
 COMPARISON = Slip("A comparison on this line is not quite right.")

@@ -2,33 +2,38 @@
 
 import ast
 import re
-from ast import unparse
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
 from backtrail.diagnosis.edits import slips
-from backtrail.diagnosis.edits.expressions import variables_at
-from backtrail.diagnosis.edits.syntax import Change, Edit, Slot, names_in, slots_in
+from backtrail.diagnosis.edits.expressions import nearby, variables_at
+from backtrail.diagnosis.edits.syntax import Change, Edit, Slot, names_in, slots_in, unparse
 
 _LOOPS = ast.For | ast.While
 _JUMPS = ast.Return | ast.Break | ast.Continue
 _UNDOINGS = {"append": "pop()", "add": "discard({})", "remove": "add({})", "discard": "add({})"}
 _METHODS = {*_UNDOINGS, "pop", "extend"}
 _OPPOSITES = {ast.Add: "-", ast.Sub: "+", ast.BitOr: "^", ast.BitXor: "^"}
+_KEEPINGS: dict[str, Any] = {
+    "{old} + {new}": int | float | str | list | tuple,
+    "{new} or {old}": object,
+    "{new} and {old}": bool,
+    "{old} * {new}": int | float,
+    "max({old}, {new})": int | float | tuple,
+    "min({old}, {new})": int | float | tuple,
+    "{old} | {new}": set | dict,
+}
 
 
-def statement_edits(slot: Slot) -> Iterator[Edit]:
+def statement_edits(slot: Slot, has_run: bool) -> Iterator[Edit]:
     match slot.node:
         case ast.Expr(ast.Constant()) | ast.Global() | ast.Nonlocal():
             return
-    for family in (_dropped_values, _assignments, _scopes, _jumps, _branches, _moves, _undoings):
-        for edit in family(slot):
-            # To empty an `if` is to do away with its test, which is then the line at fault.
-            empties = isinstance(slot.parent, ast.If) and slot.parent.body == [slot.node]
-            if empties and edit.changes[0][2] in ("pass", ["pass"]):
-                edit = Edit(3, slips.LOGIC, (slot.parent.lineno, *edit.lines), edit.changes)
-            yield edit
+    for family in (_dropped_values, _assignments, _jumps, _branches, _undoings) * has_run:
+        yield from family(slot)
+    yield from _scopes(slot)
+    yield from _moves(slot)
 
 
 def guards(slot: Slot, error: str) -> Iterator[Edit]:
@@ -53,9 +58,10 @@ def memo_keys(slot: Slot) -> Iterator[Edit]:
             made: list[Any] = [s.parent for s in keys if isinstance(s.parent, ast.Assign)]
             keys = [s for s in keys if s.parent not in made and use.fullmatch(unparse(s.parent))]
             names = [*_parameters(function), *names_in(made[0].value if made else key)]
+            names = [name for name in names if name != memo]
             if any(not isinstance(s.parent, ast.Compare) for s in keys):
                 changes = [(s.holder, s.key, f"repr([{', '.join(names)}])") for s in keys]
-                yield Edit(1, slips.KEY, ((made or [key])[0].lineno,), changes)
+                yield Edit(0.5, slips.KEY, ((made or [key])[0].lineno,), changes)
 
 
 def _insert(block: list[Any], at: int, *new: Any) -> Change:
@@ -99,8 +105,9 @@ def _assignments(slot: Slot) -> Iterator[Edit]:
     match slot.node:
         case ast.Assign([ast.Name() | ast.Subscript() | ast.Attribute() as target], value):
             old, new = unparse(target), f"({unparse(value)})"
-            kept = [f"{old} + {new}", f"{new} or {old}", f"{new} and {old}", f"{old} * {new}"]
-            kept += [f"max({old}, {new})", f"min({old}, {new})", f"{old} | {new}"]
+            ways = (way for way, kind in _KEEPINGS.items() if slot.may_be(kind, value))
+            is_first = isinstance(slot.parent, ast.FunctionDef) and not slot.above.above
+            kept = [] if is_first else [way.format(old=old, new=new) for way in ways]
             yield from slot.becomes(2, slips.OVERWRITES, *(f"{old} = {each}" for each in kept))
             if old in _parameters(slot.around(ast.FunctionDef)[0]):
                 yield from slot.becomes(1, slips.REBINDS, f"{old}[:] = {new}", "pass")
@@ -154,7 +161,7 @@ def _jumps(slot: Slot) -> Iterator[Edit]:
     node, block = slot.node, slot.holder
     in_loop = isinstance(slot.around(_LOOPS | ast.FunctionDef)[0], _LOOPS)
     is_last, parent = node is block[-1], slot.parent
-    if isinstance(parent, ast.FunctionDef) and not slot.key and f"{parent.name}(" in unparse(block):
+    if isinstance(parent, ast.FunctionDef) and not slot.key and unparse(parent).count(f"{parent.name}(") > 1:
         for name, value in product(_parameters(parent), ["[[]]", "['']", "[]", "True", "1", "0"]):
             change = _insert(block, 0, f"if not {name}: return {value}")
             yield Edit(2.5, slips.NO_BASE, (parent.lineno,), [change])
@@ -197,6 +204,10 @@ def _branches(slot: Slot) -> Iterator[Edit]:
         pairs = product([(node, inner), (inner, node)], ["target", "iter"])
         swap = [(vars(one), field, vars(other)[field]) for (one, other), field in pairs]
         yield Edit(2, slips.NESTING, (node.lineno, inner.lineno), swap)
+    for part in node.body if isinstance(node, _LOOPS) else ():
+        for step in [part, *(part.body + part.orelse if isinstance(part, ast.If) else ())]:
+            for where in (slot.key, after) if ".append(" in unparse(step) else ():
+                yield Edit(3.5, slips.ONCE_MORE, (node.lineno,), [_insert(block, where, unparse(step))])
     if not isinstance(node, ast.If):
         return
     if rest := node.orelse:
@@ -224,7 +235,9 @@ def _moves(slot: Slot) -> Iterator[Edit]:
         leaves = isinstance(node, ast.Return) and isinstance(slot.parent, _LOOPS) and to is outer
         changes = [gone, _insert(to, where, *block[at : at + count])]
         slip = slips.ONE_TURN if leaves else slips.MISPLACED
-        return Edit(rank, slip, (node.lineno, *also), changes)
+        # A cut-off that is moved often passes just because it cuts less.
+        cuts = isinstance(node, ast.If) and isinstance(node.body[0], _JUMPS) and to is not block
+        return Edit(max(rank, 2.5 * cuts), slip, (node.lineno, *also), changes)
 
     outer = slot.above.holder if slot.above and type(slot.parent) is not ast.FunctionDef else None
     if slot.above and outer and isinstance(slot.parent, ast.stmt):
@@ -235,7 +248,7 @@ def _moves(slot: Slot) -> Iterator[Edit]:
         if other is node or isinstance(other, ast.FunctionDef):
             continue
         if is_simple or not hasattr(other, "orelse") or where > at:
-            rank = 2.2 if is_simple and abs(where - at) == 1 else 3 if abs(where - at) < 3 else 4
+            rank = 2.2 if abs(where - at) == 1 else 3 if abs(where - at) < 3 else 4
             yield move(rank, block, where + (where > at), 1, other.lineno)
         inner = other
         while where == at - 1 and isinstance(inner, ast.If | _LOOPS):
@@ -271,8 +284,7 @@ def _undoings(slot: Slot) -> Iterator[Edit]:
     """Yield an undo of this statement, or of the run of choices that it starts, after a call."""
     block, at = slot.holder, slot.key
     owner = re.split(r"\W", text := unparse(slot.node))[0]
-    inside = slots_in(slot.around(ast.FunctionDef)[-1])
-    uses = (use for use in inside if getattr(use.node, "id", "") == owner)
+    uses = nearby(slot, owner)
     if not _undoing_of(slot.node) or all(_only_collects(use) for use in uses):
         return  # results are not choices, though dropping some may hide a mistake
     for other in slots_in(slot.around(ast.FunctionDef)[0]) if f"{owner}.add(" in text else ():
@@ -289,3 +301,8 @@ def _undoings(slot: Slot) -> Iterator[Edit]:
         for where in sorted({calls[0] + 1, len(block) - isinstance(block[-1], _JUMPS)}):
             changes = [_insert(block, where, *back[::-1]), _insert(block, at, *before)]
             yield Edit(1, slips.NO_UNDO, (slot.node.lineno,), changes)
+        for way_out in (each for each in nearby(slot) if isinstance(each.node, _JUMPS)):
+            if any(each in block[at:] for each in way_out.around(ast.If)):
+                changes = [_insert(way_out.holder, way_out.key, *back[::-1])]
+                lines = way_out.node.lineno, slot.node.lineno
+                yield Edit(1, slips.SKIPS_UNDO, lines, [*changes, _insert(block, at, *before)])

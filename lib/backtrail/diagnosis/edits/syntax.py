@@ -4,8 +4,9 @@ import __future__
 
 import ast
 import linecache
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from functools import cache, lru_cache
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
@@ -17,6 +18,10 @@ from backtrail.tracing.function_source import first_line
 
 Change = tuple[Any, Any, Any]
 """`holder[key] = new`, for a list of nodes or a node's fields. A string stands for its code."""
+
+
+Kinds = dict[ast.AST, set[type]]
+"""The types of what each expression gave in a failed run. One that is absent gave nothing."""
 
 
 class Edit(NamedTuple):
@@ -33,15 +38,31 @@ class Slot(NamedTuple):
     holder: Any
     key: Any
     above: "Slot | None"
+    kinds: Kinds | None = None
 
     @property
     def parent(self) -> Any:
         return self.above and self.above.node
 
+    @property
+    def is_tested(self) -> bool:
+        parent = self.parent
+        is_joined = isinstance(parent, ast.BoolOp) or type(getattr(parent, "op", 0)) is ast.Not
+        return is_joined or self.key == "test" or self.holder is getattr(parent, "ifs", None)
+
+    def may_be(self, kind: Any, node: Any = None) -> bool:
+        """Return False if this node, or the other, was seen to give only other kinds of value."""
+        seen = (self.kinds or {}).get(node or self.node)
+        return not seen or any(issubclass(each, kind) for each in seen)
+
     def around(self, kind: Any) -> list[Any]:
         """Return the nodes of this kind that enclose it, the nearest first."""
-        outer = self.above.around(kind) if self.above else []
-        return [self.parent, *outer] if isinstance(self.parent, kind) else outer
+        found, slot = [], self.above
+        while slot:
+            if isinstance(slot.node, kind):
+                found.append(slot.node)
+            slot = slot.above
+        return found
 
     def becomes(self, rank: float, slip: Slip, *options: Any) -> Iterator[Edit]:
         for new in options:
@@ -55,8 +76,14 @@ def slots_in(node: ast.AST, above: Slot | None = None) -> Iterator[Slot]:
         holder: Any = value if isinstance(value, list) else vars(node)
         for key in range(len(value)) if holder is value else [field]:
             if isinstance(holder[key], ast.AST) and field not in ("annotation", "returns", "ctx"):
-                yield (slot := Slot(holder[key], holder, key, above))
+                yield (slot := Slot(holder[key], holder, key, above, above.kinds))
                 yield from slots_in(slot.node, slot)
+
+
+@cache
+def unparse(node: ast.AST) -> str:
+    """Return a node's code. It is remembered until `edits_of` next looks at a tree."""
+    return ast.unparse(node)
 
 
 def names_in(node: ast.AST, use: Any = ast.expr_context) -> list[str]:
@@ -65,7 +92,7 @@ def names_in(node: ast.AST, use: Any = ast.expr_context) -> list[str]:
 
 
 @contextmanager
-def changed(changes: list[Change], line: int) -> Iterator[None]:
+def changed(changes: Iterable[Change], line: int) -> Iterator[None]:
     """Make the changes to a tree, and take them back afterwards."""
 
     def parsed(new: Any, is_statement: bool) -> Any:
@@ -76,6 +103,7 @@ def changed(changes: list[Change], line: int) -> Iterator[None]:
         code: Any = ast.parse("\n" * (line - 1) + (new if is_statement else f"({new})")).body[0]
         return code if is_statement else code.value
 
+    changes = list(changes)
     before = [(holder, holder.copy()) for holder, _, _ in changes]
     try:
         for holder, key, new in changes:
@@ -87,6 +115,9 @@ def changed(changes: list[Change], line: int) -> Iterator[None]:
             (holder.extend if isinstance(holder, list) else holder.update)(held)
 
 
+_parsed: Any = lru_cache(maxsize=8)(ast.parse)
+
+
 class FunctionTree(NamedTuple):
     """A live function and its tree. Swapping its code reaches every caller, in any cell."""
 
@@ -96,8 +127,8 @@ class FunctionTree(NamedTuple):
     def compiled(self) -> CodeType:
         code = self.function.__code__
         scope = "pass" if code.co_name in code.co_freevars else f"global {code.co_name}"
-        module: Any = ast.parse(f"def _({', '.join(code.co_freevars)}): {scope}")
-        module.body[0].body.append(self.tree)
+        module = _parsed(f"def _({', '.join(code.co_freevars)}): {scope}; pass")
+        module.body[0].body[-1] = self.tree
         flags = code.co_flags & __future__.annotations.compiler_flag
         found: CodeType = compile(module, code.co_filename, "exec", flags, dont_inherit=True)
         for name in ("_", code.co_name):
@@ -105,12 +136,16 @@ class FunctionTree(NamedTuple):
         return found
 
     @contextmanager
-    def edited(self, edit: Edit) -> Iterator[None]:
-        """Run with the edit in force. Raises SyntaxError or ValueError if it makes no sense."""
+    def edited(self, edit: Edit | None, unseen: Iterable[Change] = ()) -> Iterator[None]:
+        """Run with the edit in force. Raises SyntaxError or ValueError if it makes no sense.
+
+        The `unseen` changes are compiled in too, but do not stay in the tree.
+        """
         usual = self.function.__code__
-        with changed(edit.changes, edit.lines[0]):
+        with changed(edit.changes, edit.lines[0]) if edit else nullcontext():
             try:
-                self.function.__code__ = self.compiled()
+                with changed(unseen, 0):
+                    self.function.__code__ = self.compiled()
                 yield
             finally:
                 self.function.__code__ = usual
