@@ -15,7 +15,7 @@ from random import Random
 
 from diagnosis import Answer, Finding, result_of, summarise
 
-from backtrail.diagnosis.edits.search import edits_of
+from backtrail.diagnosis.edits.candidates import edits_of
 from backtrail.diagnosis.edits.syntax import changed, definitions_of
 from backtrail_course.authoring.answers import load, source_of
 from backtrail_course.authoring.built_in import lessons
@@ -39,7 +39,7 @@ def faulty_answers(rng: Random) -> Iterator[tuple[Answer, str]]:
 def is_reversed_by_an_edit(answer: Answer, right: str) -> bool:
     functions = {ast.dump(n) for n in ast.walk(ast.parse(right)) if isinstance(n, ast.FunctionDef)}
     for definition in definitions_of(answer.fn):
-        for edit in edits_of(definition, lambda line: True):
+        for edit in edits_of(definition):
             if edit.lines[0] in answer.lines and ast.dump(definition.tree) not in functions:
                 with suppress(SyntaxError), changed(edit.changes, edit.lines[0]):
                     if ast.dump(definition.tree) in functions:

@@ -64,7 +64,8 @@ def show_attempt(attempt: Attempt, task: Task) -> None:
 
 
 def diagnosed(fn: Function, task: Task, report: Report) -> Report:
-    report.diagnosis = report.diagnosis or diagnose(fn, task, report)
+    others = chapter_setting(task).tasks.values()
+    report.diagnosis = report.diagnosis or diagnose(fn, task, report, others)
     return report
 
 

@@ -33,6 +33,7 @@ DETECTORS = [
     unused_code.never_called,
     undoing.leaking_branch,
     symptoms.named_by_contract,
+    symptoms.refusal,
     return_values.printed,
     saved_answers.not_copied,
     saved_answers.shared_branch,
@@ -132,6 +133,8 @@ def _of(evidence: Evidence, others: Iterable[Task]) -> Findings:
     seen = next(filter(None, (detect(evidence) for detect in detectors)), None)
     search = RepairSearch(evidence, others, seen and seen.place)
     repair = search.repair()
+    if seen and seen.place and search.found and not repair:
+        seen = None  # the mends are all on other lines
     if seen and seen.place and any(f.place(seen.place.line) == seen.place for f in search.sound):
         seen = seen._replace(place=None)
     return Findings(_combined(seen, repair) if repair else seen, search.mends)
@@ -146,7 +149,9 @@ def _combined(seen: Diagnosis | None, repair: Repair) -> Diagnosis:
     if seen and not seen.place and name is Mistake.SLIP:
         name = seen.mistake
     moment = seen.moment if seen and name is seen.mistake else None
-    return Diagnosis(name, f"{slip.say} {_PROOFS[repair.edits]}", place if slip.has_line else None, moment)
+    return Diagnosis(
+        name, f"{slip.say} {_PROOFS[repair.edits]}", place if slip.has_line else None, moment
+    )
 
 
 def _of_large_input(evidence: Evidence) -> Diagnosis | None:

@@ -1,5 +1,6 @@
 """State that outlives a call, and inputs that a call changes."""
 
+import ast
 import copy
 import re
 from typing import Any
@@ -143,6 +144,7 @@ def changed_input(evidence: Evidence) -> Diagnosis | None:
     advice = f"{'This line' if spoiler.place else 'Your function'} changes {name} itself. {why}"
     say = f"The caller's own {name} is changed here."
     found = trial.blame(Mistake.CHANGED_INPUT, advice, event, say, spoiler.place)
-    # Under another name, the line may be right to change what should have been a copy.
-    is_direct = found.place and re.search(rf"\b{name.strip('`')}\b", found.place.text)
-    return found if is_direct else found._replace(place=None)
+    # Where the function tries to copy its input, the copy is at fault and not this line.
+    bare, code = name.strip("`"), " ".join(ast.unparse(tree) for _, tree in evidence.definitions)
+    copies = re.search(rf"\b{bare}(\.copy\(|\[:\])|(copy|list|dict)\({bare}\)|\w = {bare}\n", code)
+    return found._replace(place=None) if copies else found

@@ -53,5 +53,5 @@ def no_return(evidence: Evidence) -> Diagnosis | None:
         end = end.call.children[-1].events[-1] if handed_on else None
     if not end:
         return None  # a `return` gave None, and may have been meant to
-    advice = "Follow this input by hand: the route that it takes does not return a value."
+    advice = "On this input, it takes a route that does not return a value."
     return Diagnosis(Mistake.NO_RETURN, advice) if evidence.fault.kind == "shape" else None

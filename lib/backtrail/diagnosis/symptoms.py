@@ -110,11 +110,9 @@ def rule_unchecked(evidence: Evidence) -> Diagnosis | None:
     if not (trial := _broken_rule(evidence)):
         return None
     fault = trial.faults[0]
-    advice = f"Your code does not keep to the rule that {fault.rule}. " + (
-        "It does on some other inputs, so look for the case that your test leaves out."
-        if any(case.rule == fault.rule for case in evidence.passes)
-        else "Find the test that should catch this, and see whether it is missing or too narrow."
-    )
+    advice = f"Your code does not keep to the rule that {fault.rule}."
+    if any(case.rule == fault.rule for case in evidence.passes):
+        advice += " It does on some other inputs."
     return trial.observe(Mistake.RULE_UNCHECKED, advice)
 
 
@@ -131,12 +129,7 @@ def over_pruning(evidence: Evidence) -> Diagnosis | None:
             return None
     if not evidence.finds_all and all(each.value for each in evidence.failures):
         return None  # it always has an answer, though not the one that is wanted
-    advice = (
-        "It accepted nothing wrong, but it misses something that is right. Follow that through "
-        "by hand, and find where your code loses it."
-    )
-    if evidence.finds_all and evidence.fault.answer is None:  # the report gives only a count
-        advice = "It accepted nothing wrong, so look for a test that refuses too much."
+    advice = "On the inputs tried, it accepts nothing wrong, but misses something that is right."
     ends = evidence.finds_all and evidence.tried([evidence.case], end := _LastFrame())
     for name, held in end.frame.f_locals.items() if ends else ():
         if isinstance(held, list) and len(held) == evidence.first.wanted:
@@ -145,12 +138,12 @@ def over_pruning(evidence: Evidence) -> Diagnosis | None:
     return None if evidence.finds_nothing else Diagnosis(Mistake.OVER_PRUNING, advice)
 
 
-def refusal(evidence: Evidence) -> str:
-    """Return which part of a model refuses a right answer, or "" for any other failure."""
+def refusal(evidence: Evidence) -> Diagnosis | None:
+    """Return which part of a model refuses a right answer."""
     if not isinstance(evidence.task.contract, models.Accepts) or evidence.fault.kind != "missing":
-        return ""
+        return None
     [outcome] = call_each(evidence.fn, [evidence.case.args], SECONDS, models.refusal)
-    return str(outcome.value or "")
+    return Diagnosis(Mistake.OVER_PRUNING, outcome.value) if outcome.value else None
 
 
 class _Again(Probe):

@@ -60,8 +60,7 @@ class TracedSearch:
         children = deeper(call)
         loops = self.loops[call.function.code]
         for start, end in self._bounds(call):
-            is_last = not run.nodes or run.nodes[-1].events[0].index < end.index
-            if end.kind == "return" and end.value and is_last and not self.finds_all:
+            if end.kind == "return" and not self.finds_all and _is_handed_up(call):
                 continue  # a search for one answer leaves it standing
             inside = [c for c in children if start.index < c.events[0].index < end.index]
             turn = inside[-1].events[0].index if inside else end.index
@@ -100,6 +99,15 @@ class TracedSearch:
         }
         leaking = [name for name in chosen if any(span.leaks(name) for span in self.spans)]
         return [name for name in leaking if not any(span.logs(name) for span in self.spans)]
+
+
+def _is_handed_up(call: Call) -> bool:
+    """Return whether it succeeds, and the search that made it then succeeds too."""
+    parent = call.parent
+    is_last = (
+        not parent or not parent.node or (call in deeper(parent)[-1:] and parent.events[-1].value)
+    )
+    return bool(call.events[-1].value and is_last)
 
 
 def _is_a_memo(function: Function, name: str) -> bool:

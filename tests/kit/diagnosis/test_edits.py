@@ -45,7 +45,8 @@ def test_it_gives_the_line_and_the_kind_but_not_the_fix():
 def test_the_mended_function_can_be_run_on_other_inputs():
     fn = defined(SHORT_RANGE)
     task = Task("own", "f", "", {"check": 1}, "", [], 1, SolversValue(), lambda part: TRIANGLES)
-    with examine(fn, task, try_cases(fn, task, "check", TRIANGLES)).mended():
+    mend, *_ = examine(fn, task, try_cases(fn, task, "check", TRIANGLES)).mends()
+    with mend.in_force():
         assert fn(100) == 5050
     assert fn(100) == 4950
 

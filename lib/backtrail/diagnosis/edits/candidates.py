@@ -34,7 +34,9 @@ def edits_of(
         elif isinstance(node, ast.expr) and has_run and slot.holder is not tree.decorator_list:
             if all(unparse(call.func) != "print" for call in slot.around(ast.Call)):
                 # What a line gave as it crashed says little of what it should give.
-                yield from expressions.expression_edits(slot._replace(kinds=None) if is_crash else slot)
+                yield from expressions.expression_edits(
+                    slot._replace(kinds=None) if is_crash else slot
+                )
                 yield from statements.memo_keys(slot)
 
 

@@ -96,7 +96,7 @@ class Runner:
         self.home["__step__"] = chain(steps, iter(_out_of_steps, None)).__next__
         outcome = call_once(fn, case.args, with_fixed_chance(task.contract.invoke), self.home)
         used, told = limit - length_hint(steps), repr(outcome[:3] + outcome[4:5])
-        self.cost += PER_CASE + used * self.per_step + (len(repr(case.args)) + len(told)) // 2
+        self.cost += PER_CASE + (used * self.per_step + len(repr(case.args)) + len(told)) // 2
         if outcome.ending == "too big" or outcome.error == "MemoryError":
             self.cost += PER_STALL // (4 if outcome.ending == "too big" else 1)
         if used == limit or outcome.error == "RecursionError":

@@ -108,8 +108,20 @@ def expression_edits(slot: Slot) -> Iterator[Edit]:
     if isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
         text = unparse(node)
         for family in (_known_slips, _operators, _constants, _calls, _tests, _copies, _amounts):
-            yield from family(slot, text)
+            edits = list(family(slot, text))
+            yield from edits
+            yield from _everywhere(slot, text, edits) if family in (_operators, _calls) else ()
         yield from _borrowings(slot, text)
+
+
+def _everywhere(slot: Slot, text: str, edits: list[Edit]) -> Iterator[Edit]:
+    """Yield the likelier edits of an expression, made in each place where it is repeated."""
+    alike = (each for each in nearby(slot) if type(each.node) is type(slot.node))
+    twins = [each for each in alike if unparse(each.node) == text] if edits else []
+    for rank, slip, _, [(holder, _, new), *rest] in edits if twins[1:] else ():
+        if twins[0].node is slot.node and rank <= 2 and holder is slot.holder and not rest:
+            lines = tuple(twin.node.lineno for twin in twins)
+            yield Edit(3, slip, lines, [(twin.holder, twin.key, new) for twin in twins])
 
 
 def _known_slips(slot: Slot, text: str) -> Iterator[Edit]:
@@ -165,7 +177,9 @@ def _operators(slot: Slot, text: str) -> Iterator[Edit]:
         case ast.BinOp(left, op, right):
             is_text = not slot.may_be(_NUMBER | set | frozenset)
             for sign in [] if is_text else others(_OPERATORS, type(op)):
-                yield Edit(2, slips.ARITHMETIC, (node.lineno,), [(vars(node), "op", sign())])
+                yield from slot.becomes(
+                    2, slips.ARITHMETIC, ast.copy_location(ast.BinOp(left, sign(), right), node)
+                )
             is_step = isinstance(right, ast.Constant) and right.value == 1
             yield from slot.becomes(1 if is_step else 3, _slip_of_amount(slot), left)
             yield from slot.becomes(3, slips.ARITHMETIC, right)
@@ -323,7 +337,7 @@ def _copies(slot: Slot, text: str) -> Iterator[Edit]:
     elif is_held and isinstance(slot.parent, kept) and _is_worth_copying(slot, text):
         yield from slot.becomes(1, slips.SHARES, f"{COPY}({text})")
         yield from slot.becomes(2, slips.SHARES, f"{DEEP_COPY}({text})")
-    if isinstance(slot.parent, kept | ast.BinOp) and slot.key != "func":
+    if isinstance(slot.parent, kept | ast.BinOp | ast.ListComp) and slot.key != "func":
         forms = (form.format(f"({text})") for form, kind in _FORMS.items() if slot.may_be(kind))
         yield from slot.becomes(4, slips.VALUE, *forms)
 

@@ -111,12 +111,12 @@ class Screen:
         return True
 
     def gain(self) -> int:
-        """Return how many more of the surveyed cases pass now, or -1 if any has been broken."""
+        """Return how many more of the surveyed cases pass now, or -1 if any runs away."""
         self.runner.reset()
         gain = 0
         for case, old in self.survey:
             new = self._run(case, MANY_STEPS + PATIENT * (old.steps or 0))
-            if new.steps is None or new.passed < old.passed:
+            if new.steps is None:
                 return -1
             gain += new.passed - old.passed
         return gain

@@ -23,7 +23,7 @@ BUDGET, FOR_RIVALS, FOR_PAIRS = 500_000, 60_000, 70_000  # in the runner's units
 STALL_SECONDS = 2  # the backstop for work inside one line, which no step counts
 ENOUGH_CASES = 6  # with fewer, an unlikely edit passes too easily by accident
 LIKELY, ANY = 2.2, 4  # ranks
-MOST_MENDS, MOST_LEADS, MOST_PAIRED = 3, 8, 3
+MOST_MENDS, MOST_LEADS, MOST_PAIRED = 3, 20, 3
 # Edited code might do with these what its author never would.
 _REACHING_OUT = {"open", "os", "shutil", "subprocess", "pathlib", "Path", "socket", "requests"}
 
@@ -128,7 +128,7 @@ class RepairSearch:
 
     def _rank(self, candidate: Candidate) -> float:
         edit, line = candidate.edit, self.suspect and self.suspect.line
-        return min(edit.rank, 0.1) if line in edit.lines and edit.rank <= LIKELY else edit.rank
+        return min(edit.rank, 0.7) if line in edit.lines and edit.rank <= LIKELY else edit.rank
 
     def _candidates(self, highest: float) -> list[Candidate]:
         """Return them by rank, then with named slips first, then on lines that passes avoid."""

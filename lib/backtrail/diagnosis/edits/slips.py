@@ -49,7 +49,9 @@ REBINDS = Slip(
     Mistake.WRONG_SCOPE,
 )
 FALSY = Slip("A test on this line counts 0, or something empty, as false.", Mistake.TAKEN_FOR_FALSE)
-NO_BASE = Slip("No case stops the calls when nothing is left to do.", Mistake.NO_BASE_CASE, has_line=False)
+NO_BASE = Slip(
+    "No case stops the calls when nothing is left to do.", Mistake.NO_BASE_CASE, has_line=False
+)
 NO_UNDO = Slip("What this line changes is not always changed back.", Mistake.NO_UNDO)
 SKIPS_UNDO = Slip("A route from this line goes past the undo.", Mistake.NO_UNDO)
 HALF_UNDONE = Slip("What this line adds stays when its choice is undone.", Mistake.PARTIAL_UNDO)

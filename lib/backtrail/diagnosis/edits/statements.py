@@ -161,7 +161,11 @@ def _jumps(slot: Slot) -> Iterator[Edit]:
     node, block = slot.node, slot.holder
     in_loop = isinstance(slot.around(_LOOPS | ast.FunctionDef)[0], _LOOPS)
     is_last, parent = node is block[-1], slot.parent
-    if isinstance(parent, ast.FunctionDef) and not slot.key and unparse(parent).count(f"{parent.name}(") > 1:
+    if (
+        isinstance(parent, ast.FunctionDef)
+        and not slot.key
+        and unparse(parent).count(f"{parent.name}(") > 1
+    ):
         for name, value in product(_parameters(parent), ["[[]]", "['']", "[]", "True", "1", "0"]):
             change = _insert(block, 0, f"if not {name}: return {value}")
             yield Edit(2.5, slips.NO_BASE, (parent.lineno,), [change])
@@ -207,7 +211,9 @@ def _branches(slot: Slot) -> Iterator[Edit]:
     for part in node.body if isinstance(node, _LOOPS) else ():
         for step in [part, *(part.body + part.orelse if isinstance(part, ast.If) else ())]:
             for where in (slot.key, after) if ".append(" in unparse(step) else ():
-                yield Edit(3.5, slips.ONCE_MORE, (node.lineno,), [_insert(block, where, unparse(step))])
+                yield Edit(
+                    3.5, slips.ONCE_MORE, (node.lineno,), [_insert(block, where, unparse(step))]
+                )
     if not isinstance(node, ast.If):
         return
     if rest := node.orelse:
@@ -219,7 +225,8 @@ def _branches(slot: Slot) -> Iterator[Edit]:
             yield Edit(1, slip, (rest[-1].lineno,), changes)
     else:
         loop = ast.copy_location(ast.While(node.test, node.body, []), node)
-        yield from slot.becomes(3, slips.BRANCH, loop)
+        if not isinstance(node.body[-1], _JUMPS):
+            yield from slot.becomes(3, slips.BRANCH, loop)
         for following in (each for each in block[after : after + 1] if isinstance(each, ast.If)):
             changes = [(block, slice(after, after + 1), []), _insert(rest, 0, following)]
             yield Edit(2, slips.BRANCH, (following.lineno,), changes)

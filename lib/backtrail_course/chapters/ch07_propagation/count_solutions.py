@@ -102,7 +102,7 @@ EXERCISE = Exercise(
             "shares-the-sets",
             count_solutions,
             {"{other: set(digits) for other, digits in marks.items()}": "dict(marks)"},
-            Mistake.BRANCH_LEAK,
+            Mistake.SHARED_PARTS,
         ),
         Wrong(
             "shares-the-rows",

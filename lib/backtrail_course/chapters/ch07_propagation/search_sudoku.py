@@ -184,7 +184,7 @@ EXERCISE = Exercise(
             "shares-the-sets",
             search_sudoku,
             {"{other: set(digits) for other, digits in marks.items()}": "dict(marks)"},
-            Mistake.BRANCH_LEAK,
+            Mistake.SHARED_PARTS,
         ),
         Wrong(
             "copies-nothing",

@@ -82,7 +82,7 @@ class Server(ast.NodeTransformer):
         task = replace(self.task, load_cases=lambda part: [Case(*each) for each in visible])
         report = Report(self.task.name, part, self.task.optional)
         report.case, report.fault = Case(*case), Fault(*fault)
-        found = diagnose(self.fn, task, report)
+        found = diagnose(self.fn, task, report, self.program.chapter.tasks.values())
         step = report.went_wrong
         self.reply([found and [found.mistake.name, found.advice, found.place], step and step[:2]])
 
