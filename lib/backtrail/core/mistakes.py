@@ -76,4 +76,4 @@ class WrongStep(NamedTuple):
     say: str  # names from the code stand in backticks
     place: Place | None
     event: int | None = None  # its index in the trace of the reported input; records keep none
-    branch: str = ""  # a label for the choice that should have been made there
+    branch: tuple[str, ...] = ()  # labels for the choices that should have been made from there

@@ -35,8 +35,10 @@ def find_replay(fn: Function, task: Task, report: Report) -> Replay | None:
     """Return None where watching would add nothing to the report."""
     if report.status != "failed" or not report.case or not report.fault:
         return None
-    mistake, _, _, moment = report.diagnosis or (None,) * 4
-    if (step := report.went_wrong) and step.event is not None:
+    mistake, _, place, moment = report.diagnosis or (None,) * 4
+    # Where the faulty line was itself seen at work, as an undo that erases is, that comes first.
+    step = None if place and moment else report.went_wrong
+    if step and step.event is not None:
         moment = Moment(report.case.args, step.event, step.say.replace("`", ""))
     if not moment and (mistake in NOTHING_TO_SEE or report.fault.kind in (*RUNAWAYS, "shape")):
         return None
@@ -58,6 +60,8 @@ def find_replay(fn: Function, task: Task, report: Report) -> Replay | None:
     if not moment or script.paused_at is None:
         say = "Replay that run, from its last step back"
         return None if moment else Replay(script.recording, len(steps) - 1, say)
+    if step and step.event == pause and step.branch:
+        script.mark_missed(run.events[moment.event].call, list(step.branch))
     steps[script.paused_at].say = f"{steps[script.paused_at].say} {moment.say}".strip()
     which = "that run" if args == report.case.args else "a run on another input"
     say = f"Replay {which}, paused where it goes wrong"

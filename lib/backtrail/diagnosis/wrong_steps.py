@@ -3,10 +3,14 @@
 from collections.abc import Callable
 
 from backtrail.core.mistakes import WrongStep
+from backtrail.diagnosis import following
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 
 # The first step that is found is the one given.
-FINDERS: list[Callable[[Evidence], WrongStep | None]] = []
+FINDERS: list[Callable[[Evidence], WrongStep | None]] = [
+    following.lost_answer,
+    following.spoilt_answer,
+]
 
 
 def find_wrong_step(evidence: Evidence) -> WrongStep | None:

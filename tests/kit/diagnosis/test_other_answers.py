@@ -57,7 +57,7 @@ def test_the_mistake_the_line_and_the_replay(label):
     if found and "# no line" in source:
         assert found.place is None
     replay = find_replay(fn, task, report)
-    if replay and found and found.moment:
+    if replay and found and found.moment and (found.place or not report.went_wrong):
         assert replay.recording.steps[replay.step].say.endswith(found.moment.say)
 
 

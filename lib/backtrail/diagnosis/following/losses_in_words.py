@@ -1,0 +1,138 @@
+"""Say how a step lost an answer, from the plain run and the run in which it was switched."""
+
+import ast
+from itertools import takewhile
+from typing import Any
+
+from backtrail.core.mistakes import WrongStep
+from backtrail.core.values import show
+from backtrail.diagnosis.following import wording
+from backtrail.diagnosis.following.lost_answers import Rescue, is_refusal
+from backtrail.diagnosis.following.partial_answers import Stage, way_taken
+from backtrail.diagnosis.following.reruns import Reruns
+from backtrail.diagnosis.following.unrevised_choices import never_without
+from backtrail.diagnosis.following.wording import binding, code, listed, short, the_answer
+
+MOST_OFFERED = 6
+LONGEST_BRANCH = 3
+
+
+class Loss:
+    """`here` is the partial answer at the step, and `onward` the next one in the switched run."""
+
+    def __init__(self, runs: Reruns, rescue: Rescue) -> None:
+        self.runs, self.rescue, self.at = runs, rescue, rescue.checkpoint
+        switched = runs.run(rescue.switches, notes_from=0).checkpoints
+        self.after = switched[self.at.index + 1 :]
+        self.way = way = way_taken(rescue.answer, switched)
+        self.here = way.stage(self.at) if way and way.is_plain else None
+        self.onward = self._after(self.here)
+        self.is_whole = bool(way and self.here and way.depth(self.at) == len(way.goal))
+
+    def _after(self, stage: Stage | None) -> Stage | None:
+        if not self.way or not stage or not stage.is_on_way:
+            return None
+        later = (each for each in self.way.stages(self.after) if each.is_on_way)
+        return next((each for each in later if each.made.keys() > stage.made.keys()), None)
+
+    def step(self) -> WrongStep | None:
+        """Return None where it is not plain that this step is what lost the answer."""
+        step = self._in_words()
+        return step and step._replace(branch=self._branch())
+
+    def _branch(self) -> tuple[str, ...]:
+        """Return the next choices of the switched run, from before this turn's own choice."""
+        stage = self.way.stage(self.at.turn or self.at) if self.way and self.here else None
+        found: list[str] = []
+        while stage and (onward := self._after(stage)):
+            found, stage = found + wording.labels(stage, onward), onward
+        return tuple(found[:LONGEST_BRANCH])
+
+    def _in_words(self) -> WrongStep | None:
+        kind, way = self.at.station.kind, self.way
+        if kind == "jump":
+            return self._left_the_loop()
+        if kind == "test" and not self._refuses():
+            if not way:
+                return self._went_one_way()
+            return never_without(self.runs, way, self.rescue.answer, self.at)
+        # A variable of fixed size may hold what an earlier branch left in it.
+        is_astray = way and self.here and not self.here.is_on_way and not way.is_preset
+        if is_astray or not self.rescue.keeps_the_rest:
+            return None
+        return self._never_offered() if kind == "end" else self._turned_down()
+
+    def _refuses(self) -> bool:
+        station = self.at.station
+        if station.refuses is not None:
+            return is_refusal(self.at)
+        if not self.way:
+            return not self.at.value and getattr(station.statement, "orelse", None) == []
+        if not self.onward:
+            return self.is_whole
+        between = self.after[: self.onward.checkpoint.index - self.at.index - 1]
+        return all(each.station.kind in ("statement", "jump") for each in between)
+
+    def _told(self, what: str) -> WrongStep:
+        """Return the step, with `what` after a sentence on where the search stood."""
+        way, here, answer = self.way, self.here, the_answer(self.rescue.answer)
+        if way and here and self.onward:
+            choice = wording.choices(way, here, self.onward)
+            say = f"{wording.state(way, here)}, {answer} goes on with {choice}. {what}"
+            return self.runs.step(self.at, say)
+        if way and self.is_whole:
+            return self.runs.step(self.at, f"`{way.name}` held all of {answer}. {what}")
+        say = f"{wording.in_call(self.at)}, the run was on its way to {answer}. {what}"
+        return self.runs.step(self.at, say)
+
+    def _turned_down(self) -> WrongStep:
+        is_told = self.way and (self.onward or self.is_whole)
+        known = self.way.name if self.way and is_told else ""
+        test = wording.decision(self.runs.in_focus(self.at), known)
+        return self._told(f"Line {self.at.station.line} cut that off: {test}.")
+
+    def _never_offered(self) -> WrongStep | None:
+        station, items = self.at.station, [show(each, 30) for each in self.at.value]
+        missing = binding(self.at, self.rescue.switches[self.at.index])
+        if not missing or not all(map(short, self.at.value)):
+            return None
+        gave = f"only {listed(items)}" if items else "nothing"
+        if len(items) > MOST_OFFERED:
+            gave = f"only {', '.join(items[:2])}, …, {items[-1]}"
+        source = f"{code(station.spell(station.node.iter))} gave {gave}"
+        return self._told(f"The loop on line {station.line} never offered {missing}: {source}.")
+
+    def _left_the_loop(self) -> WrongStep | None:
+        at, way, following = self.at, self.way, self.after[0]
+        if not at.turn or following.station is not at.station.loop:
+            return None
+        tried, untried = binding(at.turn, at.turn.value), binding(following, following.value)
+        if not tried or not untried:
+            return None
+        start = way.stage(at.turn) if way and way.is_plain else None
+        where = wording.state(way, start) if way and start else wording.in_call(at)
+        say = (
+            f"{where}, line {at.station.line} left the loop at {tried}, so it never tried "
+            f"{untried}. The rest of that loop leads to {the_answer(self.rescue.answer)}."
+        )
+        return self.runs.step(at, say)
+
+    def _went_one_way(self) -> WrongStep | None:
+        """With no partial answer to read: a branch that searched, and returned whatever came."""
+        at = self.at
+        body: Any = getattr(at.station.statement, "body", None)
+        later = self.runs.plain.checkpoints[at.index + 1 :]
+        own = [each for each in later if each.call is at.call]
+        inside = list(takewhile(lambda each: not own or each is not own[-1], later))
+        searched = len(inside) < len(later) - 1 or any(e.call is not at.call for e in inside)
+        if not isinstance(body, list) or not at.value or not own or not searched:
+            return None
+        last = own[-1].station
+        if not isinstance(last.statement, ast.Return) or last.line > body[-1].end_lineno:
+            return None
+        say = (
+            f"{wording.in_call(at)}, {wording.decision(self.runs.in_focus(at))}. So line "
+            f"{at.station.line} went that way, and line {last.line} returned without trying the "
+            f"other way, which leads to {the_answer(self.rescue.answer)}."
+        )
+        return self.runs.step(at, say)

@@ -1,0 +1,117 @@
+"""Find the variable in which one answer is built up, and read how far along it is."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+from backtrail.core.values import comparable
+from backtrail.diagnosis.following.switchboard import Checkpoint
+
+Layout = Literal["items", "cells", "bag"]
+"""Choices stand one at each position or key; or one in each cell of each row; or in any order."""
+Choices = dict[tuple[Hashable, Hashable], Any]
+"""From a position and what stands there, in a form that compares well, to the item itself."""
+
+LAYOUTS: tuple[Layout, ...] = ("items", "cells", "bag")
+_BLANKS = {None, "0", "-1", "False", "", " ", ".", "_", "-", "?"}
+
+
+def _alike(item: Any) -> Hashable:
+    return str(item) if isinstance(item, int) else comparable(item)  # 1 may stand for "1"
+
+
+def _entries(value: Any) -> list[tuple[Any, Any]] | None:
+    if isinstance(value, dict):
+        return list(value.items())
+    return list(enumerate(value)) if isinstance(value, list | tuple | str) else None
+
+
+def choices_in(value: Any, layout: Layout) -> Choices | None:
+    """Return None for a value that has not this layout."""
+    if layout == "bag":
+        if not isinstance(value, list | tuple | set | frozenset):
+            return None
+        seen: Counter[Hashable] = Counter()
+        return {(seen.update([_alike(x)]) or seen[_alike(x)], _alike(x)): x for x in value}
+    entries = _entries(value)
+    if entries is not None and layout == "cells":
+        if not all(isinstance(row, list | tuple | str) for _, row in entries):
+            return None
+        entries = [((r, c), item) for r, row in entries for c, item in enumerate(row)]
+    return None if entries is None else {(at, _alike(item)): item for at, item in entries}
+
+
+def is_blank(alike: Hashable) -> bool:
+    return alike in _BLANKS
+
+
+class Stage(NamedTuple):
+    """What the variable holds at one checkpoint."""
+
+    checkpoint: Checkpoint
+    value: Any
+    made: Choices
+    is_on_way: bool
+
+
+class Way:
+    """The way to one answer, as one variable would go it."""
+
+    def __init__(self, name: str, layout: Layout, goal: Choices, start: Any) -> None:
+        first = choices_in(start, layout) or {}
+        self.name, self.layout, self.goal = name, layout, goal
+        # A variable that has its full size from the start holds blanks for the choices to come.
+        self.is_preset = len(first) == len(goal) and layout != "bag" and not isinstance(start, str)
+        self.blanks = {key for key in first.keys() - goal if self.is_preset and key[1] in _BLANKS}
+        # Where a blank could also be a choice, as 0 may, nothing can be said of what comes next.
+        self.is_plain = not (self.is_preset and any(k[1] in _BLANKS for k in first.keys() & goal))
+        self._read: dict[int, tuple[Any, Choices | None]] = {}
+
+    def stage(self, checkpoint: Checkpoint) -> Stage | None:
+        value = checkpoint.variables.get(self.name, checkpoint.call.outer.get(self.name))
+        if id(value) not in self._read:
+            found = choices_in(value, self.layout)
+            made = found and {key: item for key, item in found.items() if key not in self.blanks}
+            self._read[id(value)] = value, made
+        made = self._read[id(value)][1]
+        if made is None:
+            return None
+        return Stage(checkpoint, value, made, made.keys() <= self.goal.keys())
+
+    def stages(self, checkpoints: Sequence[Checkpoint]) -> Iterator[Stage]:
+        return filter(None, map(self.stage, checkpoints))
+
+    def depth(self, checkpoint: Checkpoint) -> int:
+        """Return how many of the answer's choices are made, or -1 off the way."""
+        stage = self.stage(checkpoint)
+        return len(stage.made) if stage and stage.is_on_way else -1
+
+    def depths(self, checkpoints: Sequence[Checkpoint]) -> set[int]:
+        return set(map(self.depth, checkpoints)) - {-1}
+
+    def first_whole(self, checkpoints: Sequence[Checkpoint]) -> Checkpoint | None:
+        return next((each for each in checkpoints if self.depth(each) == len(self.goal)), None)
+
+
+def ways_to(answer: Any, checkpoints: Sequence[Checkpoint]) -> list[Way]:
+    """Return a way for each variable that changes, and each layout that it and the answer fit."""
+    first: dict[str, Any] = {}
+    for variables in {id(each.variables): each.variables for each in checkpoints}.values():
+        first = variables | first
+    return [
+        Way(name, layout, goal, value)
+        for layout in LAYOUTS
+        if (goal := choices_in(answer, layout))
+        for name, value in first.items()
+        if choices_in(value, layout) is not None
+    ]
+
+
+def way_taken(answer: Any, checkpoints: Sequence[Checkpoint]) -> Way | None:
+    """Return the way of the variable that grows into the answer: in most stages, and soonest."""
+    scored = []
+    for way in ways_to(answer, checkpoints):
+        if whole := way.first_whole(checkpoints):
+            stages = len(way.depths(checkpoints[: whole.index]))
+            scored += [((stages, -whole.index), way)] if stages or not way.is_plain else []
+    return max(scored, key=lambda each: each[0])[1] if scored else None
