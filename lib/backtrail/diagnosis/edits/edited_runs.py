@@ -110,7 +110,8 @@ class Runner:
     @contextmanager
     def watching(self) -> Iterator[list[Sightings]]:
         """Note what each expression gives, in the last of the sightings on the list."""
-        found, watched = [Sightings()], []
+        found = [Sightings()]
+        watched: list[tuple[ast.AST, Any]] = []
 
         def see(at: int, value: object) -> object:
             node, line = watched[at]

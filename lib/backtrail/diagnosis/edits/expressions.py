@@ -202,10 +202,10 @@ def _operators(slot: Slot, text: str) -> Iterator[Edit]:
         case ast.BoolOp(op, values):
             joined = ast.Or() if isinstance(op, ast.And) else ast.And()
             yield Edit(1, slips.LOGIC, (node.lineno,), [(vars(node), "op", joined)])
-            alike = [each.ops for each in values if isinstance(each, ast.Compare)]
-            if alike[1:] and len({type(ops[0]) for ops in alike}) == 1:  # one slip, made twice
-                for kind in others(_COMPARISONS, type(alike[0][0])):
-                    changes = [(ops, 0, kind()) for ops in alike]
+            tested = [each.ops for each in values if isinstance(each, ast.Compare)]
+            if tested[1:] and len({type(ops[0]) for ops in tested}) == 1:  # one slip, made twice
+                for kind in others(_COMPARISONS, type(tested[0][0])):
+                    changes = [(ops, 0, kind()) for ops in tested]
                     yield Edit(3, slips.COMPARISON, (node.lineno,), changes)
             for value in values:
                 rest = ast.BoolOp(op, [each for each in values if each is not value])

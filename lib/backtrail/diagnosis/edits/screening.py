@@ -24,7 +24,7 @@ def sound_helpers(evidence: Evidence, others: Iterable[Task], runner: Runner) ->
     home, sound = home_of(evidence.fn), []
     used = [each.function for each in evidence.definitions]
     for task in others:
-        helper = home.get(task.name)
+        helper: Any = home.get(task.name)
         parts = own_functions(helper) if callable(helper) else []
         if parts and parts[0] in used and used[0] not in parts:
             cases: list[Case] = []
@@ -41,7 +41,7 @@ class Screen:
 
     def __init__(self, evidence: Evidence, runner: Runner, before: "Screen | None" = None) -> None:
         self.evidence, self.runner = evidence, runner
-        self.order = list(before.order if before else evidence.cases)
+        self.order: list[Case] = list(before.order if before else evidence.cases)
         self.survey = self._surveyed()
         failures = [(case, run) for case, run in self.survey if not run.passed] or self.survey
         self.case, self.failure = min(failures, key=lambda each: each[1].steps or MANY_STEPS)

@@ -106,7 +106,7 @@ def _assignments(slot: Slot) -> Iterator[Edit]:
         case ast.Assign([ast.Name() | ast.Subscript() | ast.Attribute() as target], value):
             old, new = unparse(target), f"({unparse(value)})"
             ways = (way for way, kind in _KEEPINGS.items() if slot.may_be(kind, value))
-            is_first = isinstance(slot.parent, ast.FunctionDef) and not slot.above.above
+            is_first = len(slot.around(ast.stmt)) == 1
             kept = [] if is_first else [way.format(old=old, new=new) for way in ways]
             yield from slot.becomes(2, slips.OVERWRITES, *(f"{old} = {each}" for each in kept))
             if old in _parameters(slot.around(ast.FunctionDef)[0]):
