@@ -39,8 +39,11 @@ def typed_call(name: str, args: Args, classes: Mapping[str, GivenClass]) -> str:
         for field, value in each.fields.items()
         if _field_of(each, field) != _field_of(made, field)
     ]
+    is_shared = max(Counter(map(id, instances_in(list(passed.values())))).values(), default=0) > 1
     uses = Counter(map(id, instances_in([args, list(passed.values()), links, links])))
-    return "; ".join(_statements(name, args, order, passed, links, uses))
+    # A constructor may change an object that another is passed too, so those keep their order.
+    nested = set() if is_shared else {key for key in uses if uses[key] == 1}
+    return "; ".join(_statements(name, args, order, passed, links, nested))
 
 
 def _passed(instance: Instance) -> list[Any]:
@@ -71,7 +74,7 @@ def _statements(
     order: list[Instance],
     passed: Mapping[int, list[Any]],
     links: list[tuple[Instance, str, Any]],
-    uses: Counter[int],
+    nested: set[int],
 ) -> Iterator[str]:
     texts: dict[int, Expression] = {}
 
@@ -82,9 +85,9 @@ def _statements(
     variables = 0
     for each in order:
         text = f"{each.kind}({listed(passed[id(each)])})"
-        if uses[id(each)] > 1:
+        if id(each) not in nested:
             variables += 1
-            yield f"{(variable := f'{each.kind.lower()}{variables}')} = {text}"
+            yield f"{(variable := f'{each.kind.lower()}_{variables}')} = {text}"
             text = variable
         texts[id(each)] = Expression(text, str(each.number))  # a set keeps look-alikes apart
     for each, field, value in links:

@@ -1,13 +1,20 @@
 """Find whether an exercise seeks the least cost or the greatest, by trying other valid answers."""
 
 from collections.abc import Iterator, Sequence
-from itertools import cycle, islice
+from contextlib import suppress
+from functools import partial
+from itertools import chain, cycle, islice
 from random import Random
+from types import FrameType
 from typing import Any
 
 from backtrail.core.contracts import Case
-from backtrail.core.values import in_order, show
+from backtrail.core.live_objects import live_args
+from backtrail.core.values import TooBig, in_order, plain, show
 from backtrail.core.word_contracts import BestAnswer
+from backtrail.running.calling import home_of
+from backtrail.running.reachable import forget_cached_results
+from backtrail.running.trace_hook import OutOfSteps, StepCounter, call_hooked
 from backtrail_course.authoring.cases import solver_error
 from backtrail_course.authoring.contract_code import line_of
 from backtrail_course.authoring.locations import error_at
@@ -17,23 +24,22 @@ from backtrail_course.exercise import Exercise
 
 TRIES, MOST_TRIES = 500, 5000  # the second while nothing tells the goal
 MOST_PARTS = 200
+TRACED_CASES, TRACED_STEPS = 20, 2000
 
 
 def goal_of(exercise: Exercise, cases: Sequence[Case]) -> str:
     """Return "least" or "greatest". Raise an error if a valid answer beats the solver's."""
     contract = task_of(exercise).contract
     assert isinstance(contract, BestAnswer)
-    rng, solved = Random(0), [case for case in cases if case.expected is not None]
+    solved = [case for case in cases if case.expected is not None]
     seen: dict[str, tuple[Case, Any]] = {}  # by the goal under which the answer would win
-    for tried, case in enumerate(islice(cycle(solved), MOST_TRIES)):
-        if tried >= TRIES and (seen or exercise.goal):
-            break
-        parts = list(islice(_parts([case.expected, *case.args]), MOST_PARTS))
-        answer = rng.choice([case, case, rng.choice(solved)]).expected
-        for _ in range(rng.randint(1, 3)):
-            answer = _altered(answer, parts, rng)
+    altered = _alterations(solved)
+    others = chain(islice(altered, TRIES), _considered(exercise, solved), altered)
+    for tried, (case, answer) in enumerate(others):
         if wins_as := contract.standing(answer, case):
             seen.setdefault(wins_as, (case, answer))
+        if tried >= TRIES and (seen or exercise.goal):
+            break
     if (beaten := seen.get(exercise.goal)) or len(seen) == 2:
         found = [beaten] if beaten else seen.values()
         case = next(iter(found))[0]
@@ -50,6 +56,35 @@ def _compared(exercise: Exercise, best: BestAnswer, case: Case, answer: Any, nam
     own, solvers = (show(best.cost(each, *case.args)) for each in (answer, case.expected))
     where = "" if case is named else f"for {best.spell(exercise.name, case.args)[:200]}, "
     return f"{where}{show(answer, 80)} is valid and costs {own}, against the solver's {solvers}"
+
+
+def _considered(exercise: Exercise, cases: Sequence[Case]) -> Iterator[tuple[Case, Any]]:
+    """Yield the values that the solver's functions hold and return, which it chooses among."""
+    contract, home = task_of(exercise).contract, home_of(exercise.solver)
+    for case in cases[:: len(cases) // TRACED_CASES + 1]:
+        args, values = live_args(case.args, home), list[Any]()
+
+        def see(frame: FrameType, event: str, result: Any) -> None:
+            held = [result, *frame.f_locals.values()] if event == "return" else []
+            wanted = (each for each in held if not isinstance(each, Iterator))
+            values.extend(plain(each, args.census) for each in wanted)  # noqa: B023
+
+        forget_cached_results(exercise.solver)
+        with suppress(OutOfSteps, TooBig):
+            hook = StepCounter(TRACED_STEPS, home, see).hook
+            call_hooked(partial(contract.invoke, exercise.solver, args), hook)
+        alike = (each for each in values if type(each) is type(case.expected))
+        yield from ((case, each) for each in {show(each): each for each in alike}.values())
+
+
+def _alterations(cases: Sequence[Case]) -> Iterator[tuple[Case, Any]]:
+    rng = Random(0)
+    for case in islice(cycle(cases), MOST_TRIES):
+        parts = list(islice(_parts([case.expected, *case.args]), MOST_PARTS))
+        answer = rng.choice([case, case, rng.choice(cases)]).expected
+        for _ in range(rng.randint(1, 3)):
+            answer = _altered(answer, parts, rng)
+        yield case, answer
 
 
 def _parts(values: list[Any]) -> Iterator[Any]:
