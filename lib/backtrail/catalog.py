@@ -60,7 +60,7 @@ def chapter(chapter_id: str) -> Chapter:
 def packed(assignment: Chapter) -> str:
     """An assignment's tasks and visible cases as one line of text, for `begin(checks=...)`."""
     tasks = [
-        [task.terms, {part: task.visible_cases(part) for part in task.points}]
+        [task.terms, {p: [tuple(case.row) for case in task.visible_cases(p)] for p in task.points}]
         for task in assignment.tasks.values()
     ]
     data = [1, assignment.provided, assignment.demonstrations, tasks]

@@ -38,6 +38,14 @@ class Case(NamedTuple):
     why: str = ""  # why the right answer is what it is
     expected: Any = None
     raises: str = ""  # the exception that the contract asks for
+    # For the diagnosis: the input itself and the smaller problems inside it, each under what a
+    # recursive call on it may be given, with its right result and a clause that says so.
+    positions: dict[Any, tuple[Any, str]] | None = None
+
+    @property
+    def row(self) -> list[Any]:
+        """Its fields as they are stored, where few cases have positions."""
+        return list(self if self.positions else self[:-1])
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle follows links by recursion, which neither a long list nor a cycle survives."""

@@ -26,6 +26,7 @@ from backtrail.diagnosis.edits.search import Mend, Repair, RepairSearch
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 from backtrail.diagnosis.persistent_variables import preserved
 from backtrail.diagnosis.wrong_steps import find_wrong_step
+from backtrail.diagnosis.wrong_values import unused_memo
 from backtrail.running.calling import DEEPEST
 
 # The first diagnosis made is the one given, so a cause comes before the symptoms that it explains.
@@ -111,6 +112,7 @@ def _findings(fn: Function, task: Task, report: Report, others: Iterable[Task]) 
     evidence = Evidence(fn, task, report.case, report.fault)
     with preserved(fn):
         if report.part == "pruning":
+            report.went_wrong = unused_memo(evidence)
             return Findings(_of_large_input(evidence))
         report.went_wrong = find_wrong_step(evidence)
     with preserved(fn):

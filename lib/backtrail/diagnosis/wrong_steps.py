@@ -3,13 +3,15 @@
 from collections.abc import Callable
 
 from backtrail.core.mistakes import WrongStep
-from backtrail.diagnosis import following
+from backtrail.diagnosis import following, wrong_values
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 
 # The first step that is found is the one given.
 FINDERS: list[Callable[[Evidence], WrongStep | None]] = [
+    wrong_values.wrong_memo,
     following.lost_answer,
     following.spoilt_answer,
+    wrong_values.wrong_value,
 ]
 
 

@@ -20,7 +20,7 @@ def kit_data(lesson: Lesson, release: NotebookNode) -> dict[str, str]:
     files = {"chapter": _lines([*lesson_code(code), *tasks])}
     for name, parts in zip(lesson.placed, make_cases(placed, None), strict=True):
         for part, cases in parts.items():
-            files[f"{name}-{part}"] = _lines(map(list, cases.visible))
+            files[f"{name}-{part}"] = _lines(case.row for case in cases.visible)
     has_demos = (lesson.folder / "demos.py").is_file()
     makers: Mapping[str, Callable[[], object]] = lesson.module("demos").FROZEN if has_demos else {}
     for name, make in makers.items():

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from itertools import product
 from random import Random
 
 from backtrail.core.contracts import Case
@@ -103,8 +104,19 @@ _EDGES = [
 ]
 
 
+def with_its_ends(case: Case) -> Case:
+    """The case, with whether each end of the pattern matches each end of the text."""
+    pattern, text = case.args
+    positions: dict[tuple[object, object], tuple[bool, str]] = {}
+    for p, t in product(range(len(pattern) + 1), range(len(text) + 1)):
+        fits = by_regex(pattern[p:], text[t:])
+        entry = fits, f"{pattern[p:]!r} {'matches' if fits else 'does not match'} {text[t:]!r}"
+        positions |= {(pattern[p:], text[t:]): entry, (p, t): entry}
+    return case._replace(positions=positions if len(pattern + text) <= 6 else None)
+
+
 def inputs(rng: Random) -> Iterator[Case]:
-    yield from _EDGES
+    yield from map(with_its_ends, _EDGES)
     for length in (1, 2, 2, 3, 3, 4, 4, 5, 5, 6):
         symbols = rng.choices("aab.?", k=length)
         for _ in range(rng.randint(length > 2, 3)):

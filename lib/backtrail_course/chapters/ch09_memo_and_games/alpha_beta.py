@@ -149,7 +149,7 @@ def random_tree(rng: Random, depth: int, scores: range, ragged: bool) -> Any:
     return [random_tree(rng, each, scores, ragged) for each in rng.sample(depths, len(depths))]
 
 
-def inputs(rng: Random) -> Iterator[Args]:
+def trees(rng: Random) -> Iterator[Args]:
     pairs = [[1, 2], [2, 1], [-2, -1], [0, -1], [1, 0], [1, 1]]
     for tree in [0, 3, -3, [2], [[2]], *pairs, *([pair] for pair in pairs)]:
         yield (tree,)
@@ -163,6 +163,23 @@ def inputs(rng: Random) -> Iterator[Args]:
     for depth in (2, 2, 3, 3, 4, 4):
         for scores in (range(-2, 3), range(1, 50), range(-99, 0)):
             yield (random_tree(rng, depth, scores, rng.random() < 0.5),)
+
+
+def node_values(tree: Any, node: str = "root") -> dict[str, tuple[int, str]]:
+    """Each node's minimax value, the root's first."""
+    if not isinstance(tree, list):
+        return {node: (tree, f"that leaf's score is {tree}")}
+    below: dict[str, tuple[int, str]] = {}
+    for index, child in enumerate(tree):
+        below |= node_values(child, f"{node}/{index}")
+    player, choose = ("Min", min) if node.count("/") % 2 else ("Max", max)
+    worth = choose(below[f"{node}/{index}"][0] for index in range(len(tree)))
+    return {node: (worth, f"with {player} to move its minimax value is {worth}"), **below}
+
+
+def inputs(rng: Random) -> Iterator[Case]:
+    for args in trees(rng):
+        yield Case(args, positions=node_values(*args))
 
 
 def well_ordered(rng: Random, shape: Any, worth: int, sign: int) -> Any:

@@ -122,8 +122,22 @@ def fullest_first(board: str) -> int:
     return board.count(".")
 
 
+def later_boards(board: str) -> dict[str, tuple[int, str]]:
+    """This board and all that can follow it, each with its worth to X."""
+    mover = "OX"[board.count(".") % 2]
+    if won := winner(board):
+        return {board: (1 if won == "X" else -1, f"{won} has won there")}
+    worth = max(outcomes(board).values(), default=0) * (1 if mover == "X" else -1)
+    ending = {1: "X wins", 0: "it is a draw", -1: "O wins"}[worth]
+    found = {board: (worth, f"with best play {ending}" if "." in board else "that is a draw")}
+    for square in outcomes(board):
+        found |= later_boards(board[:square] + mover + board[square + 1 :])
+    return found
+
+
 def judged(board: str) -> Case:
-    return Case((board,), expected=outcomes(board))
+    positions = later_boards(board) if board.count(".") <= 4 else None
+    return Case((board,), expected=outcomes(board), positions=positions)
 
 
 def random_board(rng: Random, marks: int) -> str:

@@ -4,7 +4,7 @@ from itertools import product
 from random import Random
 
 from backtrail_course.chapters.conventions import CONVENTIONS
-from backtrail_course.exercise import Args, Exercise, Mistake, Variant, Wrong
+from backtrail_course.exercise import Args, Case, Exercise, Mistake, Variant, Wrong
 
 from .background import MEMO, WINNING
 
@@ -81,7 +81,7 @@ def by_nimbers(piles: list[int], moves: list[int]) -> bool:
     return total != 0
 
 
-def inputs(rng: Random) -> Iterator[Args]:
+def games(rng: Random) -> Iterator[Args]:
     yield [], [1]
     for moves in ([1], [2], [1, 2], [3, 1], [4, 1, 3]):
         for stones in range(6):
@@ -92,6 +92,16 @@ def inputs(rng: Random) -> Iterator[Args]:
     for count in (1, 2, 2, 3) * 4:
         yield [rng.randint(1, 7) for _ in range(count)], rng.sample(range(1, 6), rng.randint(2, 3))
     yield rng.sample([12, 13, 14], 3), [1, 2]  # lost, so that no order of moves is lucky
+
+
+def inputs(rng: Random) -> Iterator[Case]:
+    for piles, moves in games(rng):
+        positions: dict[tuple[int, ...], tuple[bool, str]] = {}
+        for left in product(*(range(size, -1, -1) for size in piles)) if sum(piles) <= 6 else ():
+            wins = by_nimbers(list(left), moves)
+            entry = wins, f"the player to move there {'can' if wins else 'cannot'} force a win"
+            positions |= {left: entry, tuple(sorted(left)): entry}
+        yield Case((piles, moves), positions=positions or None)
 
 
 EXERCISE = Exercise(

@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 from functools import cache
 from random import Random
+from typing import Any
 
 from backtrail_course.chapters.conventions import CONVENTIONS
-from backtrail_course.exercise import Args, Exercise, Mistake, Variant, Wrong
+from backtrail_course.exercise import Args, Case, Exercise, Mistake, Variant, Wrong
 
 from .background import MEMO, SPLITS
 from .word_inputs import NOWHERE, short_texts
@@ -47,8 +48,18 @@ def by_prefixes(text: str, words: list[str]) -> int:
     return ways(text)
 
 
+def with_its_ends(text: str, words: list[str]) -> Case:
+    """The case, with the count for each end of the text, by its letters and by where it starts."""
+    positions: dict[Any, tuple[int, str]] = {}
+    for start in range(len(text) + 1):
+        count = by_table(end := text[start:], words)
+        entry = count, f"{end!r} has {count} split{'s' * (count != 1)}"
+        positions |= {end: entry, (start,): entry}
+    return Case((text, words), positions=positions if len(text) <= 8 else None)
+
+
 def inputs(rng: Random) -> Iterator[Args]:
-    yield from short_texts(rng)
+    yield from (with_its_ends(*args) for args in short_texts(rng))
     yield "a" * rng.randint(80, 99), ["a", "aa"]  # too many to list, or for a float to hold
     yield "a" * 40 + "b" + "a" * rng.randint(40, 59), ["aaa", "a", "aa"]  # every count is 0
     yield "".join(rng.choices("ab", k=100)), ["a", "b", "aa", "ab", "ba", "bb", "aba"]

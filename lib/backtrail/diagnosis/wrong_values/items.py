@@ -1,0 +1,123 @@
+"""Follow one item that a list, set or dictionary lacks, or should not hold, through the run."""
+
+from collections.abc import Hashable, Iterator
+from itertools import pairwise
+from typing import Any
+
+from backtrail.core.mistakes import WrongStep
+from backtrail.core.values import comparable, show
+from backtrail.diagnosis.wrong_values.steps import ABSENT, WatchedStep
+from backtrail.diagnosis.wrong_values.watched_runs import Bench, at
+from backtrail.diagnosis.wrong_values.wording import WIDTH, at_hand, code_of, told, with_values
+
+MOST_ITEMS, MOST_SWITCHES = 3, 12
+_COLLECTIONS = (list, tuple, set, frozenset)
+
+Item = tuple[Hashable, Any]
+"""The key under which it stands, or ABSENT at the top, and the item itself."""
+
+
+def _items(value: Any) -> dict[Hashable, Item]:
+    if isinstance(value, dict):
+        pairs = [
+            (key, item)
+            for key, entry in value.items()
+            for item in (entry if isinstance(entry, _COLLECTIONS) else [entry])
+        ]
+    else:
+        pairs = [(ABSENT, item) for item in value] if isinstance(value, _COLLECTIONS) else []
+    return {comparable(pair): pair for pair in sorted(pairs, key=show)}
+
+
+def _is_a_bag(value: Any) -> bool:
+    """Is an item told by what it is, and not by where it stands?"""
+    return isinstance(value, dict | set)
+
+
+def stray_item(bench: Bench) -> WrongStep | None:
+    run, wanted = bench.first, bench.evidence.case.expected
+    result = run.outcome.value
+    is_alike = isinstance(result, dict) == isinstance(wanted, dict)
+    if not (_is_a_bag(wanted) and isinstance(result, (dict, *_COLLECTIONS)) and is_alike):
+        return None
+    if any(call.is_recursive for call in run.calls):
+        return None  # a search takes its items back
+    passing = [each for each in bench.others if each.passed]
+    if any(
+        _items(each.outcome.value).keys() != _items(each.case.expected).keys() for each in passing
+    ):
+        return None  # more than one result is right
+    have, want = _items(result), _items(wanted)
+    wrong = have.keys() ^ want.keys()
+    for key in [key for key in have | want if key in wrong][:MOST_ITEMS]:
+        item, is_extra = (have | want)[key], key in have
+        if not is_extra and (found := _moved(bench, item, "take")):
+            return found
+        for step in _turns_with(run.steps, item)[:MOST_SWITCHES]:
+            again = bench.rerun(run, at(step))
+            left = _items(again.outcome.value).keys() ^ want.keys()
+            if again.finished and again.outcome.value and left <= wrong - {key}:
+                what = _named(item, wanted if item[0] in wanted else result)
+                fate = "through, and nothing later removed it" if is_extra else "out for good"
+                verb = "let" if is_extra else "left"
+                say = f"{told(*bench.close_up(step))}. That {verb} {what} {fate}."
+                return bench.finding(step, say)
+        if is_extra and (found := _moved(bench, item, "put")):
+            return found
+    return None
+
+
+def _named(item: Item, entries: Any) -> str:
+    key, value = item
+    if key is ABSENT:
+        return show(value, WIDTH)
+    if isinstance(entries[key], _COLLECTIONS):
+        return f"{show(value, WIDTH)} under the key {show(key, WIDTH)}"
+    return f"`{show(key, WIDTH)}: {show(value, WIDTH)}`"
+
+
+def things_at(step: WatchedStep) -> Iterator[Any]:
+    """Yield the values at hand and in the test, and each two in a row as a pair."""
+    held = list(at_hand(step).values())
+    yield from held
+    yield from pairwise(held)
+    yield from step.pieces.values()
+
+
+def _turns_with(steps: list[WatchedStep], item: Item) -> list[WatchedStep]:
+    """Return the tests made with the item at hand, the latest first."""
+    key, value = item
+    needed = [key] if isinstance(value, bool) else [each for each in item if each is not ABSENT]
+
+    def has_all(step: WatchedStep) -> bool:
+        things = list(things_at(step))
+        if isinstance(value, bool):  # a setting may be at hand inside a list, with a sign
+            things += [abs(x) for t in things if type(t) is list for x in t if type(x) is int]
+        return all(any(type(t) is type(each) and t == each for t in things) for each in needed)
+
+    return [
+        step
+        for step in reversed(steps)
+        if step.pieces and step.site.kind == "test" and has_all(step)
+    ]
+
+
+def _moved(bench: Bench, item: Item, kind: str) -> WrongStep | None:
+    """Return the last step that put the item into the very container returned, or took it out."""
+    (key, value), end = item, bench.first.calls[0].end
+    result = end.value if end else None
+    entry = result.get(key) if isinstance(result, dict) else result
+    is_entry = not isinstance(entry, _COLLECTIONS)
+    for step in reversed(bench.first.steps):
+        is_there = step.holder is result and step.key == key if is_entry else step.holder is entry
+        if step.site.kind == kind and step.holder is not None and is_there and step.value == value:
+            [seen] = bench.close_up(step)
+            name, what = code_of(step.site.node, step), show(value, WIDTH)
+            did = f"put {what} in `{name}`" if kind == "put" else f"took {what} out of `{name}`"
+            did = f"set `{name}[{show(key, WIDTH)}]` to {what}" if is_entry else did
+            say = f"Line {step.site.line} {did}{with_values(at_hand(seen))}"
+            say += ", and it stayed there." if kind == "put" else ", and nothing put it back."
+            if key is not ABSENT and not is_entry:
+                say += f" The result holds that very {type(entry).__name__} under {show(key)}."
+            return bench.finding(step, say)
+    return None
