@@ -12,6 +12,7 @@ explains each failure. nbgrader's own limit of 30 s a cell is left as it is, and
 import argparse
 import ast
 import compileall
+import os
 import shutil
 import statistics
 import subprocess
@@ -90,7 +91,7 @@ def with_own_names(source: str, number: int) -> str:
 
 def make_class(root: Path, students: int, choose: Chooser, endless_every: int = 0) -> Path:
     """No two answers have the same syntax tree."""
-    course, seen = make_course(root, [LESSON]), set()
+    course, seen = make_course(root, [LESSON]), set[str]()
     for number in range(students):
         rng = Random(number)
         answers = {each.name: source_of(each, choose(each, rng)) for each in LESSON.exercises}
@@ -207,8 +208,8 @@ def main(folder: Path, parts: list[str], students: int, sample: int) -> None:
     if "wrong" in parts:
         root = make_class(folder / "wrong", students, a_third_wrong)
         wrong = compare("a third wrong", root, sample=sample)
-        cores = len(psutil.Process().cpu_affinity()) if sys.platform == "linux" else 0
-        waited = wrong.runaways * LIMIT / (cores or psutil.cpu_count())
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+        waited = wrong.runaways * LIMIT / (cores or 1)
         print(f"  the time limits alone, {wrong.runaways} of {LIMIT:g} s, take {waited:.1f} s")
         ratios["  the same, less the time limits"] = (wrong.ours - waited) / right.ours
     if "mixed" in parts:

@@ -42,6 +42,7 @@ assert "setuptools" not in sys.modules
 unzip(shutil.make_archive("work", "zip", "in"), "out")
 """
     (tmp_path / "in").mkdir()
+    (tmp_path / "out").mkdir()
     (tmp_path / "in/answer.py").touch()
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     assert [path.name for path in (tmp_path / "out").rglob("*.py")] == ["answer.py"]
