@@ -12,6 +12,7 @@ from backtrail_course.commands.collecting import collect
 from backtrail_course.commands.connecting import connect
 from backtrail_course.commands.gradescope import gradescope
 from backtrail_course.commands.grading import grade
+from backtrail_course.commands.marking import mark
 from backtrail_course.commands.publishing import handout, site
 from backtrail_course.commands.returning import export, feedback, report
 from backtrail_course.commands.starting import demo, init, lab
@@ -35,6 +36,7 @@ app.command()(connect)
 app.command()(sync)
 app.command()(collect)
 app.command()(grade)
+app.command()(mark)
 app.command()(feedback)
 app.command()(export)
 app.command()(report)

@@ -27,12 +27,18 @@ class OwnWork:
     def __init__(self, master: Master, repaired: Repaired) -> None:
         self.code: dict[str, list[Excerpt]] = {}  # these two by answer cell
         self.prose: dict[str, Cell] = {}
+        self.added_below: dict[str, list[Cell]] = {}  # by answer or task: the student's new cells
         self._master = master
         originals = master.released.cells
         given = {cell.source.strip() for cell in originals} | {""}
         own = [source for source in repaired.code if source.strip() not in given]
         functions = set(map(asked_for, originals)) - {""}
+        below: list[Cell] = []
         for slot, cell in repaired.placed:
+            if slot is not None:
+                below = self.added_below.setdefault(grade_id(originals[slot]), [])
+            elif cell:
+                below.append(cell)
             if slot is None or not cell or not utils.is_solution(originals[slot]):
                 continue
             name, function = grade_id(originals[slot]), asked_for(originals[slot])
