@@ -1,15 +1,20 @@
 """Watch your own function search."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from backtrail.catalog import task_for
+from backtrail.core.given_classes import Census
+from backtrail.core.tasks import Task
+from backtrail.core.values import plain
+from backtrail.core.word_contracts import TakesObjects
 from backtrail.puzzles import boards
 from backtrail.tracing.narration import narrate
 from backtrail.tracing.recording import Recording, Step
 from backtrail.tracing.run import Run
-from backtrail.tracing.sentences import call_text, not_started
+from backtrail.tracing.sentences import call_text, not_started, title_of
 from backtrail.tracing.tracer import capture
 from backtrail.views.cell_output import Remark, Shown, present
 from backtrail.views.player import player_for
@@ -47,7 +52,7 @@ def _record(
     task = task_for(fn)
     values = _in_order(fn, args, kwargs)
     board = boards.make(on or (task.board if task else ""), values)
-    title = call_text(fn, values)
+    title = (task and _call_with_objects(task, values)) or call_text(fn, values)
     run = capture(fn, args, kwargs=kwargs)
     if run.not_started:
         say = not_started(fn, run, "watch it")
@@ -67,6 +72,16 @@ def _record(
         )
     script.recording.note = " ".join([*remarks, script.recording.note]).strip()
     return run, script.recording
+
+
+def _call_with_objects(task: Task, args: list[Any]) -> str:
+    """Return the call as it would be typed, if it has objects of the task's classes, or else ""."""
+    if not isinstance(task.contract, TakesObjects) or not task.contract.classes:
+        return ""
+    lazy = any(isinstance(arg, Iterator) for arg in args)  # copying one would use it up
+    with suppress(Exception):
+        return "" if lazy else title_of(task, plain(tuple(args), Census(task.contract.classes)))
+    return ""
 
 
 def _take_option(

@@ -109,6 +109,8 @@ def investigate(
 def _findings(fn: Function, task: Task, report: Report, others: Iterable[Task]) -> Findings:
     if not report.case or not report.fault or report.status != "failed":
         return Findings()
+    if report.fault.kind == "beats the solver":  # the mistake is not the student's
+        return Findings()
     evidence = Evidence(fn, task, report.case, report.fault)
     with preserved(fn):
         if report.part == "pruning":

@@ -1,12 +1,13 @@
 """Copies of a running function's values, made of built-in types."""
 
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 from typing import Any
 
-from backtrail.core.instances import Expression, Instance
+from backtrail.core.instances import Expression, Instance, label
 from backtrail.core.values import show
 
 MAX_ITEMS = 20_000  # in one copy
@@ -39,6 +40,14 @@ def same(copy: object, value: object) -> bool:
         return False
 
 
+def _first_atom(value: object) -> list[object]:
+    """Return the attribute that best tells an object from others. None of its code is run."""
+    with suppress(AttributeError):
+        own = {} if callable(value) else object.__getattribute__(value, "__dict__")
+        return [each for each in own.values() if type(each) in (int, float, str)][:1]
+    return []
+
+
 class Copier:
     """Copies values into plain lists, tuples, dicts and sets, and counts the work."""
 
@@ -62,7 +71,7 @@ class Copier:
         if isinstance(value, Enum):
             return Uncopied(f"{kind.__name__}.{value.name}")
         if not isinstance(value, list | tuple | deque | set | frozenset | dict):
-            return Uncopied(f"<{kind.__name__}>")
+            return Uncopied(label(kind.__name__, _first_atom(value)))
         if not nesting or self.items_copied + len(value) > self._stop_at:
             return Uncopied(f"<{kind.__name__} of {len(value):,}>")
         self.items_copied += len(value)

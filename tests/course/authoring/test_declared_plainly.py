@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from backtrail import catalog
+from backtrail import catalog, trace
 from backtrail.core.live_objects import live_args
 from backtrail.core.values import plain
 from backtrail.diagnosis import diagnose
@@ -131,6 +131,17 @@ def test_the_grader_gives_other_styles_full_marks_and_wrong_answers_none(built, 
         assert {name: scores[f"{name}-check"] for name in right} == dict.fromkeys(right, points)
 
 
+def test_a_mark_waits_for_a_person_where_an_answer_beats_the_solver(scratch):
+    course, _ = assignment(scratch, "declared", "shares")
+    better = {
+        "shares": "def shares(total):\n    return [total - 0.5, 0.5] if total > 3 else [total]"
+    }
+    course.hand_in("sample-better", filled_in(course.course, "own", better), "own")
+    course.grade("own")
+    [mark] = [each for each in course.record("sample-better", "own").marks if each.points]
+    assert mark.score is None and "beats the solver's on shares(7)" in mark.hold
+
+
 def test_the_check_agrees(notebooks, right_program):
     program = run_notebook(notebooks["sample-wrong"])
     for name, (_, said) in WRONG.items():
@@ -153,6 +164,16 @@ def test_a_call_as_it_is_spelt_can_be_typed(right_program, name):
             census = live_args((), {}).census
             census.classes = task.contract.classes
             assert plain(typed[0], census) == case.args
+
+
+def test_watch_spells_objects_and_leaves_them_as_they_were(right_program):
+    names = right_program.variables
+    tree = names["Tree"](1, [names["Tree"](2)])
+    catalog.make_current(right_program.chapter)
+    recording = trace(names["tree_paths"], tree, 3)
+    catalog.make_current(None)
+    assert recording.title == "tree_paths(Tree(1, [Tree(2)]), 3)" and tree.seen == 0
+    assert "<Tree 2>" in str(recording.to_json())
 
 
 def test_functions_and_chance_are_spelt_as_their_source(right_program):
