@@ -183,10 +183,11 @@ def under_nbgrader(
     sample = [ranked[int((n + 0.5) * len(ranked) / size)] for n in range(size)]
     for student in found.keys() - sample:
         shutil.rmtree(root / "submitted" / student)
-    (root / "nbgrader_config.py").unlink()
+    config = (root / "nbgrader_config.py").rename(root / "set-aside")
     taken = timed(root, AUTOGRADE).seconds
     start = timed(root, AUTOGRADE).seconds  # it now passes over everybody
     whole = start + (taken - start) * len(found) / size
+    config.rename(root / "nbgrader_config.py")
     theirs = scores(root)
     same = sum(theirs[student] == ours[student] for student in sample)
     print(f"  nbgrader: {whole:.1f} s, from {taken:.1f} s, of which {start:.1f} s is its start")

@@ -68,7 +68,7 @@ def mark_soundly(plan: Plan, work: Submission, sandboxes: Sandboxes, earned: flo
         modules = _imported(plan, work)
         if not has_dropped:
             tops = {name.partition(".")[0] for name in modules}
-            modules = {name for name in tops - _ALWAYS_THERE if name in _packages()}
+            modules = {name for name in tops - _ALWAYS_THERE if name in _installed()}
         for name in sorted(modules)[:MOST_IMPORTS]:
             with sandboxes.lend() as sandbox:  # none of the student's code or files is in it
                 bench = Bench(sandbox, plan.files, [], IMPORT_SECONDS)
@@ -93,4 +93,4 @@ def _imported(plan: Plan, work: Submission) -> set[str]:
     return {name for name in names if name.partition(".")[0] not in {"", "backtrail_course", *own}}
 
 
-_packages = cache(packages_distributions)  # slow, and most hand-ins import nothing installed
+_installed = cache(packages_distributions)  # slow, and most hand-ins import nothing installed
