@@ -65,6 +65,7 @@ class Fault(NamedTuple):
     answer: Any = None  # the answer that is wrong, repeated or missing
     mistake: Mistake | None = None  # where this fault alone proves which mistake was made
     advice: str = ""  # what the diagnosis then says, in the puzzle's own words
+    doubt: tuple[str, ...] = ()  # where an author's test stopped on the result, and how
 
 
 class Broken(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from backtrail.core.authors_errors import faults_with_doubts
 from backtrail.core.contracts import Case, Fault
 from backtrail.core.outcomes import Outcome
 from backtrail.core.tasks import Task
@@ -40,7 +41,11 @@ def faults(task: Task, case: Case, outcome: Outcome) -> Iterator[Fault]:
     elif case.raises:
         yield Fault("value", f"It should raise {case.raises}. {case.why}".strip(), case.rule)
     else:
-        yield from task.contract.faults(case, outcome.value, outcome.changed or case.args)
+        result, terms = (case, outcome.value, outcome.changed or case.args), task.contract_terms
+        if isinstance(terms, dict) and "origins" in terms:  # an instructor's own
+            yield from faults_with_doubts(task.contract, terms["origins"], *result)
+        else:
+            yield from task.contract.faults(*result)
         if outcome.changed is not None and not task.contract.in_place:
             yield _changed_input(case, outcome)
 

@@ -26,7 +26,7 @@ class Report:
     optional: bool
     tallies: dict[str, Tally] = field(default_factory=dict)
     untried: int = 0
-    fault: Fault | None = None  # the first, which is on the simplest input
+    fault: Fault | None = None  # the first that is sure, which is on the simplest input
     case: Case | None = None
     call: str = ""
     ending: Ending = "returned"
@@ -71,7 +71,7 @@ def report_on(
     for case, verdict in zip(cases, verdicts, strict=False):
         if verdict is None:
             report.tallies[case.group].passed += 1
-        elif report.fault is None:
+        elif report.fault is None or (report.fault.doubt and not verdict[1].doubt):
             report.blame(task, case, *verdict)
     if report.fault is None and report.untried:
         report.fault = Fault("crash", "It stopped before every input had been tried.")

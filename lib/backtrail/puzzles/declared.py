@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from backtrail.core import contracts
+from backtrail.core.authors_errors import note_error
 from backtrail.core.carried_files import FILE_NAMES
 from backtrail.core.contracts import Broken, Contract
 from backtrail.core.given_classes import Census, GivenClass, given_classes
@@ -67,9 +68,9 @@ def _by_word(
     if rules:
         fields["rules"] = _guarded_rules(rules, given)
     if contract in ("one", "best"):
-        fields["valid"] = guarded(lambda *values: not valid or bool(valid(*values)), False)
+        fields["valid"] = guarded("valid", lambda *values: not valid or bool(valid(*values)), False)
     if cost:
-        priced = guarded(lambda *values: _as_cost(cost(*values)), None)
+        priced = guarded("cost", lambda *values: _as_cost(cost(*values)), None)
         return BestAnswer(cost=priced, goal=goal, tolerance=tolerance, **fields)
     if contract == "one" and in_place:
         return Completion(
@@ -82,7 +83,7 @@ def _by_word(
     if contract == "one":
         return ValidAnswer(**fields)
     if same and takes_two(same):
-        fields["alike"] = guarded(lambda one, other: bool(same(one, other)), False, answers=2)
+        fields["alike"] = guarded("same", lambda a, b: bool(same(a, b)), False, answers=2)
     elif same:
         key = _guarded_key(same, given)
         fields |= {"same": key} if contract == "all" else {"alike": lambda a, b: key(a) == key(b)}
@@ -109,11 +110,11 @@ def takes_two(fn: Function) -> bool:
 
 
 def _guarded(
-    fn: Callable[..., T], otherwise: T, classes: Classes, answers: int = 1
+    field: str, fn: Callable[..., T], otherwise: T, classes: Classes, answers: int = 1
 ) -> Callable[..., T]:
     """An author's test is written for answers of the right form, and a student's may be anything.
 
-    The build has seen it accept the solver's, so an error or an endless loop means "no".
+    An error or an endless loop gives `otherwise`, and the judge is told.
     It is called with so many `answers`, and then the input.
     """
 
@@ -121,7 +122,8 @@ def _guarded(
         try:
             copies = for_author(values[:answers], values[answers:], classes)
             return call_within(MOST_STEPS, lambda: fn(*copies))
-        except (Exception, OutOfSteps):
+        except (Exception, OutOfSteps) as error:
+            note_error(field, error)
             return otherwise
 
     return call
@@ -129,7 +131,7 @@ def _guarded(
 
 def _guarded_key(same: Function, classes: Classes) -> Callable[[Any], Hashable]:
     key = _guarded(
-        lambda answer: (comparable(plain(same(answer), Census(classes))),), None, classes
+        "same", lambda answer: (comparable(plain(same(answer), Census(classes))),), None, classes
     )
     return lambda answer: key(answer) or show(answer)
 
@@ -137,6 +139,6 @@ def _guarded_key(same: Function, classes: Classes) -> Callable[[Any], Hashable]:
 def _guarded_rules(rules: Function, classes: Classes) -> Callable[..., Iterator[Broken]]:
     unreadable = Broken("an answer has the form that the task describes", "this one has not")
     listed = _guarded(
-        lambda *values: [Broken(*each) for each in rules(*values)], [unreadable], classes
+        "rules", lambda *values: [Broken(*each) for each in rules(*values)], [unreadable], classes
     )
     return lambda *values: iter(listed(*values))

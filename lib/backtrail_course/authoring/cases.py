@@ -6,16 +6,17 @@ import re
 import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
 from backtrail.core.contracts import Case, FindAll
 from backtrail.core.judge import verdict_on
+from backtrail.core.live_objects import live_args
 from backtrail.core.outcomes import Function, Outcome
 from backtrail.core.values import Args, TooBig, dumps, loads, plain, show
 from backtrail.core.word_contracts import TakesObjects
-from backtrail.running.calling import call_each
+from backtrail.running.calling import call_each, home_of
 from backtrail_course.authoring.answer_cell import answer_cell
 from backtrail_course.authoring.contract_code import line_of
 from backtrail_course.authoring.definitions import Definition, gather
@@ -202,6 +203,10 @@ def outcomes_of_solver(
     for case, did in zip(cases, outcomes, strict=False):
         ends_as_asked = did.error == case.raises and did.ending in ("returned", "raised")
         if not ends_as_asked and (verdict := verdict_on(task, case, did)):
+            if did.error and not solver:  # again, to find the line in whichever file it lies
+                args = live_args(case.args, home_of(exercise.solver))
+                call = partial(task.contract.invoke, exercise.solver, args)
+                run_authors(call, _call_in_words(exercise, case), exercise.path, line)
             cause = (
                 f"raises {did.error}: {did.message}" if did.error else f"fails. {verdict[1].say}"
             )
@@ -211,5 +216,9 @@ def outcomes_of_solver(
 
 
 def solver_error(exercise: Exercise, case: Case, cause: str, line: int = 0) -> UserError:
-    call = " ".join(task_of(exercise).contract.spell(exercise.name, case.args).split())[:200]
-    return error_at(exercise.path, line or _line_of_function(exercise, "solver"), f"{call} {cause}")
+    line = line or _line_of_function(exercise, "solver")
+    return error_at(exercise.path, line, f"{_call_in_words(exercise, case)} {cause}")
+
+
+def _call_in_words(exercise: Exercise, case: Case) -> str:
+    return " ".join(task_of(exercise).contract.spell(exercise.name, case.args).split())[:200]

@@ -17,7 +17,14 @@ from backtrail.running.limits import TimeUp, run_limited
 from backtrail_course.authoring.contract_code import line_of
 from backtrail_course.authoring.definitions import definitions_in
 from backtrail_course.authoring.fresh_python import if_stuck
-from backtrail_course.authoring.locations import CHAPTERS, OWN, ExerciseFile, error_at, suggestion
+from backtrail_course.authoring.locations import (
+    CHAPTERS,
+    OWN,
+    ExerciseFile,
+    error_at,
+    suggestion,
+    values_in,
+)
 from backtrail_course.authoring.tasks import task_of
 from backtrail_course.errors import UserError
 from backtrail_course.exercise import Contract, Exercise, Function
@@ -30,6 +37,7 @@ PATIENCE_SECONDS = 30
 def run_authors(work: Callable[[], T], what: str, path: Path, line: int) -> T:
     """Return `work()`. If it fails or hangs, the error is at the last line of the author's."""
     if_stuck(error_at(path, line, f"{what} hangs, or ends Python"), PATIENCE_SECONDS)
+    advice = ""
     try:
         return run_limited(work, PATIENCE_SECONDS)
     except UserError:
@@ -41,10 +49,14 @@ def run_authors(work: Callable[[], T], what: str, path: Path, line: int) -> T:
     except (Exception, SystemExit) as error:
         stack = tuple(traceback.walk_tb(error.__traceback__))
         cause = f"raises {type(error).__name__}: {error}".removesuffix(": ")
-        cause += f". Keep data files in {OWN}/" if isinstance(error, FileNotFoundError) else ""
-    places = [(Path(frame.f_code.co_filename), number) for frame, number in stack]
-    path, line = [(path, line), *(each for each in places if each[0].parent == path.parent)][-1]
-    raise error_at(path, line, f"{what} {cause}")
+        advice = f". Keep data files in {OWN}/" if isinstance(error, FileNotFoundError) else ""
+    own = [(f, number) for f, number in stack if Path(f.f_code.co_filename).parent == path.parent]
+    if own:
+        named = [frame for frame, _ in own if not frame.f_code.co_name.endswith(("comp>", "expr>"))]
+        cause += "".join(map(values_in, named[-1:]))
+        where, line = Path(own[-1][0].f_code.co_filename), own[-1][1]
+        path, what = where, what if where == path else f"for {path.stem}, {what}"
+    raise error_at(path, line, f"{what} {cause}{advice}")
 
 
 def import_file(path: Path) -> ModuleType:

@@ -1,21 +1,37 @@
 """Where lessons and exercises are kept, and how an error in one of their files is reported."""
 
+import inspect
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
+from types import FrameType
 from typing import NamedTuple
 
+from backtrail.core.values import show
 from backtrail_course.errors import UserError
 
 OWN = "exercises"  # the course's folder of them, and the home that masters name for them
 LESSONS = "lessons"
 CHAPTERS = Path(__file__).parents[1] / "chapters"
+_UNTELLING = ("self", "rng")
+
+
+def place(path: Path, line: int) -> str:
+    return f"{path.parent.name}/{path.name}, line {line}"
+
+
+def values_in(frame: FrameType) -> str:
+    """Return the end of a message about an error in a function: what its parameters held."""
+    names, _, _, values = inspect.getargvalues(frame)
+    held = [(name, values[name]) for name in names if name.isidentifier() and name in values]
+    shown = [f"{name} = {show(value, 120)}" for name, value in held if name not in _UNTELLING]
+    return f", where {frame.f_code.co_name} has {', '.join(shown)}" if shown else ""
 
 
 def error_at(path: Path, line: int, cause: str) -> UserError:
     """Return the error that names a line of an author's file, and what is wrong there."""
-    return UserError(f"{path.parent.name}/{path.name}, line {line}: {cause}")
+    return UserError(f"{place(path, line)}: {cause}")
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -31,7 +31,7 @@ from backtrail_course.authoring.goals import goal_of
 from backtrail_course.authoring.loading import load_exercise
 from backtrail_course.authoring.locations import OWN, ExerciseFile, error_at
 from backtrail_course.authoring.showing import require_drawable
-from backtrail_course.authoring.solver_checks import require_right
+from backtrail_course.authoring.solver_checks import naming_errors_of_contract, require_right
 from backtrail_course.authoring.tasks import task_of
 from backtrail_course.exercise import Exercise
 
@@ -93,7 +93,8 @@ def on_each(step: Callable[..., T], files: Sequence[ExerciseFile], args: Any) ->
     for file in files:
         os.chdir(file.path.parent)
         random.seed(os.environ["PYTHONHASHSEED"])
-        results.append(step(load_exercise(file), *args))
+        with naming_errors_of_contract(exercise := load_exercise(file)):
+            results.append(step(exercise, *args))
     return results
 
 
@@ -138,7 +139,8 @@ def terms_of(exercise: Exercise) -> Terms:
     if exercise.contract != "best" or isinstance(terms.contract, str):
         return terms
     goal = goal_of(exercise, visible_cases(exercise, "check"))
-    return terms._replace(contract={"code": with_options(terms.contract["code"], goal=goal)})
+    code = with_options(terms.contract["code"], goal=goal)
+    return terms._replace(contract=terms.contract | {"code": code})
 
 
 def _in_rows(value: Any) -> str:

@@ -1,9 +1,12 @@
 """Hold an author's solver to the check that students will get."""
 
-from collections.abc import Sequence
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from backtrail.core.authors_errors import origin_of
 from backtrail.core.contracts import Case
 from backtrail.core.judge import verdict_on
 from backtrail.core.live_objects import for_author
@@ -17,8 +20,9 @@ from backtrail_course.authoring.answers import run_source
 from backtrail_course.authoring.cases import outcomes_of_solver, solver_error
 from backtrail_course.authoring.contract_code import line_of
 from backtrail_course.authoring.loading import run_authors
-from backtrail_course.authoring.locations import error_at
+from backtrail_course.authoring.locations import error_at, values_in
 from backtrail_course.authoring.tasks import task_of
+from backtrail_course.errors import UserError
 from backtrail_course.exercise import Exercise
 
 
@@ -32,6 +36,8 @@ def require_right(exercise: Exercise, cases: Sequence[Case]) -> None:
     for case, did in zip(cases, outcomes_of_solver(exercise, cases, solver), strict=True):
         if verdict := verdict_on(task_of(exercise), case, did):
             _show_errors_of_contract(exercise, case, did)
+            if verdict[1].doubt:
+                raise UserError(": ".join(verdict[1].doubt))
             expected = task_of(exercise).contract.expect(did.value, did.changed or case.args)
             varies = expected != case.expected and exercise.contract not in ("one", "best")
             cause = "varies from one call to the next" if varies else "fails its own check"
@@ -42,8 +48,23 @@ def require_right(exercise: Exercise, cases: Sequence[Case]) -> None:
         _show_errors_of_contract(exercise, case, did)
 
 
+@contextmanager
+def naming_errors_of_contract(exercise: Exercise) -> Iterator[None]:
+    """Report an error in any method of an author's own contract by its file and line."""
+    try:
+        yield
+    except Exception as error:
+        terms = task_of(exercise).contract_terms
+        if not (where := isinstance(terms, dict) and origin_of(error, terms.get("origins", {}))):
+            raise
+        stack = traceback.walk_tb(error.__traceback__)
+        values = next(values_in(frame) for frame, _ in stack if "OPTIONS" in frame.f_globals)
+        cause = f"the contract of {exercise.name} raises {type(error).__name__}: {error}{values}"
+        raise UserError(f"{where}: {cause}") from None
+
+
 def _show_errors_of_contract(exercise: Exercise, case: Case, did: Outcome) -> None:
-    """The check takes an error in the author's functions for a "no", which would hide it."""
+    """Call each of the author's tests, since the check of a right answer may need only some."""
     value, contract = did.value, task_of(exercise).contract
     classes = contract.classes if isinstance(contract, TakesObjects) else {}
     if isinstance(contract, Completion):

@@ -8,7 +8,8 @@ from backtrail.catalog import task_from
 from backtrail.core.tasks import Task, Terms
 from backtrail.puzzles.declared import WORDS
 from backtrail_course.authoring.contract_code import board_code, contract_code, with_options
-from backtrail_course.authoring.locations import home_of_folder
+from backtrail_course.authoring.locations import OWN, home_of_folder
+from backtrail_course.authoring.origins import origins_of
 from backtrail_course.exercise import Exercise
 
 
@@ -28,6 +29,8 @@ def task_of(exercise: Exercise) -> Task:
             parameters = list(inspect.signature(exercise.solver).parameters)
             code = with_options(code, answer_at=parameters.index(exercise.in_place))
         contract = {"code": code}
+        if exercise.path.parent.name == OWN:
+            contract["origins"] = origins_of(code, exercise.path)
     home = home_of_folder(exercise.path.parent)
     board = exercise.board
     if not isinstance(board, str):

@@ -113,6 +113,8 @@ def _verdict(session: Session, task: Task, batch: Batch, index: int, line: bytes
     verdict = verdict_on(task, case, session.outcome(line, case.args))
     if verdict is None and len(batch.right) < MOST_REMEMBERED:
         batch.right.add(key)
+    if verdict and verdict[1].doubt:
+        session.doubts[task.name] = verdict[1].doubt[0]
     return verdict
 
 

@@ -118,6 +118,10 @@ def _judge_checks(
                     cause = holds.of_check(session, task, report, cases)
                 if report.fault and report.fault.kind == "beats the solver":
                     cause = f"its answer beats the solver's on {report.call[:200]}"
+                if report.fault and report.fault.doubt:
+                    cause = f"{': '.join(report.fault.doubt)} from {report.call[:200]}"
+                elif cell.credits[-1] and (where := session.doubts.get(task.name)):
+                    cause = f"its partial credit rests on a result that stops the test at {where}"
                 held[task.name], cell.hold = cause, cell.hold or cause
 
 

@@ -40,6 +40,7 @@ class Session:
         self._has_seen_inputs = False
         self.accidents: list[str] = []
         self.undefined: dict[str, str] = {}
+        self.doubts: dict[str, str] = {}  # by task: a line of its author's that a result stopped
 
     @property
     def worker(self) -> Worker:

@@ -11,7 +11,7 @@ from backtrail_course.errors import UserError
 
 EXERCISE = '''\
 import random
-from backtrail_course.exercise import Exercise, Variant, Wrong
+from backtrail_course.exercise import Exercise, Table, Variant, Wrong
 
 def halves(n):
     """The ways to write n as a sum of two."""
@@ -31,6 +31,7 @@ EXERCISE = Exercise(
 '''
 RETURN = "return [[a, n - a] for a in range(n + 1)]"
 ALL = '"all",'
+SUBCLASS = "class Mine(Table):\n  def expect(self, value, after):\n    value.size\nEXERCISE ="
 ONE = {RETURN: "return [0, n]"}
 
 
@@ -79,7 +80,8 @@ def built(write, edits=None, lesson="{exercise}`halves`"):
         ({"yield": ""}, "line 10: inputs yields nothing"),
         ({"rng.randint": "random.randint"}, "line 17: the inputs vary from run to run"),
         ({"    ### END SOLUTION": ""}, "line 4: ### BEGIN SOLUTION and ### END SOLUTION should"),
-        ({ALL: '"all", same=lambda a: a.size,'}, "line 16: same raises AttributeError"),
+        ({ALL: '"all", same=lambda a: a.size,'}, r"line 16: same raises Attr.* has a = \[0, 0\]"),
+        ({"EXERCISE =": SUBCLASS, ALL: "Mine(),"}, r"line 16: the contract of halves .*\[\[0, 0"),
         ({**ONE, ALL: '"one", valid=lambda a, n: a == 0,'}, "line 4: .* fails its own check"),
         ({**ONE, ALL: '"one", valid=lambda a: True,'}, "line 16: valid should take .answer, n."),
         ({**ONE, ALL: '"one", valid=lambda a, n: a == halves(n),'}, "line 16: valid uses halves"),
@@ -142,6 +144,14 @@ def test_in_a_kept_answer(write, kept, message):
     _, files = built(write, {ALL: f"{ALL} {kept},"})
     with pytest.raises(UserError, match=f"line 16: the kept answer {message}"):
         for_each_exercise(strength_of, files, "seed")
+
+
+def test_in_a_helper_of_another_file(write):
+    write("exercises/helping.py", "def share(whole, parts):\n    return whole // parts")
+    edits = {"import random": "from helping import share", "n - a]": "share(n + 7, a)]"}
+    said = r"helping.py, line 2: for halves, halves\(0\) raises Zero.*has whole = 7, parts = 0$"
+    with pytest.raises(UserError, match=said):
+        built(write, edits)
 
 
 def test_one_long_step_inside_python_is_stopped_too(write):
