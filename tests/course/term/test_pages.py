@@ -100,7 +100,7 @@ def test_an_instructors_own_assignment_of_two_notebooks(term):
     ]
     assert "no mark yet, since an answer waits for its marker: 1" in term.run("feedback", "own")
     page = " ".join(term.files("feedback")["s/own/a.html"].decode().split())
-    assert "still to mark a: essay, worth 2 points. The rest has earned 3 of 8." in page
+    assert "by a person, for 2 points: a: essay. The rest has earned 3 of 8." in page
     assert "No mark yet" in page and "AssertionError" in page and "/ 10" not in page
     with term.scratch.course.gradebook() as gradebook:
         grade = gradebook.find_grade("essay", "a", "own", "s")
