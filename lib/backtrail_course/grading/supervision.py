@@ -72,9 +72,9 @@ class Worker:
                 return
 
     def hurry(self, seconds: float) -> None:
-        """Leave the current request only so much more time, of work and of sleep."""
+        """Leave the current request only so much more processor time."""
         self._deadline = min(self._deadline, self._seconds_used() + seconds)
-        self._patience = min(self._patience, seconds)
+        self._patience = min(self._patience, PATIENCE_FACTOR * seconds)
 
     def reply(self, seconds: float, shape: Any = object) -> Any:
         return parsed(self.line(seconds), shape)
