@@ -8,7 +8,7 @@ from typing import NamedTuple
 from backtrail_course.course.late_rules import read_late_rules
 from backtrail_course.lms.files.sheets import as_text
 from backtrail_course.marking.graded_class import GradedClass, key_of
-from backtrail_course.marking.log import AnswerState, MarkingLog
+from backtrail_course.marking.log import HELD, AnswerState, MarkingLog
 from backtrail_course.wording import figure
 
 
@@ -36,7 +36,8 @@ def history(graded: GradedClass, log: MarkingLog, student: str) -> list[LoggedCh
             before = before.model_copy(update={"mark": state.automatic})
         last[line.question] = state
         when = f"{datetime.fromisoformat(line.time).astimezone(zone):%Y-%m-%d %H:%M:%S %Z}"
-        question, who = names.get(line.question, line.question), line.who or "not known"
+        question = names.get(line.question, line.question)
+        who = "grading" if line.what == HELD else line.who or "not known"
         marks = _in_words(before), _in_words(state)
         changes.append(
             LoggedChange(when, question, who, line.what, line.why, *marks, state.entered.comment)

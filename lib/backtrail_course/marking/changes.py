@@ -47,7 +47,7 @@ def give(
         if _WIDEST_FIRST.index(old.reach) > _WIDEST_FIRST.index(reach) and not rejoins:
             raise UserError("one of these answers has been marked separately")
         entered = answer.entered_by(judgement, rubric)
-        if old.is_outside and judgement == old.judgement and not old.entered.is_stale:
+        if old.is_outside and judgement == old.judgement and answer.is_done:
             entered = old.entered
         is_anothers = (old.is_outside or old.marker != action.who) and answer.is_done
         if is_anothers and entered.given != old.entered.given and not action.why:

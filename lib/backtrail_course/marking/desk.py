@@ -1,6 +1,8 @@
 """The page's requests, each answered from the gradebook as it stands."""
 
+import re
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -146,8 +148,15 @@ class MarkingDesk:
     def serve(self, name: str, body: bytes, who: str) -> dict[str, Any]:
         request = PageRequest.model_validate_json(body)
         with self._turn:
-            self._graded.refresh()
-            reply: dict[str, Any] = getattr(self, name)(request, who)
+            try:
+                self._graded.refresh()
+                reply: dict[str, Any] = getattr(self, name)(request, who)
+            except UserError as error:  # one on a damaged record, say, names the student
+                everybody = self._graded.course.students(self._graded.chapter)
+                if everybody and not request.names:
+                    ids = "|".join(map(re.escape, sorted(everybody, key=len, reverse=True)))
+                    error.args = (re.sub(rf"(?<!\w)(?:{ids})(?!\w)", "…", str(error)),)
+                raise
             return reply
 
     @contextmanager
@@ -166,10 +175,13 @@ class MarkingDesk:
                             pass
 
         with self._turn, ExitStack() as held:
-            with suppress(Busy):
-                held.enter_context(locked(self._graded.course, wait=False))
-                log(MarkersAction())
-                held.callback(log, MarkersAction(who), where)
+            for _ in range(10):  # long enough for another marker's change, though not for grading
+                with suppress(Busy):
+                    held.enter_context(locked(self._graded.course, wait=False))
+                    log(MarkersAction())
+                    held.callback(log, MarkersAction(who), where)
+                    break
+                time.sleep(0.05)
             yield
 
     def _aliases(self, request: PageRequest) -> Aliases:

@@ -10,11 +10,11 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 from sqlalchemy import Column, Index, Integer, MetaData, String, Table, Text, false, func, select
-from sqlalchemy.schema import CreateIndex, CreateTable
 
 from backtrail_course.marking.rubrics import FrozenValue, Judgement
 
 RUBRIC = ""  # in place of a student
+HELD = "Held, since the answer, its tests or its points changed"
 Reach = Literal["group", "answer", "member"]  # each yields to those after it
 
 _LOG = Table(
@@ -24,8 +24,8 @@ _LOG = Table(
     *(Column(name, String(255), nullable=False) for name in ("chapter", "question", "student")),
     *(Column(name, String(255), nullable=False) for name in ("action", "tab", "time", "who")),
     *(Column(name, Text, nullable=False) for name in ("what", "why", "state")),
+    Index("backtrail_marking_log_answer", "chapter", "question", "student"),
 )
-_INDEX = Index("backtrail_marking_log_answer", _LOG.c.chapter, _LOG.c.question, _LOG.c.student)
 
 
 class Entered(FrozenValue):
@@ -69,8 +69,7 @@ class MarkingLog:
     def __init__(self, db: Any, chapter: str) -> None:
         self.db, self._chapter = db, chapter
         self._lines = select(_LOG).filter_by(chapter=chapter).order_by(_LOG.c.id)
-        db.execute(CreateTable(_LOG, if_not_exists=True))
-        db.execute(CreateIndex(_INDEX, if_not_exists=True))
+        _LOG.create(db.get_bind(), checkfirst=True)
 
     def begin(self) -> None:
         """Keep formgrader from writing between what we read and what we write."""

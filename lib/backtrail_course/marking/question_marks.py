@@ -1,6 +1,6 @@
 """Everybody's answers to one question, read from the gradebook and written back with the log."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -14,6 +14,7 @@ from backtrail_course.ledger.team_marks import copy_key, share_entries
 from backtrail_course.marking.answers import AnswerToMark
 from backtrail_course.marking.graded_class import GradedClass, key_of
 from backtrail_course.marking.log import (
+    HELD,
     RUBRIC,
     AnswerState,
     Entered,
@@ -132,15 +133,25 @@ class QuestionMarks:
             if answer.rows and (entered := answer.in_gradebook()) != answer.state.entered:
                 changes[student] = self._explained(answer, entered)
         for team in {tuple(self.graded.teams[key]) for key in changes.keys() & self.graded.teams}:
-            members = [each for each in self._members(team) if each.state.reach != "member"]
-            members.sort(key=lambda each: each.student in changes)  # they win a tie
-            given = {each.student: each.in_gradebook().given for each in members if each.rows}
-            for usual, _ in Counter(given.values()).most_common(1):
-                for student in (key for key in given if given[key] != usual):
-                    unchanged = self.answers[student].state, "The rest of the team was marked {}"
-                    state, what = changes.get(student, unchanged)
-                    changes[student] = state.model_copy(update={"reach": "member"}), what
+            changes |= self._within_team(team, changes)
         return changes
+
+    def _within_team(self, team: tuple[str, ...], changes: Changes) -> Changes:
+        """Set apart those who now differ from most of the team. A newcomer takes on its state."""
+        members = [a for a in self._members(team) if a.rows and a.state.reach != "member"]
+        members.sort(key=lambda each: each.student in changes)  # the unchanged win a tie
+        given = [each.in_gradebook().given for each in members]
+        found: Changes = {}
+        for each in members:
+            usual = members[given.index(max(given, key=given.count))]
+            unchanged = each.state, "The rest of the team was marked {}"
+            state, what = changes.get(each.student, unchanged)
+            if state.entered.given != usual.in_gradebook().given:
+                found[each.student] = state.model_copy(update={"reach": "member"}), what
+            elif usual.student not in changes and state.entered.given != each.state.entered.given:
+                theirs = usual.state.model_copy(update={"entered": state.entered})
+                found[each.student] = theirs, "Given the team's mark {}"
+        return found
 
     def _explained(self, answer: AnswerToMark, now: Entered) -> tuple[AnswerState, str]:
         """Return the state that fits the gradebook, and what must have happened."""
@@ -150,7 +161,7 @@ class QuestionMarks:
             basis = state.basis if now.is_stale else answer.basis
             what = "Confirmed {}" if then.is_stale != now.is_stale else "Extra credit changed {}"
             if now.is_stale and not then.is_stale:
-                what = "Held, since the answer, its tests or its points changed"
+                what = HELD
             return state.model_copy(update={"entered": now, "basis": basis}), what
         reach: Reach = "member" if state.reach == "member" else "answer"
         if not (now.scores or now.comment):

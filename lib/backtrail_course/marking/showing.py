@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import chain
 from typing import Any
 
 import nbformat
@@ -12,7 +13,7 @@ from backtrail.running.cells import Cell
 from backtrail_course.building.cell_roles import grade_id, role_of
 from backtrail_course.grading.cleaning import clean_prose
 from backtrail_course.grading.grouping import Question
-from backtrail_course.grading.own_work import Excerpt
+from backtrail_course.grading.own_work import Excerpt, OwnWork
 from backtrail_course.ledger.marks import Status
 from backtrail_course.ledger.results import Result, Term
 from backtrail_course.marking.aliases import Aliases
@@ -108,39 +109,46 @@ def question_text(graded: GradedClass, question: Question) -> dict[str, str]:
 
 def answer_html(graded: GradedClass, answer: AnswerToMark, shows_names: bool) -> str:
     """Return the student's answer and the grader's report on it."""
-    hand_in, (notebook, name) = answer.hand_in, answer.question.answer
+    hand_in, (notebook, _) = answer.hand_in, answer.question.answer
     if not answer.is_ready:
         why = hand_in.reason if hand_in.status is not Status.AWAITING else ""
         if not why or (hand_in.status is Status.UNREADABLE and not shows_names):  # it names files
             why = f"run backtrail grade {graded.chapter}, which says more"
         return Markup("<p class='aside'>This hand-in cannot be marked yet: {}.</p>").format(why)
     work = work_of(graded.course, graded.plan, hand_in).get(notebook)
-    prose = work.prose.get(name) if work else None
-    code = [each for each in work.code.get(name, []) if each.text.strip()] if work else []
-    other = [Excerpt(1, each) for each in work.other_code] if work and not prose else []
-    texts = [prose.source] if prose else [each.text for each in [*code, *other]]
-    if prose:
-        prose = Cell(
-            prose.kind, prose.source[:MOST_SHOWN_CHARACTERS], attachments=prose.attachments
-        )
-    cells = hand_in.record.marks_for(answer.question) if hand_in.record else []
+    own, other = _cells_of(work, answer.question) if work else ([], [])
+    room, shown = MOST_SHOWN_CHARACTERS, list[list[Markup | Excerpt]]()
+    for cells in (own, other):
+        shown.append([])
+        for each in cells:
+            if room > 0 and isinstance(each, Excerpt):
+                shown[-1].append(each._replace(text=each.text[:room]))
+            elif room > 0 and isinstance(each, Cell):
+                shown[-1].append(Markup(clean_prose(each._replace(source=each.source[:room]))))
+            room -= len(each[1])
+    graded_cells = hand_in.record.marks_for(answer.question) if hand_in.record else []
     return render(
         "answer.html",
-        prose=Markup(clean_prose(prose)) if prose and prose.source.strip() else "",
-        code=_cut(code),
-        other=_cut(other),
-        is_cut=sum(map(len, texts)) > MOST_SHOWN_CHARACTERS,
+        own=shown[0],
+        other=shown[1],
+        is_cut=room < 0,
         findings=findings(hand_in, answer.question),
-        holds=[each.hold for each in cells if each.hold],
+        holds=[each.hold for each in graded_cells if each.hold],
     ).decode()
 
 
-def _cut(excerpts: list[Excerpt]) -> list[Excerpt]:
-    room, kept = MOST_SHOWN_CHARACTERS, []
-    for first_line, text in excerpts:
-        kept += [Excerpt(first_line, text[:room])] if room > 0 else []
-        room -= len(text)
-    return kept
+def _cells_of(work: OwnWork, question: Question) -> tuple[list[Cell | Excerpt], ...]:
+    """Return the answers that the question marks, with any cells added below; and other code."""
+    own: list[Cell | Excerpt] = []
+    for name in dict.fromkeys([question.answer[1], *chain(*question.tested.values())]):
+        own += [work.prose[name]] if name in work.prose else work.code.get(name, [])
+        for cell in work.added_below.get(name, []):
+            if cell.kind != "code":
+                own.append(cell)
+            elif cell.source in work.other_code:  # or else it is some question's answer
+                own.append(Excerpt(1, cell.source))
+    other = (Excerpt(1, each) for each in work.other_code)
+    return [each for each in own if each[1].strip()], [each for each in other if each not in own]
 
 
 def standings(graded: GradedClass, aliases: Aliases, student: str) -> list[dict[str, Any]]:

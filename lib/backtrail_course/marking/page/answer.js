@@ -46,6 +46,11 @@ async function drawText(row) {
     const text = showing.text === key && (await textOf(row));
     if (!text || showing.text !== key) return;
     box.innerHTML = text.html; // the server has cleaned it, and the page's policy runs no script
+    for (const link of box.querySelectorAll("a")) link.target = "_blank";
+    for (const picture of box.querySelectorAll("img")) {
+      picture.alt ||= "The student's picture";
+      if (!picture.src) picture.replaceWith(make("small", {}, "[A picture is not fetched.]"));
+    }
   } catch (error) {
     if (showing.text !== key) return;
     showing.text = "";
@@ -105,7 +110,8 @@ function reachOption(aim, picked) {
 }
 
 /** @param {Target} aim */
-function notices({ shown, reach, judgement }) {
+function notices(aim) {
+  const { shown, reach, judgement } = aim;
   const said = colleaguesAt(openRows()).map(({ who }) => `${who} is here too.`);
   if (shown.status === "changed") {
     const had = state.view.worth ? `was given ${figure(shown.mark)}` : "got its comment";
@@ -114,9 +120,13 @@ function notices({ shown, reach, judgement }) {
         "Mark it again, or press a to accept what is ticked.",
     );
   }
-  const isBehind = JSON.stringify(judgement) !== JSON.stringify(shown.judgement);
-  if (reach === "group" && isBehind) said.push("This answer lacks its group's mark: a gives it.");
-  if (state.drafts.has(draftKey(/** @type {Target} */ (target())))) {
+  const given = JSON.stringify(judgement);
+  const own = aim.rows.filter((row) => row.handIn === state.at);
+  if (own.some((row) => JSON.stringify(row.judgement) !== given)) {
+    const who = reach === "group" ? "This answer lacks the group's" : "A member lacks the team's";
+    said.push(`${who} mark and comment, which are shown. Press a to give them.`);
+  }
+  if (state.drafts.has(draftKey(aim))) {
     const stands = judgement.note ? ` The saved one is: “${judgement.note}”` : "";
     said.push(`Your comment is not saved. Press c and then Esc to save it.${stands}`);
   }
@@ -138,7 +148,7 @@ function origin({ judgement, automatic, marker, isOutside, status, extra }) {
 
 export function drawAnswer() {
   const aim = target();
-  part("controls").disabled = !aim || aim.shown.status === "not ready";
+  part("controls").disabled = !aim || state.moves > 0 || aim.shown.status === "not ready";
   if (!aim) return;
   const [{ shown }, { worth }, all] = [aim, state.view, targets()];
   part("title").textContent = shown.title;

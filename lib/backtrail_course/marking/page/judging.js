@@ -10,7 +10,7 @@ import { draftKey, NOTHING, place, state, target, targets } from "./state.js";
 
 /** Returns the target with what the page shows of it now, by which the server tells a stale write. */
 export function aimNow(aim = target()) {
-  if (!aim || aim.shown.status === "not ready") return null;
+  if (!aim || state.moves || aim.shown.status === "not ready") return null;
   const bases = Object.fromEntries(aim.rows.map((row) => [row.key, row.basis]));
   return { ...aim, sight: { ...place(), bases, seen: state.view.seen }, draft: draftKey(aim) };
 }
@@ -132,9 +132,9 @@ export function watchComment() {
   const box = part("note");
   /** @type {Aim | null} */
   let aim = null;
-  box.onfocus = () => (aim ??= aimNow());
+  box.onfocus = () => (aim = aimNow());
   box.onblur = () => {
-    if (!document.hasFocus() || !aim) return; // another window, from which they will come back
+    if (!aim) return;
     const [entered, note] = [aim, box.value.trim()];
     aim = null;
     state.drafts.delete(entered.draft);

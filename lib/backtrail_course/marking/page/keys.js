@@ -32,18 +32,19 @@ const KEYS = [
   [["/"], "Find by name, marker, status, mistake or comment", () => part("find").select()],
   [["h"], "Hide or show names", toggleNames],
   [["t"], "Fold or unfold the question", () => part("asking").toggleAttribute("open")],
-  [["q"], "List the questions", showQuestions],
+  [["q"], "List the questions", () => showQuestions()],
   [["[", "]"], "Previous or next question", (key) => stepQuestion(key === "[" ? -1 : 1)],
   [["?"], "These keys", showHelp],
 ];
 
 function next() {
   const handIn = nextUnmarked();
+  if (!listed().some((rows) => rows[0].handIn === handIn)) part("find").value = "";
   if (handIn) return open(handIn);
   const left = handIns().filter(isOpen).length - Number(isOpen(openRows()));
   if (left) return complain("Other markers have the remaining answers open.");
   if (isOpen(openRows())) return complain("This is the last unmarked answer.");
-  showQuestions();
+  showQuestions(`No answer to ${state.view.name} is left unmarked.`);
 }
 
 /** @param {string} digit */

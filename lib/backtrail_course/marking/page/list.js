@@ -69,9 +69,16 @@ export function step(places) {
   if (next) open(next);
 }
 
+/** @param {string} words */
+export function findAll(words) {
+  part("find").value = words;
+  drawList();
+}
+
 export function watchList() {
   part("find").oninput = drawList;
-  part("list").onclick = (event) => {
+  // The list may be drawn afresh between the press and the click.
+  part("list").onmousedown = part("list").onclick = (/** @type {Event} */ event) => {
     const clicked = /** @type {Element} */ (event.target).closest("[role=option]");
     if (clicked) open(clicked.id.replace("at-", ""));
   };

@@ -2,7 +2,7 @@
 
 import { dialog, field, NOT_BLANK } from "./dialogs.js";
 import { make } from "./dom.js";
-import { redraw } from "./session.js";
+import { redraw, refresh } from "./session.js";
 import { state } from "./state.js";
 
 const { cookie, base } = document.body.dataset;
@@ -20,6 +20,7 @@ export function askName(then) {
       document.cookie = `${cookie}=${encodeURIComponent(typed)}; ${options}`;
       state.view.you = `${typed} (name as typed)`;
       redraw();
+      refresh(); // which also sets aside any reply that is on its way, without the name
       then?.();
     },
   });

@@ -25,7 +25,7 @@ function afterSaving(show) {
   inTurn(() => show().catch(failed), refresh);
 }
 
-export function showQuestions() {
+export function showQuestions(news = "") {
   afterSaving(async () => {
     await fetchQuestions();
     const rows = questions.map((question) => {
@@ -38,7 +38,8 @@ export function showQuestions() {
       return [pick, ...[worth, counts.marked ?? 0, unmarked(question), waiting].map(figure)];
     });
     const headings = ["Question", "Points", "Marked", "Unmarked", "Holding up a mark"];
-    const box = dialog("Questions", [table(headings, rows)], { isWide: true });
+    const content = [news !== "" && make("p", {}, news), table(headings, rows)];
+    const box = dialog("Questions", content, { isWide: true });
     box.onkeydown = ({ key }) => {
       const buttons = [...box.querySelectorAll("button")];
       const by = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 }[key] ?? 0;

@@ -3,6 +3,7 @@
 import { closeDialog, dialog, field, NOT_BLANK, numberField } from "./dialogs.js";
 import { button, counted, fill, make, part, signed } from "./dom.js";
 import { toggleItem } from "./judging.js";
+import { findAll } from "./list.js";
 import { askName } from "./marker.js";
 import { change, redraw } from "./session.js";
 import { handIns, state, target } from "./state.js";
@@ -30,7 +31,8 @@ export function drawRubric() {
     );
     const edit = button("Edit", () => editItem(index));
     Object.assign(edit, { id: `edit-${item.id}`, ariaLabel: `Edit ${item.comment}` });
-    const uses = make("small", { title: "Answers that have it" }, `×${holders(item).length}`);
+    const uses = button(`×${holders(item).length}`, () => findAll(item.comment));
+    Object.assign(uses, { id: `uses-${item.id}`, className: "uses", title: "List who has it" });
     return make("div", { className: "item" }, label, uses, edit);
   });
   const hint = "An item is a comment with points. Edit it later, and all who have it change.";

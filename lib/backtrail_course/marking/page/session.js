@@ -58,7 +58,18 @@ function refreshSoon() {
 
 /** Shows a question, once all that was sent is saved. @param {string} question */
 export function openQuestion(question, answer = "", names = state.names) {
-  inTurn(() => load(question, answer, names), refreshSoon);
+  move(() => load(question, answer, names));
+}
+
+/** @param {() => Promise<void>} job which may open another answer */
+function move(job) {
+  state.moves++;
+  part("controls").disabled = true;
+  inTurn(job, () => {
+    state.moves--;
+    redraw();
+    whenIdle();
+  });
 }
 
 /** @param {string} question @param {string} answer @param {boolean} names */
@@ -115,7 +126,7 @@ function whenIdle() {
 }
 
 export function undo() {
-  inTurn(async () => {
+  move(async () => {
     const last = done.pop();
     if (!last) return complain("There is nothing to undo.");
     try {
@@ -124,5 +135,5 @@ export function undo() {
       complain(`That cannot be undone: ${causeOf(error)}.`);
     }
     await load(last.question, last.answer, state.names);
-  }, whenIdle);
+  });
 }

@@ -25,6 +25,7 @@ export const state = {
   },
   names: localStorage.getItem("backtrail-names") === "shown",
   at: "", // the open hand-in
+  moves: 0, // how many undos and changes of question are under way: nothing is marked meanwhile
   chosen: "", // the id of the target that the marker picked for it
   /** @type {Map<string, string>} comments that were refused, by `draftKey` */
   drafts: new Map(),
@@ -52,7 +53,7 @@ export function targets() {
   const together = rows.length > 1 ? rows.filter((row) => row.reach !== "member") : rows;
   /** @type {Target[]} */
   const found = [];
-  const shown = together[0];
+  const shown = together.find((row) => row.status === "marked") ?? together[0];
   if (shown?.group) {
     const group = state.view.rows.filter(
       (row) => row.group === shown.group && (row.reach === "group" || together.includes(row)),
