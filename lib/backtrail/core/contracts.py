@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from backtrail.core.differences import should_leave, should_return, should_return_alike
 from backtrail.core.instances import instances_in
 from backtrail.core.mistakes import Mistake
 from backtrail.core.outcomes import Function
@@ -153,9 +154,13 @@ class Table(Contract):
         if not has_shape(value, self.shape):
             yield Fault("shape", f"It should return {self.described}: here, {show(wanted)}.")
         elif self.same(value) != self.same(wanted):
-            yield Fault("value", f"It should return {show(wanted)}. {case.why}".strip(), case.rule)
+            if self.same is comparable:
+                say = should_return(value, wanted)
+            else:
+                say = should_return_alike(value, wanted, lambda a, b: self.same(a) == self.same(b))
+            yield Fault("value", f"{say} {case.why}".strip(), case.rule)
         if self.in_place and comparable(after) != comparable(wanted_after):
-            say = f"It should leave {show(wanted_after[0])} behind, but left {show(after[0])}."
+            say = should_leave(after[0], wanted_after[0])
             yield Fault("value", f"{say} {case.why}".strip(), case.rule)
 
 

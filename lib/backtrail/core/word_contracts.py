@@ -19,6 +19,7 @@ from backtrail.core.contracts import (
     Rules,
     Table,
 )
+from backtrail.core.differences import should_leave, should_return, should_return_alike
 from backtrail.core.given_classes import GivenClass, LiveArgs
 from backtrail.core.instances import Instance
 from backtrail.core.mistakes import Mistake
@@ -145,15 +146,20 @@ class SolversValue(TakesObjects, Table):
 
     def faults(self, case: Case, value: Any, after: Args) -> Iterator[Fault]:
         wanted, wanted_after = case.expected if self.judges_input else (case.expected, after)
-        if are_equal(value, wanted, self.tolerance) or self.alike(value, wanted):
+        equal = partial(are_equal, tolerance=self.tolerance)
+        if equal(value, wanted) or self.alike(value, wanted):
             pass
         elif _is_of_another_kind(value, wanted):
             yield Fault("shape", f"It should return {_kind(wanted)}: here, {show(wanted)}.")
         else:
-            yield Fault("value", f"It should return {show(wanted)}. {case.why}".strip(), case.rule)
+            if self.alike is are_equal or self.tolerance:
+                say = should_return(value, wanted, equal)
+            else:
+                say = should_return_alike(value, wanted, self.alike)
+            yield Fault("value", f"{say} {case.why}".strip(), case.rule)
         for left, right in zip(after, wanted_after, strict=True):
-            if self.judges_input and not are_equal(left, right, self.tolerance):
-                say = f"It should leave {show(right)} behind, but left {show(left)}."
+            if self.judges_input and not equal(left, right):
+                say = should_leave(left, right, equal)
                 yield Fault("value", f"{say} {case.why}".strip(), case.rule)
 
 
