@@ -16,6 +16,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ from backtrail.running.trial import try_cases
 from backtrail.views.report_layout import as_text
 from backtrail_course.authoring.answers import load, source_of
 from backtrail_course.authoring.built_in import lessons
+from backtrail_course.authoring.cases import visible_cases
 from backtrail_course.authoring.loading import load_exercise
 from backtrail_course.authoring.locations import ExerciseFile
 from backtrail_course.authoring.tasks import task_of
@@ -103,13 +105,17 @@ def answers_in(path: Path) -> Iterator[Answer]:
         if row["kind"] == "wrong":
             if "file" in row:
                 exercise = load_exercise(ExerciseFile(row["name"], path.parent / row["file"]))
+                task = replace(
+                    task_of(exercise), load_cases=cache(partial(visible_cases, exercise))
+                )
             else:
                 exercise = chapters[row["chapter"]].exercise(row["name"])
+                task = task_of(exercise)
             part = "pruning" if row.get("pruning_only") else "check"
             lines = [row.get("line"), *row.get("also_lines", ())]
             fn = load(exercise, row["code"])
             names = row.get("accept", ())
-            yield Answer(row["id"], fn, task_of(exercise), part, lines, names, row["code"])
+            yield Answer(row["id"], fn, task, part, lines, names, row["code"])
 
 
 def result_of(answer: Answer) -> Finding | None:

@@ -31,7 +31,7 @@ def lost_answer(evidence: Evidence) -> WrongStep | None:
     ):
         return None
     with reruns_of(evidence) as runs:
-        if not runs or ((lacking or gave_up) and fault.kind == "value" and not runs.searching):
+        if not runs or (lacking and not runs.searching):
             return None
         rescues = Rescuer(runs, lacking[0] if lacking else known).rescues()
         step = next(filter(None, (Loss(runs, each).step() for each in rescues)), None)

@@ -10,8 +10,11 @@ from backtrail.diagnosis.following import wording
 from backtrail.diagnosis.following.lost_answers import Rescue, is_refusal
 from backtrail.diagnosis.following.partial_answers import Stage, way_taken
 from backtrail.diagnosis.following.reruns import Reruns
+from backtrail.diagnosis.following.stations import JUMPS, called_names
+from backtrail.diagnosis.following.switchboard import Checkpoint
 from backtrail.diagnosis.following.unrevised_choices import never_without
 from backtrail.diagnosis.following.wording import binding, code, listed, short, the_answer
+from backtrail.diagnosis.following.writes import writer_of
 
 MOST_OFFERED = 6
 LONGEST_BRANCH = 3
@@ -24,7 +27,7 @@ class Loss:
         self.runs, self.rescue, self.at = runs, rescue, rescue.checkpoint
         switched = runs.run(rescue.switches, notes_from=0).checkpoints
         self.after = switched[self.at.index + 1 :]
-        self.way = way = way_taken(rescue.answer, switched)
+        self.way = way = way_taken(rescue.answer, switched, after=self.at.index)
         self.here = way.stage(self.at) if way and way.is_plain else None
         self.onward = self._after(self.here)
         self.is_whole = bool(way and self.here and way.depth(self.at) == len(way.goal))
@@ -52,26 +55,53 @@ class Loss:
         kind, way = self.at.station.kind, self.way
         if kind == "jump":
             return self._left_the_loop()
+        if kind == "exit":
+            is_plain = self.onward and self.rescue.keeps_the_rest
+            say = f"Line {self.at.station.line} returned without trying that."
+            return self._told(say) if is_plain else None
         if kind == "test" and not self._refuses():
             if not way:
                 return self._went_one_way()
             return never_without(self.runs, way, self.rescue.answer, self.at)
         # A variable of fixed size may hold what an earlier branch left in it.
         is_astray = way and self.here and not self.here.is_on_way and not way.is_preset
-        if is_astray or not self.rescue.keeps_the_rest:
+        if is_astray or not self.rescue.keeps_the_rest or not self._acts_directly():
             return None
         return self._never_offered() if kind == "end" else self._turned_down()
 
     def _refuses(self) -> bool:
         station = self.at.station
+        if self._chooses_at_once(self.runs.plain.checkpoints[self.at.index + 1 :]):
+            return False
         if station.refuses is not None:
             return is_refusal(self.at)
         if not self.way:
             return not self.at.value and getattr(station.statement, "orelse", None) == []
-        if not self.onward:
-            return self.is_whole
-        between = self.after[: self.onward.checkpoint.index - self.at.index - 1]
-        return all(each.station.kind in ("statement", "jump") for each in between)
+        return self.is_whole or bool(self.onward and self._chooses_at_once(self.after))
+
+    def _chooses_at_once(self, later: list[Checkpoint]) -> bool:
+        """Does the partial answer grow before there is another test, or another turn of a loop?"""
+        for stage in self.way.stages(later) if self.way and self.here else ():
+            if self.here and stage.made != self.here.made:
+                return stage.made.keys() > self.here.made.keys()
+            if stage.checkpoint.station.kind in ("test", "turn", "end"):
+                break
+        return False
+
+    def _acts_directly(self) -> bool:
+        """A switch may also help by a side effect, as by spoiling a bound or failing a branch."""
+        at, statement = self.at, self.at.station.statement
+        if at.station.kind != "test" or not isinstance(statement, ast.If):
+            return True
+        last = statement.body[-1]
+        if not self.way and not self.runs.evidence.finds_all and at.value:
+            return not isinstance(last, ast.Return) or not _is_empty(last.value)
+        is_plain = isinstance(last, JUMPS) or statement.orelse
+        if not self.onward or is_plain or called_names(statement) & {"add", "append"}:
+            return True
+        own = (each for each in writer_of(self.onward).lineage() if each.call is self.after[0].call)
+        lines = range(statement.lineno, (statement.end_lineno or 0) + 1)
+        return next(own, at).station.line in lines
 
     def _told(self, what: str) -> WrongStep:
         """Return the step, with `what` after a sentence on where the search stood."""
@@ -136,3 +166,8 @@ class Loss:
             f"other way, which leads to {the_answer(self.rescue.answer)}."
         )
         return self.runs.step(at, say)
+
+
+def _is_empty(value: ast.expr | None) -> bool:
+    """With one answer to find, this is what a search returns when it has succeeded."""
+    return value is not None and ast.unparse(value) in ("[]", "()", "{}", "''", "set()")

@@ -10,14 +10,14 @@ from backtrail.core.outcomes import Outcome
 from backtrail.core.values import comparable, has_shape, in_order
 from backtrail.core.word_contracts import Completion
 from backtrail.diagnosis.evidence import Evidence
-from backtrail.diagnosis.following.partial_answers import ways_to
+from backtrail.diagnosis.following.partial_answers import layouts_for, ways_to
 from backtrail.diagnosis.following.reruns import Reruns, SwitchedRun
 from backtrail.diagnosis.following.stations import called_names
 from backtrail.diagnosis.following.switchboard import Checkpoint, Switches
 from backtrail.diagnosis.following.wording import deciding_tests
 
 MOST_EXTRA_ITEMS = 6
-MOST_OF_A_KIND = 30
+MOST_OF_A_KIND = 24
 MOST_CHAINED = 12
 
 BUILT = (list, tuple, dict, set, str)
@@ -51,7 +51,8 @@ class Rescuer:
         self.judged = dict.fromkeys(map(comparable, wanted), True)
         self.found = self._harvest(runs.plain.outcome)
         checkpoints = runs.plain.checkpoints
-        ways = [way for way in ways_to(known, checkpoints) if way.depths(checkpoints)]
+        ways = ways_to(known, checkpoints, layouts_for(known, runs.evidence.first))
+        ways = [way for way in ways if way.depths(checkpoints)]
         self.ways, self.reached = ways, [max(way.depths(checkpoints)) for way in ways]
         moving = [way for way in ways if len(way.depths(checkpoints)) > 1] or ways
         depth = {each: max((w.depth(each) for w in moving), default=0) for each in checkpoints}
@@ -63,13 +64,19 @@ class Rescuer:
         ends = [each for each in self.order if each.station.kind == "end"]
         ends = [e for e in ends if not called_names(e.station.node.iter) & self.runs.searching]
         jumps = [each for each in self.order if each.station.kind == "jump"]
+        exits = [each for each in self.order if each.station.kind == "exit"]
         tests = [e for e in self.order if e.station.kind == "test" and not is_refusal(e)]
+        yield from self._singles([e for e in exits if self._follows_a_save(e)])
         yield from self._singles(refusals)
-        yield from self._singles(ends)
         yield from self._chains(refusals)
+        yield from self._singles(ends)
         yield from self._singles(jumps)
         yield from self._singles(tests)
         yield from self._chains(ends)
+
+    def _follows_a_save(self, exit: Checkpoint) -> bool:
+        is_saving = exit.before and called_names(exit.before.station.node) & {"add", "append"}
+        return bool(is_saving) and self._is_deepest(exit, self.reached)
 
     def _singles(self, checkpoints: list[Checkpoint]) -> Iterator[Rescue]:
         for checkpoint, switch in self._options(checkpoints, MOST_OF_A_KIND):

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
+from backtrail.core.contracts import FindAll
 from backtrail.core.values import comparable
+from backtrail.diagnosis.evidence import Trial
 from backtrail.diagnosis.following.switchboard import Checkpoint
 
 Layout = Literal["items", "cells", "bag"]
@@ -65,53 +67,74 @@ class Way:
         self.blanks = {key for key in first.keys() - goal if self.is_preset and key[1] in _BLANKS}
         # Where a blank could also be a choice, as 0 may, nothing can be said of what comes next.
         self.is_plain = not (self.is_preset and any(k[1] in _BLANKS for k in first.keys() & goal))
-        self._read: dict[int, tuple[Any, Choices | None]] = {}
+        self._readings: dict[int, tuple[Any, Choices | None, int]] = {}
 
-    def stage(self, checkpoint: Checkpoint) -> Stage | None:
+    def _read(self, checkpoint: Checkpoint) -> tuple[Any, Choices | None, int]:
         value = checkpoint.variables.get(self.name, checkpoint.call.outer.get(self.name))
-        if id(value) not in self._read:
+        if id(value) not in self._readings:  # a copy is shared for as long as nothing changes
             found = choices_in(value, self.layout)
             made = found and {key: item for key, item in found.items() if key not in self.blanks}
-            self._read[id(value)] = value, made
-        made = self._read[id(value)][1]
-        if made is None:
-            return None
-        return Stage(checkpoint, value, made, made.keys() <= self.goal.keys())
+            is_on_way = made is not None and made.keys() <= self.goal.keys()
+            self._readings[id(value)] = value, made, len(made or ()) if is_on_way else -1
+        return self._readings[id(value)]
+
+    def stage(self, checkpoint: Checkpoint) -> Stage | None:
+        value, made, depth = self._read(checkpoint)
+        return None if made is None else Stage(checkpoint, value, made, depth >= 0)
 
     def stages(self, checkpoints: Sequence[Checkpoint]) -> Iterator[Stage]:
         return filter(None, map(self.stage, checkpoints))
 
     def depth(self, checkpoint: Checkpoint) -> int:
         """Return how many of the answer's choices are made, or -1 off the way."""
-        stage = self.stage(checkpoint)
-        return len(stage.made) if stage and stage.is_on_way else -1
+        return self._read(checkpoint)[2]
 
     def depths(self, checkpoints: Sequence[Checkpoint]) -> set[int]:
-        return set(map(self.depth, checkpoints)) - {-1}
+        different = {id(each.variables): each for each in checkpoints}.values()
+        return set(map(self.depth, different)) - {-1}
 
     def first_whole(self, checkpoints: Sequence[Checkpoint]) -> Checkpoint | None:
         return next((each for each in checkpoints if self.depth(each) == len(self.goal)), None)
 
 
-def ways_to(answer: Any, checkpoints: Sequence[Checkpoint]) -> list[Way]:
+def layouts_for(answer: Any, trial: Trial) -> Sequence[Layout]:
+    """Return the layouts that suit an answer: first a bag, if it is as good in another order."""
+    if not isinstance(answer, list | tuple):
+        return ["bag"] if isinstance(answer, set) else ["items", "cells"]
+    others = answer[::-1], [*answer[1:], *answer[:1]]
+    if isinstance(contract := trial.contract, FindAll):
+        is_free = all(contract.same(each) == contract.same(answer) for each in others)
+    else:
+        is_free = all(map(trial.is_answer, others))
+    return ["bag", "items"] if is_free else ["items", "cells"]
+
+
+def ways_to(
+    answer: Any, checkpoints: Sequence[Checkpoint], layouts: Sequence[Layout] = LAYOUTS
+) -> list[Way]:
     """Return a way for each variable that changes, and each layout that it and the answer fit."""
     first: dict[str, Any] = {}
     for variables in {id(each.variables): each.variables for each in checkpoints}.values():
         first = variables | first
     return [
         Way(name, layout, goal, value)
-        for layout in LAYOUTS
+        for layout in layouts
         if (goal := choices_in(answer, layout))
         for name, value in first.items()
         if choices_in(value, layout) is not None
     ]
 
 
-def way_taken(answer: Any, checkpoints: Sequence[Checkpoint]) -> Way | None:
-    """Return the way of the variable that grows into the answer: in most stages, and soonest."""
+def way_taken(answer: Any, checkpoints: Sequence[Checkpoint], after: int = 0) -> Way | None:
+    """Return the way of the variable that grows into the answer.
+
+    Best is to get there only `after` that checkpoint; then in order, in most stages, and soonest.
+    """
     scored = []
     for way in ways_to(answer, checkpoints):
         if whole := way.first_whole(checkpoints):
             stages = len(way.depths(checkpoints[: whole.index]))
-            scored += [((stages, -whole.index), way)] if stages or not way.is_plain else []
+            if stages or not way.is_plain:
+                is_later, is_ordered = stages > 0 and whole.index > after, way.layout != "bag"
+                scored.append(((is_later, is_ordered, stages, -whole.index), way))
     return max(scored, key=lambda each: each[0])[1] if scored else None

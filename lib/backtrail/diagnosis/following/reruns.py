@@ -6,18 +6,21 @@ from typing import NamedTuple
 
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.outcomes import Outcome
-from backtrail.diagnosis.counted_reruns import attempt
+from backtrail.diagnosis.counted_reruns import SECONDS
 from backtrail.diagnosis.edits.search import _REACHING_OUT
 from backtrail.diagnosis.evidence import Evidence
 from backtrail.diagnosis.following.stations import StationWriter, called_names, searching_functions
 from backtrail.diagnosis.following.switchboard import Checkpoint, Switchboard, Switches
 from backtrail.diagnosis.persistent_variables import preserved
+from backtrail.running.calling import call_each
+from backtrail.running.chance import with_fixed_chance
 from backtrail.running.reachable import forget_cached_results, reachable_code
 
 BUDGET = 60_000  # of steps, for all the runs of one function
 PER_RUN = 150
 PER_NOTE = 8
-MOST_STEPS = 200_000  # of one run, as the step counter counts them
+LONGEST_RUN = 30_000
+SPARE_STEPS = 3000  # a switched run may go further than the plain one, or never end
 
 
 class SwitchedRun(NamedTuple):
@@ -39,7 +42,9 @@ class Reruns:
         for each in evidence.definitions:
             stack.callback(setattr, each.function, "__code__", each.function.__code__)
             each.function.__code__ = rewriter.compiled(each, self.switchboard)
+        self.most_steps = LONGEST_RUN
         self.plain = self.run({}, notes_from=0)
+        self.most_steps = 3 * self.switchboard.steps + SPARE_STEPS
 
     def run(
         self, switches: Switches, notes_from: int | None = None, focus: int | None = None
@@ -48,12 +53,14 @@ class Reruns:
         evidence, switchboard = self.evidence, self.switchboard
         self.restore()
         forget_cached_results(evidence.fn)
-        switchboard.start(switches, notes_from, focus)
-        outcomes = attempt(evidence.fn, evidence.task, [evidence.case], steps=MOST_STEPS)
+        switchboard.start(switches, notes_from, focus, self.most_steps)
+        invoke = with_fixed_chance(evidence.task.contract.invoke)
+        [outcome] = call_each(evidence.fn, [evidence.case.args], SECONDS / 2, invoke)
         self.left -= (
             PER_RUN + switchboard.steps + PER_NOTE * len(switchboard.checkpoints[notes_from:])
         )
-        outcome = outcomes[0] if outcomes else Outcome("too slow")
+        if outcome.ending not in ("returned", "raised") or outcome.error == "MemoryError":
+            self.left = 0
         return SwitchedRun(outcome, switchboard.checkpoints, switches)
 
     def is_between_choices(self, checkpoint: Checkpoint) -> bool:

@@ -2,10 +2,10 @@
 
 import copy
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, takewhile
 from typing import Any
 
-from backtrail.core.contracts import Contract, Fault, Search
+from backtrail.core.contracts import Contract, Fault, FindAll, Search
 from backtrail.core.values import comparable, show
 from backtrail.core.word_contracts import Completion
 from backtrail.diagnosis.evidence import Evidence
@@ -22,7 +22,29 @@ def first_to_break(
     evidence: Evidence, way: Way, answer: Any, made: Sequence[Choice]
 ) -> tuple[Choice, str] | None:
     """Return the choice, and a sentence on what is known to be wrong with it."""
-    return _on_the_board(evidence, made) or _by_changing_one(evidence, way, answer, made)
+    found = _on_the_board(evidence, made) or _by_changing_one(evidence, way, answer, made)
+    return found or (
+        _by_its_start(evidence, way, answer, made) if not evidence.fault.rule else None
+    )
+
+
+def _by_its_start(
+    evidence: Evidence, way: Way, answer: Any, made: Sequence[Choice]
+) -> tuple[Choice, str] | None:
+    """With no rule to name: the choice after which it is no longer valid, or no longer can be."""
+    contract = evidence.first.contract
+    if not _is_prefix(way, answer) or not made:
+        return None
+    if isinstance(contract, FindAll):
+        last, whole = (stage.made.keys() for stage in made[-1])
+        starts = [(choices_in(each, "items") or {}).keys() for each in evidence.case.expected[1]]
+        if last and any(last < each for each in starts) and not any(whole < s for s in starts):
+            return made[-1], "Until then it was the start of a right answer."
+    verdicts = [_faults(evidence, answer[: len(earlier.made)]) for earlier, _ in made]
+    valid = len(list(takewhile(lambda faults: faults == [], verdicts)))
+    if valid and all(verdicts[valid:]):
+        return made[valid - 1], "Until then it was valid, and from then on it was not."
+    return None
 
 
 def _on_the_board(evidence: Evidence, made: Sequence[Choice]) -> tuple[Choice, str] | None:

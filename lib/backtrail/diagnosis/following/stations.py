@@ -11,11 +11,12 @@ from typing import Any, Literal
 
 from backtrail.diagnosis.edits.syntax import FunctionTree
 
-StationKind = Literal["call", "statement", "jump", "test", "turn", "end"]
-"""A jump leaves a loop early. A loop takes a turn for each item, and comes to an end."""
+StationKind = Literal["call", "statement", "jump", "exit", "test", "turn", "end"]
+"""A jump leaves a loop, and an exit is any other `return`. A loop has turns, and an end."""
 
 _SWITCHBOARD = "the switchboard stands here"
-_JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Raise)
+_TIDYING = ("pop", "remove", "discard", "print")
+JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Raise)
 
 
 @dataclass(eq=False)
@@ -40,10 +41,13 @@ class Station:
         return " ".join((ast.get_source_segment("".join(lines), node or self.node) or "").split())
 
 
+def name_called(call: ast.Call) -> str:
+    return getattr(call.func, "id", getattr(call.func, "attr", ""))
+
+
 @lru_cache(maxsize=512)
 def called_names(node: ast.AST) -> frozenset[str]:
-    calls = (each.func for each in ast.walk(node) if isinstance(each, ast.Call))
-    return frozenset(getattr(each, "id", getattr(each, "attr", "")) for each in calls)
+    return frozenset(name_called(each) for each in ast.walk(node) if isinstance(each, ast.Call))
 
 
 def searching_functions(definitions: Sequence[FunctionTree]) -> set[str]:
@@ -64,20 +68,25 @@ def _gives_up(block: list[ast.stmt]) -> bool:
     is_true = isinstance(value, ast.Constant) and value.value is True
     is_empty = isinstance(value, ast.List | ast.Tuple | ast.Dict) and not ast.unparse(value)[1:-1]
     is_nothing = value is None or is_empty or isinstance(value, ast.Constant | ast.Subscript)
-    return isinstance(last, _JUMPS) and is_nothing and not is_true and not _keeps(block[:-1])
+    return (
+        isinstance(last, JUMPS) and is_nothing and not is_true and all(map(_tidies_up, block[:-1]))
+    )
 
 
-def _keeps(block: list[ast.stmt]) -> bool:
-    """Might it save an answer?"""
-    nodes = [node for statement in block for node in ast.walk(statement)]
-    saves = any(called_names(each) & {"append", "add", "extend"} for each in block)
-    return saves or any(isinstance(node, ast.Yield | ast.YieldFrom | ast.For) for node in nodes)
+def _tidies_up(statement: ast.stmt) -> bool:
+    """Does it only set a flag, undo a choice or print?"""
+    match statement:
+        case ast.Assign(_, ast.Constant()) | ast.Delete() | ast.Pass():
+            return True
+        case ast.Expr(ast.Call() as call):
+            return name_called(call) in _TIDYING
+    return False
 
 
 def _refusing_value(node: ast.If) -> bool | None:
     if _gives_up(node.body) != _gives_up(node.orelse):
         return _gives_up(node.body)
-    return None if node.orelse or isinstance(node.body[-1], _JUMPS) else False
+    return None if node.orelse or isinstance(node.body[-1], JUMPS) else False
 
 
 class StationWriter:
@@ -163,10 +172,14 @@ class StationWriter:
             self.statement = each
             if self.in_loop and isinstance(each, ast.Return | ast.Break):
                 told = self._tell("reach", each, self._station("jump", each))
-                before: ast.stmt = ast.If(told, [ast.Continue()], [])
+                new: list[ast.stmt] = [ast.If(told, [ast.Continue()], []), self._rewritten(each)]
+            elif isinstance(each, ast.Return):
+                told = self._tell("reach", each, self._station("exit", each))
+                new = [ast.If(told, [ast.Pass()], [self._rewritten(each)])]
             else:
-                before = ast.Expr(self._tell("reach", each, self._station("statement", each)))
-            block += [ast.copy_location(before, each), self._rewritten(each)]
+                told = self._tell("reach", each, self._station("statement", each))
+                new = [ast.Expr(told), self._rewritten(each)]
+            block += [ast.copy_location(new[0], each), *new[1:]]
         return block
 
     def _test(self, node: ast.expr, refuses: bool | None) -> Any:

@@ -14,7 +14,7 @@ from backtrail.tracing.variables import Cells, VariableReader, Variables
 MOST_CHECKPOINTS = 4000
 
 Switches = dict[int, Any]
-"""By checkpoint: True to turn a test or to carry on past a jump, or one more item for a loop."""
+"""By checkpoint: True to turn a test or pass a jump or exit by, or one more item for a loop."""
 
 
 @dataclass(eq=False)
@@ -72,7 +72,11 @@ class Switchboard:
     def __init__(self, stations: list[Station]) -> None:
         self.stations = stations
 
-    def start(self, switches: Switches, notes_from: int | None, focus: int | None) -> None:
+    def start(
+        self, switches: Switches, notes_from: int | None, focus: int | None, most: int
+    ) -> None:
+        """Begin a run of at most so many steps."""
+        self.most = most
         self.switches, self.focus = switches, focus
         self.is_noting, self.notes_from = notes_from is not None, notes_from or 0
         self.checkpoints: list[Checkpoint] = []
@@ -90,7 +94,7 @@ class Switchboard:
         self._pass(station)
 
     def reach(self, station: int) -> bool:
-        """Return whether to go on with the loop, instead of making this jump."""
+        """Return whether to carry on, instead of making this jump or exit."""
         return self._pass(station) in self.switches
 
     def loop(self, turn: int, end: int, items: Iterable[Any]) -> Iterator[Any]:
@@ -120,10 +124,10 @@ class Switchboard:
     def _pass(self, station: int, value: Any = None) -> int:
         """Return the index of this checkpoint, or -1 inside a test."""
         self.steps += 1
+        if self.steps > self.most or self.count > MOST_CHECKPOINTS:
+            raise OutOfSteps
         if self.depth:
             return -1
-        if self.count == MOST_CHECKPOINTS:
-            raise OutOfSteps
         if self.is_noting:
             self._note(self.stations[station], value, self._own_frame(sys._getframe(2)))
         self.count += 1

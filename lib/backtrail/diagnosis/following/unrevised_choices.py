@@ -6,7 +6,7 @@ from typing import Any
 
 from backtrail.core.mistakes import WrongStep
 from backtrail.diagnosis.following import wording
-from backtrail.diagnosis.following.partial_answers import Way, ways_to
+from backtrail.diagnosis.following.partial_answers import Way, layouts_for, ways_to
 from backtrail.diagnosis.following.reruns import Reruns
 from backtrail.diagnosis.following.switchboard import Checkpoint
 from backtrail.diagnosis.following.writes import writer_of
@@ -45,13 +45,10 @@ def only_grows(runs: Reruns, answer: Any) -> WrongStep | None:
     checkpoints = runs.plain.checkpoints
     returns = (n for n in ast.walk(checkpoints[0].station.node) if isinstance(n, ast.Return))
     returned = {name for each in returns for name in _returned_names(each.value)}
-    is_bag = isinstance(answer, set) or (
-        isinstance(answer, list) and runs.evidence.first.is_answer(answer[::-1])
-    )
-    for way in ways_to(answer, checkpoints):
+    for way in ways_to(answer, checkpoints, layouts_for(answer, runs.evidence.first)):
         stages = list(way.stages(checkpoints))
         grows = all(a.made.keys() <= b.made.keys() for a, b in pairwise(stages))
-        if way.name in returned and grows and (way.layout == "bag") == is_bag:
+        if way.name in returned and grows and way.depths(checkpoints):
             return never_without(runs, way, answer)
     return None
 

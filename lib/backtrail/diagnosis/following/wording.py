@@ -6,6 +6,7 @@ from typing import Any
 
 from backtrail.core.values import show
 from backtrail.diagnosis.following.partial_answers import Stage, Way
+from backtrail.diagnosis.following.stations import name_called
 from backtrail.diagnosis.following.switchboard import Checkpoint, Tested
 from backtrail.tracing.value_copies import Uncopied
 from backtrail.tracing.variables import Variables
@@ -142,22 +143,18 @@ def deciding_tests(reasons: list[Tested]) -> list[Tested]:
         outer = found[-1]
         node = outer.station.node
         if inner.station not in outer.station.parts:
-            if not isinstance(node, ast.Call) or _called(node) != _function_of(inner):
+            if not isinstance(node, ast.Call) or name_called(node) != _function_of(inner):
                 break
             found.append(inner)
         elif isinstance(node, ast.BoolOp) and outer.held == isinstance(node.op, ast.Or):
             if not any(inner.station.node is _without_not(each) for each in node.values):
                 break
             found[-1] = inner
-        elif isinstance(node, ast.Call) and _called(node) == ("any" if outer.held else "all"):
+        elif isinstance(node, ast.Call) and name_called(node) == ("any" if outer.held else "all"):
             found[-1] = inner
         else:
             break
     return found
-
-
-def _called(call: ast.Call) -> str:
-    return getattr(call.func, "id", getattr(call.func, "attr", ""))
 
 
 def _function_of(tested: Tested) -> str:

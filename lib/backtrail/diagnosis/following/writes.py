@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from backtrail.core.values import comparable
-from backtrail.diagnosis.following.partial_answers import Stage
+from backtrail.diagnosis.following.partial_answers import Stage, choices_in
 from backtrail.diagnosis.following.stations import called_names
 from backtrail.diagnosis.following.switchboard import Checkpoint
 from backtrail.tracing.function_source import head_of
@@ -51,10 +51,17 @@ def saves(
         names = {ast.unparse(n) for n in ast.walk(saved) if isinstance(n, ast.Name | ast.Attribute)}
         values = [each.variables[name] for name in names if name in each.variables]
         is_copy = not any(isinstance(node, ast.BinOp) for node in ast.walk(saved))
+        if len(values) == 1 and "sorted" in called_names(saved) and _is_mix_of(values[0], answer):
+            values = [answer]
         if is_copy and len(values) == 1 and is_it(values[0]):
             if not holder or _ends_with(checkpoints, holder, answer):
                 found.append(each)
     return found
+
+
+def _is_mix_of(value: Any, answer: Any) -> bool:
+    held, wanted = choices_in(value, "bag"), choices_in(answer, "bag")
+    return held is not None and wanted is not None and held.keys() == wanted.keys()
 
 
 def _ends_with(checkpoints: Sequence[Checkpoint], name: str, answer: Any) -> bool:
