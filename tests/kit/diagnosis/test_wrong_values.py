@@ -9,6 +9,7 @@ from random import Random
 import pytest
 
 from backtrail import catalog
+from backtrail.core.contracts import Case
 from backtrail.diagnosis import wrong_values
 from backtrail.diagnosis.evidence import Evidence
 from backtrail.diagnosis.persistent_variables import preserved
@@ -27,10 +28,10 @@ def task_named(name):
     return replace(next(filter(None, tasks)), seconds=0.3)
 
 
-def evidence_on(name, source, part="check"):
+def evidence_on(name, source, part="check", task=None):
     variables = {"__name__": "__main__"}
     run_source(source, f"<{name} {hash(source)}>", variables)
-    fn, task = variables[name], task_named(name)
+    fn, task = variables[name], task or task_named(name)
     report = try_cases(fn, task, part, task.visible_cases(part))
     return report.case and Evidence(fn, task, report.case, report.fault)
 
@@ -169,3 +170,59 @@ def test_a_sound_memo_is_not_blamed_for_another_fault(recall):
     evidence = evidence_on("subset_sum", source)
     with preserved(evidence.fn):
         assert wrong_values.wrong_memo(evidence) is None
+
+
+def changes(amount, coins):
+    if amount <= 0 or not coins:
+        return int(amount == 0)
+    return changes(amount - coins[0], coins) + changes(amount, coins[1:])
+
+
+def fullest(room, weights):
+    fits = [w + fullest(room - w, weights[i + 1 :]) for i, w in enumerate(weights) if w <= room]
+    return max(fits, default=0)
+
+
+def step_of_own(solver, source):
+    """Return the step for a wrong answer to an instructor's exercise, which has no positions."""
+    rng = Random(4)
+    inputs = sorted((rng.randint(0, 9), rng.sample(range(1, 7), 3)) for _ in range(40))
+    cases = [Case(args, expected=solver(*args)) for args in inputs]
+    task = replace(task_named("can_win"), name="f", load_cases=lambda part: cases)
+    return step_in(evidence_on("f", source, task=task))
+
+
+def test_a_count_of_orders_is_shown_two_that_are_the_same_choices():
+    source = """\
+def f(amount, coins):
+    if amount == 0:
+        return 1
+    return sum(f(amount - coin, coins) for coin in coins if coin <= amount)
+"""
+    say = step_of_own(changes, source).say
+    one, other = re.match(r"Line 3 counted the choices (.+), and later (.+) as", say).groups()
+    assert one != other
+    assert sorted(one.split(", ")) == sorted(other.split(", "))
+
+
+def test_only_a_way_that_was_never_tried_is_called_so():
+    source = """\
+def f(room, weights):
+    if not weights:
+        return 0
+    best = 0
+    if weights[0] <= room:
+        best = weights[0] + f(room - weights[0], weights[1:])
+    return {}
+"""
+    greedy = source.replace("best = weights", "return weights").format("f(room, weights[1:])")
+    step = step_of_own(fullest, greedy)
+    assert (step.place.line, "never tried" in step.say) == (5, True)
+    step = step_of_own(fullest, source.format("[f(room, weights[1:]), best][best > 0]"))
+    assert not step or "never tried" not in step.say
+
+
+def test_code_that_reaches_outside_is_not_meddled_with():
+    source = ANSWERS["are_valid compares-the-bottom"]
+    assert step_in(evidence_on("are_valid", source))
+    assert not step_in(evidence_on("are_valid", source.replace(":\n", ":\n    open\n", 1)))

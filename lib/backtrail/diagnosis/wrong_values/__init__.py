@@ -7,6 +7,7 @@ from backtrail.diagnosis.wrong_values import (
     items,
     memos,
     named_places,
+    numbers,
     switched_tests,
     verdicts,
     wrong_calls,
@@ -19,7 +20,14 @@ _FINDERS = [
     verdicts.wrong_ranking,
     named_places.never_used,
     switched_tests.switched_test,
+    numbers.counted_twice,
+    numbers.untried_way,
+    numbers.stray_tally,
     items.stray_item,
+    items.emptied_entry,
+    items.passed_over,
+    named_places.overlooked,
+    named_places.unconstrained,
     named_places.let_by,
     verdicts.deciding_test,
     verdicts.leftovers,
@@ -41,7 +49,8 @@ def wrong_value(evidence: Evidence) -> WrongStep | None:
     """Return the call, test or store at which the right result was lost."""
     if evidence.fault.kind == "crash":
         return crashes.values_at_crash(evidence)
-    return search(evidence, _first_found) if evidence.fault.kind in _OF_VALUES else None
+    is_none = evidence.fault.kind == "shape" and evidence.first.value is None
+    return search(evidence, _first_found) if is_none or evidence.fault.kind in _OF_VALUES else None
 
 
 def _first_found(bench: Bench) -> WrongStep | None:

@@ -188,12 +188,14 @@ class _Rewriter(ast.NodeTransformer):
         """Return the code for a stand-in that reports what is done with the container."""
         return ast.copy_location(_report("use", *self.site(kind, node), self.visit(node)), node)
 
-    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+    def visit_Assign(self, node: ast.Assign | ast.AugAssign) -> ast.AST:
         node.value = self.visit(node.value)
-        for target in node.targets:
+        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
             if isinstance(target, ast.Subscript):
                 target.value = self.container("put", target.value)
         return node
+
+    visit_AugAssign = visit_Assign
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         if not isinstance(node.ctx, ast.Load) or isinstance(node.slice, ast.Slice):
@@ -214,7 +216,9 @@ class _Rewriter(ast.NodeTransformer):
         if is_call_of(node, *_CHOOSERS):
             node.func = _report("chooser", *self.site("choose", node), node.func)
         elif isinstance(called := node.func, ast.Attribute):
-            if called.attr in (*_PUTS, *_TAKES, "get"):
+            if called.attr == "sort":
+                node.func = _report("sorter", *self.site("choose", node), self.visit(called.value))
+            elif called.attr in (*_PUTS, *_TAKES, "get"):
                 name = called.attr
                 kind: SiteKind = "put" if name in _PUTS else "take" if name in _TAKES else "lookup"
                 called.value = self.container(kind, called.value)

@@ -6,9 +6,11 @@ from typing import Any
 
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import comparable, show
+from backtrail.diagnosis.following.wording import short
 from backtrail.diagnosis.wrong_values.steps import ABSENT, WatchedStep
 from backtrail.diagnosis.wrong_values.watched_runs import Bench, at
 from backtrail.diagnosis.wrong_values.wording import WIDTH, at_hand, code_of, told, with_values
+from backtrail.tracing.variables import Variables
 
 MOST_ITEMS, MOST_SWITCHES = 3, 12
 _COLLECTIONS = (list, tuple, set, frozenset)
@@ -64,6 +66,57 @@ def stray_item(bench: Bench) -> WrongStep | None:
                 return bench.finding(step, say)
         if is_extra and (found := _moved(bench, item, "put")):
             return found
+    keys = [(have | want)[each][0] for each in have | want if each in wrong]
+    return _last_change(bench, keys[0]) if keys and isinstance(result, dict) else None
+
+
+def emptied_entry(bench: Bench) -> WrongStep | None:
+    """Return the line that left an entry empty, where the result should have been None."""
+    result = bench.first.outcome.value
+    if bench.evidence.case.expected is not None or not isinstance(result, dict):
+        return None
+    empty = [key for key, entry in result.items() if entry in ([], set())]
+    return _last_change(bench, empty[0]) if empty else None
+
+
+def _last_change(bench: Bench, key: Any) -> WrongStep | None:
+    """Return the line of the function that gave one entry of the result its final value."""
+    trial, end = bench.evidence.first, bench.first.calls[0].end
+    name = getattr(end.site.node.value, "id", "") if end and end.site.node else ""
+    if not (trial.last_event and name and key in trial.value) or bench.recursive:
+        return None
+
+    def entry(variables: Variables) -> Any:
+        return held.get(key, ABSENT) if isinstance(held := variables.get(name), dict) else ABSENT
+
+    events = reversed(trial.last_event.call.events[1:])
+    event = next((e for e in events if entry(e.before) != entry(e.variables)), None)
+    if not (event and (value := short(entry(event.variables)))):
+        return None
+    function = event.call.function
+    loops = [
+        each
+        for line, body in function.bodies.items()
+        if event.line in body
+        for each in function.loops[line]
+    ]
+    held = with_values({each: event.before[each] for each in loops if each in event.before})
+    say = f"Line {event.line} left `{name}[{show(key, WIDTH)}]` as {value}{held}"
+    return WrongStep(f"{say}. No later line changed it.", event.place, event.index)
+
+
+def passed_over(bench: Bench) -> WrongStep | None:
+    """Return the test that turned down the right choice, where a loop picks one of its items."""
+    run, wanted = bench.first, bench.evidence.case.expected
+    tests = [s for s in run.calls[0].steps if s.site.kind == "test" and s.site.loops and s.pieces]
+    if type(wanted) not in (str, int, tuple) or bench.recursive:
+        return None
+    if all(step.at_hand[-1] != run.outcome.value for step in tests):
+        return None
+    for step in [step for step in tests if step.at_hand[-1] == wanted][-MOST_SWITCHES:]:
+        if bench.rerun(run, at(step)).passed:
+            say = f"{told(*bench.close_up(step))}. So {show(wanted, WIDTH)} was passed over."
+            return bench.finding(step, say)
     return None
 
 

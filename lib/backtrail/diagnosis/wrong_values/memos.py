@@ -10,13 +10,21 @@ from backtrail.diagnosis.persistent_variables import stores_of
 from backtrail.diagnosis.wrong_values.instrumenting import Site
 from backtrail.diagnosis.wrong_values.steps import Meddling, WatchedCall, WatchedStep
 from backtrail.diagnosis.wrong_values.watched_runs import Bench, WatchedRun
-from backtrail.diagnosis.wrong_values.wording import WIDTH, assignments, code_of, told
+from backtrail.diagnosis.wrong_values.wording import (
+    WIDTH,
+    assignments,
+    at_hand,
+    code_of,
+    told,
+    with_values,
+)
+from backtrail.running.reachable import cell_value, own_functions
 from backtrail.tracing.value_copies import Copier
 
 MOST_RECALLS, MOST_EXHIBITS, LONGEST_CALL = 25, 8, 90
 
 
-def _is_recall(step: WatchedStep) -> bool:
+def is_recall(step: WatchedStep) -> bool:
     """Does it find what another call stored, and left behind?"""
     storer = step.source and step.source.call
     return bool(storer and storer is not step.call and storer.end and storer.end.index < step.index)
@@ -37,6 +45,9 @@ def wrong_recall(bench: Bench) -> WrongStep | None:
     evidence = bench.evidence
     written = {ast.unparse(site.node).rpartition(".")[2] for site in _stores(bench.sites)}
     lasting = [store.get() for store in stores_of(evidence.fn) if store.name in written]
+    for function in own_functions(evidence.fn):  # such as the wrapper of a decorator
+        cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+        lasting += [cell_value(cell) for name, cell in cells if name in written]
     bench.emptied = [each for each in lasting if isinstance(each, dict | set)]
     try:
         run = bench.run(evidence.case) if bench.emptied else bench.first
@@ -55,11 +66,11 @@ def _stores(sites: list[Site]) -> Iterator[Site]:
 
 
 def _findings(bench: Bench, run: WatchedRun) -> Iterator[WrongStep]:
-    recalls = [step for step in run.steps[run.starts[-1] :] if _is_recall(step)]
+    recalls = [step for step in run.steps[run.starts[-1] :] if is_recall(step)]
     for memo in dict.fromkeys(_memo_of(step.source) for step in recalls if step.source):
 
         def is_one(step: WatchedStep, memo: Any = memo) -> bool:
-            return _is_recall(step) and step.source is not None and _memo_of(step.source) == memo
+            return is_recall(step) and step.source is not None and _memo_of(step.source) == memo
 
         without = bench.run(run.case, Meddling(is_one), steps=bench.left // 3)
         is_changed = without.finished and without.outcome[:3] != run.outcome[:3]
@@ -96,9 +107,15 @@ def _finding(
         return None
     name, line = _name(recall), recall.site.line
     key = Copier().copy(recall.key if recall.call.frame or recall.key[1:] else recall.key[0])
-    entry = "the entry " if isinstance(recall.holder, list) else ""
-    say = f"Line {line} found {entry}{show(key, WIDTH)} in {name}."
+    say = f"Line {line} found {show(key, WIDTH)} in {name}."
+    if isinstance(recall.holder, list):
+        say = f"Line {line} found {show(found.value, WIDTH)} in {name[:-1]}[{key}]`"
+        say += f"{with_values(at_hand(found))}."
     then, now = _differences(stored, used, put, found)
+    if _is_mark(source, recall):
+        say += f" Line {source.site.line} had put it there{with_values(at_hand(put))}, in a call"
+        say += " that has ended. Without such leftovers, the result is right."
+        return bench.finding(recall, say) if mends else None
     if isinstance(recall.value, Iterator):
         say += " What is stored there is a generator, and an earlier loop has already used it."
     elif put.value != found.value:
@@ -120,6 +137,14 @@ def _finding(
     return bench.finding(recall, say)
 
 
+def _is_mark(put: WatchedStep, recall: WatchedStep) -> bool:
+    """Is it a choice that was never taken back, rather than a result that was remembered?"""
+    if isinstance(put.holder, list):
+        is_before_search = any(child.start.index > put.index for child in put.call.children)
+        return is_before_search or put.call.start.site is not recall.call.start.site
+    return put.call.start.site is not recall.call.start.site and not recall.call.is_recursive
+
+
 def _earlier_call(bench: Bench, run: WatchedRun, source: WatchedStep) -> str:
     """Return the check's earlier call that stored an entry, if it was not the reported one."""
     at = sum(start <= source.index for start in run.starts) - 1
@@ -135,7 +160,8 @@ def _differences(*steps: WatchedStep) -> tuple[str, str]:
     stored, used, put, found = steps
     then, now = stored.variables, used.variables
     names = [name for name in then if name in now and then[name] != now[name]]
-    names = [name for name in names if _name(put) != f"`{name}`" and _name(found) != f"`{name}`"]
+    memos = {_name(step).strip("`").partition("[")[0] for step in (put, found)}
+    names = [name for name in names if name not in memos]
     own = [name for name in names if name in used.site.names]
     shown = [n for n in own or names if assignments({n: then[n]}) and assignments({n: now[n]})]
     return assignments({n: then[n] for n in shown}), assignments({n: now[n] for n in shown})

@@ -11,16 +11,19 @@ from typing import Any
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import Args, show
 from backtrail.diagnosis.counted_reruns import Probe
+from backtrail.diagnosis.following.wording import listed
 from backtrail.diagnosis.wrong_values.items import things_at
 from backtrail.diagnosis.wrong_values.steps import WatchedStep
 from backtrail.diagnosis.wrong_values.watched_runs import Bench, at
 from backtrail.diagnosis.wrong_values.wording import (
+    WIDTH,
     at_hand,
-    joined,
     operands,
     outcome_of,
+    told,
     with_values,
 )
+from backtrail.puzzles.models import Accepts
 
 MOST_SWITCHES, MOST_TOLD = 16, 3
 _LITERAL = re.compile(r"\([^()]+,[^()]*\)|\[[^\[\]]*\]|'[^' ]+'|row (\d+), column (\d+)")
@@ -68,8 +71,38 @@ def let_by(bench: Bench) -> WrongStep | None:
         return None
     seen = bench.close_up(*turn)
     values = at_hand(seen[0]) | (operands(seen[0]) if len(seen) == 1 else {})
-    tests = joined(f"on line {step.site.line}, {outcome_of(step)}" for step in seen)
+    tests = listed([f"on line {step.site.line}, {outcome_of(step)}" for step in seen])
     return bench.finding(turn[0], f"O{tests[1:]}{with_values(values)}. So it went on.")
+
+
+def overlooked(bench: Bench) -> WrongStep | None:
+    """Return the last test of the named item, where that should have made the result None."""
+    run, named = bench.first, _named_in(bench.evidence.case.why)[-1:]
+    if run.case.expected is not None or run.case.raises or bench.recursive:
+        return None
+    tests = (step for step in reversed(run.steps) if step.site.kind == "test" and step.site.loops)
+    last = next((step for step in tests if [step.at_hand[-1]] == named), None)
+    if not last:
+        return None
+    then = f"So it went on past {show(named[0], WIDTH)}."
+    return bench.finding(last, f"{told(*bench.close_up(last))}. {then}")
+
+
+def unconstrained(bench: Bench) -> WrongStep | None:
+    """Return, for a model that accepts too much, two named variables that nothing ties together."""
+    case, end = bench.evidence.case, bench.first.calls[0].end
+    if not (isinstance(bench.evidence.task.contract, Accepts) and _is_accepted(bench) and end):
+        return None
+    (domains, constraints), answer = end.value, case.args[-1]
+    spelt = {str(variable): variable for variable in answer}
+    pair = re.search(r"(\w+) and (\w+)", case.why)
+    if not (pair and {*pair.groups()} <= spelt.keys() and isinstance(constraints, list)):
+        return None
+    one, other = (spelt[each] for each in pair.groups())
+    if len(domains) > len(answer) or any({one, other} <= {*scope} for scope, _ in constraints):
+        return None
+    say = f"Line {end.site.line} returned a model in which no constraint has both"
+    return bench.finding(end, f"{say} {one!r} and {other!r} in its scope.")
 
 
 class _Untouchable:

@@ -204,6 +204,12 @@ class WatchedCall:
         is_plain = isinstance(holder, list | set | dict)
         return _Reporter(self, site, at_hand, holder) if is_plain else holder
 
+    def sorter(self, number: int, at_hand: Any, items: Any) -> Any:
+        def sort(**options: Any) -> None:
+            items[:] = self.chooser(number, at_hand, sorted)(items, **options)
+
+        return sort if type(items) is list else items.sort
+
     def chooser(self, number: int, at_hand: Any, choose: Any) -> Any:
         if choose not in (min, max, sorted):
             return choose
@@ -219,6 +225,7 @@ class WatchedCall:
                 return [items[each] for each in at] if choose is sorted else items[at]
 
             step = self._step(number, at_hand, chosen := pick(choose))
+            step.key = choose.__name__
             step.pieces = dict(enumerate(zip(items, ranks, strict=True)))
             is_swapped = self.watcher.is_changed(step) and choose is not sorted
             return pick(max if choose is min else min) if is_swapped else chosen
@@ -268,7 +275,7 @@ class _Reporter:
         return key in (self.holder if isinstance(self.holder, list) else self._look(key))
 
     def __getitem__(self, key: Any) -> Any:
-        return self._look(key)[key]
+        return (self._look(key) if self.site.kind == "lookup" else self.holder)[key]
 
     def get(self, key: Any, *default: Any) -> Any:
         return self._look(key).get(key, *default)

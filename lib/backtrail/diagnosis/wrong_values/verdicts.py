@@ -120,7 +120,7 @@ def wrong_ranking(bench: Bench) -> WrongStep | None:
     run, task = bench.first, bench.evidence.task
     top, result = run.calls[0], run.outcome.value
     choices = [s for s in top.steps if s.site.kind == "choose" and s.value == result][-1:]
-    if not choices or all(item is rank for item, rank in choices[0].pieces.values()):
+    if not choices or all(each.arg != "key" for each in choices[0].site.node.keywords):
         return None
     [seen] = bench.close_up(choices[0])
     ranks = list(seen.pieces.values())
@@ -128,13 +128,13 @@ def wrong_ranking(bench: Bench) -> WrongStep | None:
     def is_right(value: Any) -> bool:
         return not verdict_on(task, run.case, Outcome("returned", plain(value)))
 
-    line, called = seen.site.line, seen.site.node.func.id
+    line, called = seen.site.line, seen.key
     if called == "sorted":
         wanted = run.case.expected
         if not isinstance(wanted, list) or sorted(map(show, wanted)) != sorted(map(show, result)):
             return None
-        pairs = [f"{show(item, WIDTH)} as {show(rank, WIDTH)}" for item, rank in ranks]
-        say = f"Line {line} ranked {', '.join(pairs)}, and sorted by that."
+        pairs = [f"{show(rank, WIDTH)} for {show(item, WIDTH)}" for item, rank in ranks]
+        say = f"Line {line} sorted by these keys: {', '.join(pairs)}."
         return bench.finding(choices[0], say) if len(pairs) <= 6 else None
     taken = next(rank for item, rank in ranks if item == result)
     for item, rank in ranks:

@@ -2,19 +2,14 @@
 
 import ast
 import linecache
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from backtrail.core.values import show
+from backtrail.diagnosis.following.wording import listed, short
 from backtrail.diagnosis.wrong_values.steps import WatchedStep
-from backtrail.tracing.value_copies import Uncopied
 
 WIDTH, LONGEST_CODE, MOST_VALUES = 60, 90, 6
-
-
-def joined(parts: Iterable[str]) -> str:
-    *others, last = [*parts] or [""]
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def code_of(node: Any, step: WatchedStep) -> str:
@@ -83,15 +78,8 @@ def at_hand(step: WatchedStep) -> dict[str, Any]:
 
 def assignments(values: dict[str, Any]) -> str:
     """Return "`i = 3` and `j = 0`", for those of the values that are short and are data."""
-    texts = {name: show(value, WIDTH + 1) for name, value in values.items()}
-    kept = (name for name in values if len(texts[name]) <= WIDTH and _is_data(values[name]))
-    return joined([f"`{name} = {texts[name]}`" for name in kept][:MOST_VALUES])
-
-
-def _is_data(value: Any) -> bool:
-    if isinstance(value, list | tuple | set | frozenset | dict):
-        return all(map(_is_data, value.items() if isinstance(value, dict) else value))
-    return not isinstance(value, Uncopied)
+    texts = {name: short(value) for name, value in values.items()}
+    return listed([f"`{name} = {text}`" for name, text in texts.items() if text][:MOST_VALUES])
 
 
 def with_values(values: dict[str, Any]) -> str:
@@ -101,8 +89,9 @@ def with_values(values: dict[str, Any]) -> str:
 def outcome_of(step: WatchedStep) -> str:
     """Return "`a < b` was true", for the close-up of a test."""
     parts = deciders(step)
-    parts = parts if len(parts) <= 3 else [(step.site.node, step.value)]
-    return joined(f"`{code_of(node, step)}` was {str(outcome).lower()}" for node, outcome in parts)
+    if len(parts) > 3:
+        return f"the whole test was {str(step.value).lower()}"
+    return listed([f"`{code_of(node, step)}` was {str(held).lower()}" for node, held in parts])
 
 
 def operands(step: WatchedStep) -> dict[str, Any]:
@@ -127,6 +116,6 @@ def told(step: WatchedStep) -> str:
         show(item, WIDTH) + (f" (ranked {show(rank, WIDTH)})" if rank != item else "")
         for item, rank in step.pieces.values()
     ]
-    among = joined(ranked) if len(ranked) <= MOST_VALUES else f"{len(ranked)} choices"
-    took = f"took the `{step.site.node.func.id}` of {among}, which is {show(step.value, WIDTH)}"
+    among = listed(ranked) if len(ranked) <= MOST_VALUES else f"{len(ranked)} choices"
+    took = f"took the `{step.key}` of {among}, which is {show(step.value, WIDTH)}"
     return f"Line {step.site.line} {took}{with_values(values)}"

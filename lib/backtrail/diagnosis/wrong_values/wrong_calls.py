@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 from backtrail.core.contracts import Case, Table
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import comparable, show
+from backtrail.diagnosis.following.wording import listed
 from backtrail.diagnosis.wrong_values.steps import Meddling, WatchedCall, WatchedStep
 from backtrail.diagnosis.wrong_values.switched_tests import retold, switched_test
 from backtrail.diagnosis.wrong_values.verdicts import decider, wrong_ranking
 from backtrail.diagnosis.wrong_values.watched_runs import Bench, WatchedRun, at
-from backtrail.diagnosis.wrong_values.wording import WIDTH, assignments, at_hand, joined
+from backtrail.diagnosis.wrong_values.wording import WIDTH, assignments, at_hand
 
 LEAST_AGREEMENT = 0.7  # not all, since a search with bounds may rightly return one of those
 CALIBRATING_RUNS, MOST_CHILDREN, MOST_NAMED = 8, 9, 3
@@ -239,7 +240,7 @@ def _rightly(bench: Bench, oracle: Oracle, calls: list[WatchedCall]) -> str:
     trios = zip(calls, seen[::2], seen[1::2], strict=False)
     results = [f"{show(end.value)} {_named(oracle, c, start)}".strip() for c, start, end in trios]
     results += ["so on"] * (len(calls) > MOST_NAMED)
-    return ", then ".join(results) if any(" and " in each for each in results) else joined(results)
+    return ", then ".join(results) if any(" and " in each for each in results) else listed(results)
 
 
 def _misused(bench: Bench, oracle: Oracle, calls: list[WatchedCall]) -> WrongStep | None:
