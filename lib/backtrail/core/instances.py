@@ -70,6 +70,8 @@ class Instance:
         while ready := order.get_ready():
             known |= {key: digest_of([by_id[key]]) for key in ready}
             order.done(*ready)
+        for key, digest in known.items():  # or a list of a linked list's nodes would take n * n
+            vars(by_id[key])["digest"] = digest
         if id(self) in known:
             return str(known[id(self)])
         in_cycles = [each for each in every if id(each) not in known]

@@ -13,10 +13,11 @@ from backtrail.core.instances import (
     Expression,
     Instance,
     children_first,
+    instances_in,
     reachable,
     replaced,
 )
-from backtrail.core.values import Args, Opaque
+from backtrail.core.values import Args, Opaque, comparable
 
 
 def live_args(args: Args, home: Mapping[str, Any]) -> LiveArgs:
@@ -40,12 +41,24 @@ def for_author(answers: Args, args: Args, classes: Mapping[str, GivenClass]) -> 
         return copies
     builder = Builder({name: each.original for name, each in classes.items()}, Census())
     live = builder.build(args)
-    inputs = {each.number: each for each in reachable(args)}
-    pairs = [(each, inputs[each.number]) for each in reachable(answers) if each.number in inputs]
-    if all(new.written(hash) == old.written(hash) for new, old in pairs):  # or they were relinked
-        builder.objects |= {id(new): builder.objects[id(old)] for new, old in pairs}
+    builder.objects |= {id(new): builder.objects[id(old)] for new, old in _kept(answers, args)}
     builder.is_input = False
     return (*builder.build(answers), *live)
+
+
+def _kept(value: Any, args: Args) -> list[tuple[Instance, Instance]]:
+    """Pair the input's objects in `value` with their originals; or none, if any has changed."""
+    inputs = {each.number: each for each in reachable(args)}
+    pairs = [(each, inputs[each.number]) for each in reachable(value) if each.number in inputs]
+    return pairs if all(new.written(hash) == old.written(hash) for new, old in pairs) else []
+
+
+def is_unchanged(after: Any, before: Any) -> bool:
+    """Return whether an input is as it was. An object may have given way to an equal one."""
+    if not any(instances_in(before)):
+        return bool(after == before)
+    is_untouched = _kept(after, before) and replaced(after, hash) == replaced(before, hash)
+    return bool(is_untouched) or comparable(after) == comparable(before)
 
 
 class Builder:

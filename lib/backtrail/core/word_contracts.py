@@ -22,6 +22,7 @@ from backtrail.core.contracts import (
 from backtrail.core.differences import should_leave, should_return, should_return_alike
 from backtrail.core.given_classes import GivenClass, LiveArgs
 from backtrail.core.instances import Instance
+from backtrail.core.live_objects import is_unchanged
 from backtrail.core.mistakes import Mistake
 from backtrail.core.outcomes import Function
 from backtrail.core.typed_calls import typed_call
@@ -338,7 +339,8 @@ class Completion(TakesObjects):
         for fault in faults:
             yield fault._replace(say=f"The answer is what it leaves in its argument. {fault.say}")
         for at, (old, new) in enumerate(zip(case.args, after, strict=True)):
-            if old != new and not self.may_change_input and not (has_answer and at == self.at):
+            may_differ = self.may_change_input or (has_answer and at == self.at)
+            if not may_differ and not is_unchanged(new, old):
                 when = "With no answer, it" if at == self.at else "It"
                 say = f"{when} should leave {show(old)} as it was, but that became {show(new)}."
                 yield Fault("changed input" if at != self.at else "value", say)

@@ -86,7 +86,10 @@ def _by_word(
         fields["alike"] = guarded("same", lambda a, b: bool(same(a, b)), False, answers=2)
     elif same:
         key = _guarded_key(same, given)
-        fields |= {"same": key} if contract == "all" else {"alike": lambda a, b: key(a) == key(b)}
+        if contract == "all" and not tolerance:
+            fields["same"] = key
+        else:
+            fields["alike"] = lambda one, other: are_equal(key(one), key(other), tolerance)
     elif tolerance:
         fields["alike"] = partial(are_equal, tolerance=tolerance)
     if contract == "all":

@@ -10,7 +10,7 @@ from types import FrameType, FunctionType
 from typing import Any
 
 from backtrail.core.given_classes import Census
-from backtrail.core.live_objects import live_args
+from backtrail.core.live_objects import is_unchanged, live_args
 from backtrail.core.outcomes import Ending, Function, Outcome, Place
 from backtrail.core.values import Args, TooBig, plain, show
 from backtrail.running.limits import TimeUp, run_limited
@@ -66,6 +66,7 @@ def call_once(
         given, own = witnessed(invoke, fn, own_args)
         value = plain(given, own_args.census)
         after = plain(own_args)
+        is_same = is_unchanged(after, args) if own_args.census else after == args
     except TimeUp:
         raise
     except TooBig:
@@ -75,7 +76,7 @@ def call_once(
         traceback.clear_frames(error.__traceback__)  # frees what a MemoryError holds on to
         kind = type(error).__name__
         return Outcome("raised", None, None, take_printed(), kind, str(error)[:300], place)
-    outcome = Outcome("returned", value, None if after == args else after, take_printed())
+    outcome = Outcome("returned", value, None if is_same else after, take_printed())
     return outcome if own is given else outcome._replace(own=_as_text(own, own_args.census))
 
 

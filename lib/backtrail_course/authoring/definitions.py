@@ -68,7 +68,8 @@ def _parsed(path: Path, content: bytes) -> list[Definition]:
     source = _MARKER.sub(lambda match: f" {match[1]} solution".upper(), decode_source(content))
     with suppress(ValueError):  # a marker with no partner is refused later
         source = with_exact_markers(source)
-    lines = [*source.split("\n"), ""]
+    lines = [*_with_quoted_hints(source).split("\n"), ""]
+    source = "\n".join(lines)
     found = []
     for node in ast.parse(source).body:
         if isinstance(node, ast.Import | ast.ImportFrom):
@@ -85,6 +86,22 @@ def _parsed(path: Path, content: bytes) -> list[Definition]:
             last = end if lines[end - 1].strip() else last
         found.append(Definition(path, node, "\n".join(lines[first:last])))
     return found
+
+
+def _with_quoted_hints(source: str) -> str:
+    """Quote a class's hints that name a class, since a cell lacks the import that delays them."""
+    if "from __future__ import annotations" not in source:
+        return source
+    classes = [node for node in ast.parse(source).body if isinstance(node, ast.ClassDef)]
+    nodes = (node for each in classes for node in ast.walk(each))
+    hints = filter(None, (getattr(n, "annotation", getattr(n, "returns", None)) for n in nodes))
+    lines = source.encode().split(b"\n")
+    for hint in sorted(hints, key=lambda each: -each.col_offset):
+        named = {node.id for node in ast.walk(hint) if isinstance(node, ast.Name)}
+        if hint.lineno == hint.end_lineno and named & {each.name for each in classes}:
+            line, quoted = lines[hint.lineno - 1], repr(ast.unparse(hint)).encode()
+            lines[hint.lineno - 1] = line[: hint.col_offset] + quoted + line[hint.end_col_offset :]
+    return b"\n".join(lines).decode()
 
 
 def sibling_of(definition: Definition) -> Path | None:

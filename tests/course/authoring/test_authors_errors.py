@@ -32,6 +32,7 @@ EXERCISE = Exercise(
 RETURN = "return [[a, n - a] for a in range(n + 1)]"
 ALL = '"all",'
 SUBCLASS = "class Mine(Table):\n  def expect(self, value, after):\n    value.size\nEXERCISE ="
+BEST = '"best", valid=lambda a, n: len(a) == 2 and sum(a) == n, cost='
 ONE = {RETURN: "return [0, n]"}
 
 
@@ -73,7 +74,11 @@ def built(write, edits=None, lesson="{exercise}`halves`"):
         ({RETURN: "print(n)"}, "line 4: .* returns None, not a list of answers"),
         ({RETURN: "return [object()]"}, "line 4: .* and not numbers, strings"),
         ({"(0,)": "(object(),)"}, "line 11: inputs gives .* not plain data"),
-        ({"(0,)": "(lambda: 0,)"}, "line 11: inputs gives .* not plain data"),
+        ({"(0,)": "(inputs,)"}, r'line 11: inputs gives .* given=\["inputs"\]'),
+        ({"(0,)": "(Box(),)", "import random": "class Box: pass"}, r'line 11: .* given=\["Box"\]'),
+        ({**ONE, ALL: f"{BEST}lambda a, n: a[0], goal='greatest',"}, "line 4: .* not the best"),
+        ({**ONE, ALL: f"{BEST}lambda a, n: 0,"}, "line 16: say which cost is best"),
+        ({ALL: '"all", board=lambda a, n: [[n]],'}, "line 16: board should return .* differ"),
         ({"(0,)": "(0, 1)"}, r"line 11: inputs gives \(0, 1\) for halves\(n\): too many"),
         ({"(0,)": "(1 / 0,)"}, "line 11: inputs raises ZeroDivisionError"),
         ({"yield (0,)": "while True: yield (0,)"}, "line 10: inputs yields more than 10,000"),
@@ -99,6 +104,7 @@ def test_in_an_exercise(write, edits, message):
 @pytest.mark.parametrize(
     ("lesson", "message"),
     [
+        ("{exercise}`halves`\n\n{demo}`halves(m)`", "line 3: halves.m. .*NameError"),
         ("# A\n\n{exercise}`halfs`", "line 3: there is no exercises/halfs.py: did you mean halves"),
         ("{exercise}`color_map`", "line 1: .*to borrow it, write 04-tutorial/color_map"),
         ("{exercise}`4-tutorial/color_map`", "line 1: there is no chapter .*mean 04-tutorial"),

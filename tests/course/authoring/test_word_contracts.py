@@ -60,6 +60,7 @@ SUMMED = "'best', valid=lambda *_: True, cost=lambda answer, n: sum(answer), goa
         ("'value', tolerance=0.01", [0.5, {1.0, 2.0}], [0.509, {1.001, 2}], None),
         ("'value', tolerance=0.01", 0.5, 0.52, "value"),
         ("'value', tolerance=0.01", {1.0, 2.0}, {1.0, 1.001}, "value"),
+        ("'value', same=sorted, tolerance=0.01", [0.5, 1.5], [1.501, 0.499], None),
         ("'all', tolerance=0.01", [0.5, 1.5], [1.501, 0.499], None),
         ("'all', tolerance=0.01", [0.5, 1.5], [0.501, 0.499], "duplicate"),
         (f"{BEST}, goal='least'", [1, 1], (2, 0), None),

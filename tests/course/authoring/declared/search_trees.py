@@ -1,3 +1,5 @@
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 from backtrail_course.exercise import Exercise
@@ -6,8 +8,8 @@ from backtrail_course.exercise import Exercise
 @dataclass(frozen=True)
 class Node:
     key: int
-    left: "Node | None" = None
-    right: "Node | None" = None
+    left: Node | None = None
+    right: Node | None = None
 
 
 def search_trees(keys):
