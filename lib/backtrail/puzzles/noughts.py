@@ -28,7 +28,7 @@ class NoughtsBoard(CellBoard):
     def _draw(self) -> Drawing:
         drawing = Drawing("A board of noughts and crosses", spots=self._cells("").spots)
         for number, spot in enumerate(drawing.spots.values()):
-            drawing.over.append(text("faint", spot.box[0] + 6, spot.box[1] + 7, number, 8))
+            drawing.over.append(text("faint", spot.box[0] + 34, spot.box[1] + 33, number, 7))
         return drawing
 
     def name(self, spot: str) -> str:

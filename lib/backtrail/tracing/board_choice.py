@@ -33,6 +33,8 @@ def choose_board(
     if board and run.events:
         guesses = [each for each in likely_partials(run, board) if state in ("", each.name)]
         chosen = _first_borne_out(run, guesses[:MOST_GUESSES], contract)
+        if chosen and _has_other_values(run, chosen[0]):
+            return choose_board(run, None, contract, chosen[0].name)
         if not chosen and not state and (guess := inferred(run, board)):
             chosen = _first_borne_out(run, [guess], contract)
         if chosen or not state:
@@ -61,6 +63,14 @@ def _first_borne_out(
     if run.result and not run.profile:  # a loop's own lists may read as marks by chance
         plausible.sort(key=lambda pair: pair[0].name not in run.calls[0].arguments)
     return next(iter(plausible), None)
+
+
+def _has_other_values(run: Run, guess: Partial) -> bool:
+    """Does it hold values that the board has no way to show, such as colours counted from 1?"""
+    held = [node.entry for edge in tree_edges(run) for node in edge]
+    sized = [each for each in held if isinstance(each.get(guess.name), Sized)]
+    room = max([guess.board.size, *(len(each[guess.name]) for each in sized[:1])])
+    return any(len(each[guess.name]) <= room and guess.marks(each) is None for each in sized)
 
 
 def _agreements(run: Run, guess: Partial, solutions: Solutions) -> list[bool]:

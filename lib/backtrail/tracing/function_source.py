@@ -40,6 +40,7 @@ class Function:
         self.bodies = self._outline.bodies  # the lines inside each of those loops
         self.fields = self._outline.fields  # the keys that are spelt out, as in state["path"]
         self.may_be_cached = self.name in self._outline.wrapped  # then a call may leave no trace
+        self.comprehension_names = self._outline.comprehension_names  # by the statement's line
         self.statement_of = self._outline.statement_of
         self.statements = self._outline.statements  # the outermost one that starts on each line
 
@@ -70,6 +71,7 @@ class _Outline:
         self.bodies: dict[int, range] = {}
         self.statements: dict[int, ast.stmt] = {}
         self.fields: set[str] = set()
+        self.comprehension_names: dict[int, list[str]] = {}
         self.wrapped: set[str] = set()  # decorated functions, and names as in `f = cache(f)`
         # Python versions disagree on how often they report a line of a long statement or a
         # comprehension. Such lines are listed here, so that each statement is reported once.
@@ -84,8 +86,7 @@ class _Outline:
                 ):
                     self.wrapped.add(name)
             if isinstance(node, ast.For):
-                names = [n.id for n in ast.walk(node.target) if isinstance(n, ast.Name)]
-                self.loops[node.lineno] = names
+                self.loops[node.lineno] = _names_in(node.target)
                 self.bodies[node.lineno] = range(
                     node.lineno + 1, (node.body[-1].end_lineno or 0) + 1
                 )
@@ -101,8 +102,14 @@ class _Outline:
         if isinstance(head, ast.stmt) and (hasattr(head, "body") or hasattr(head, "cases")):
             return
         lines = range(statement.lineno, head.end_lineno + 1)
-        if len(lines) > 1 or any(isinstance(n, ast.comprehension) for n in ast.walk(head)):
+        targets = [part.target for part in ast.walk(head) if isinstance(part, ast.comprehension)]
+        if len(lines) > 1 or targets:
+            self.comprehension_names[statement.lineno] = _names_in(*targets)
             self.statement_of.update(dict.fromkeys(lines, statement.lineno))
+
+
+def _names_in(*targets: ast.expr) -> list[str]:
+    return [part.id for each in targets for part in ast.walk(each) if isinstance(part, ast.Name)]
 
 
 def head_of(statement: ast.stmt | None) -> Any:

@@ -15,7 +15,6 @@ from backtrail.tracing.recording import Step
 from backtrail.tracing.run import Call, Event, Run
 from backtrail.tracing.sentences import (
     assignments,
-    leaves_early,
     signature,
     value_text,
     what_the_line_did,
@@ -215,16 +214,25 @@ class _Narrator:
             say = "Go back." if script.keeps_answer else "Go back to look for more."
         elif call.is_leaf and self._is_dead_end(event):
             say = "This branch goes no further. Go back."
-        elif call.is_leaf or leaves_early(call):
-            say = "Go back."
-        else:
+        elif not call.is_leaf and self._ran_out_of_choices(call):
             say = "Every choice here has been tried. Go back."
+        else:
+            say = "Go back."
         # The step stands at the caller, just after the call, where a branch's own copy is gone.
         resumed = self._caller_after(event) or event
         if self._board_changed(resumed):
             script.add_change(resumed, first=say)
         else:
             script.add("back", say, resumed)
+
+    def _ran_out_of_choices(self, call: Call) -> bool:
+        """Is the last thing that it did to reach the end of the loop that makes its calls?"""
+        function, last = call.function, call.events[-1]
+        for event in call.events[-2:]:
+            body = function.bodies.get(event.line, ())
+            if last.line not in body and any((function, line) in self.sites for line in body):
+                return True
+        return False
 
     def _is_dead_end(self, event: Event) -> bool:
         """Is it sure that this leaf neither repeats a solution nor completes one for its caller?"""

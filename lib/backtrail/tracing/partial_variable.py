@@ -73,13 +73,17 @@ def tree_edges(run: Run) -> list[tuple[Call, Call]]:
 
 
 def holds_choices(run: Run, partial: Partial) -> bool:
-    """Does it grow down the tree and shrink between branches, unlike a memo or a work list?"""
+    """Does it grow down the tree, unlike a work list, and not just pile up, as a memo does?"""
     if not run.profile or partial.board.knows_rules:
         return bool(run.profile)
-    edges = [(partial.at_entry(a).items(), partial.at_entry(b).items()) for a, b in tree_edges(run)]
-    if not all(a <= b for a, b in edges) or all(a == b for a, b in edges):
+    edges = tree_edges(run)
+    marks = {node: partial.at_entry(node).items() for edge in edges for node in edge}
+    steps_down = [(marks[parent], marks[child]) for parent, child in edges]
+    if not all(a <= b for a, b in steps_down) or all(a == b for a, b in steps_down):
         return False
-    return max(run.profile) == 1 or not all(a <= b for (_, a), (_, b) in pairwise(edges))
+    drops = not all(marks[a] <= marks[b] for (_, a), (_, b) in pairwise(edges))
+    eldest = dict(reversed(edges))
+    return drops or all(marks[child] == marks[eldest[parent]] for parent, child in edges)
 
 
 def by_variety(run: Run, board: DrawnBoard, moments: list[Variables]) -> list[Partial]:

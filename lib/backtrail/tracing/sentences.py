@@ -112,16 +112,6 @@ def what_the_line_did(event: Event) -> str:
     return "No variable changes."
 
 
-def leaves_early(call: Call) -> bool:
-    """Does a `return` or `break` end the call's choices? Without the source, it may."""
-    function = call.function
-    last = call.events[-1].statement
-    if not last or (isinstance(last, ast.Return) and last.lineno < function.span[-1]):
-        return True
-    in_a_loop = any(last.lineno in body for body in function.bodies.values())
-    return in_a_loop or any(isinstance(e.statement, ast.Break | ast.While) for e in call.events)
-
-
 def move(verb: str, board: DrawnBoard, moved: Marks, marks: Marks) -> str:
     """The sentence for putting down or taking back `moved`, which are among `marks`."""
     return f"{verb} {_listed(board.phrases(moved, marks))}." if moved else ""

@@ -306,8 +306,9 @@ class _Active:
         if not frame:
             return self.variables
         now = tracer.reader.read(frame, self.variables, self.cells)
-        # Only some Pythons show the variables of a comprehension that is under way.
-        now = {name: now[name] for name in self.variables if name in now}
+        # Some Pythons show the variables of a comprehension that is under way, over the call's own.
+        inner = self.function.comprehension_names.get(self.line, ())
+        now = {k: old if k in inner else now[k] for k, old in self.variables.items() if k in now}
         last.call.interval = Event(last.index, "line", self.call, self.line, self.variables, now)
         return now
 

@@ -1,5 +1,7 @@
 """Everything a running call can see: its locals, closures, attributes and globals."""
 
+import functools
+from collections.abc import Iterable
 from operator import is_
 from random import Random
 from types import (
@@ -54,16 +56,18 @@ class VariableReader:
 
     def read(self, frame: FrameType, earlier: Variables, cells: Cells) -> Variables:
         """The frame's variables now: `earlier` itself if nothing has changed. Adds to `cells`."""
-        live = {name: space[name] for name, space in self._globals.items() if name in space}
-        own = dict(frame.f_locals)
-        for value in own.values():
+        live = dict(frame.f_locals)
+        for value in live.values():
             if type(value) is FunctionType and value.__globals__ is frame.f_globals:
                 cells.update(_shared_cells(value, frame))
         for name, cell in cells.items():
-            if name not in own:
+            if name not in live:
                 live[name] = cell_value(cell)
+        for name, space in self._globals.items():
+            if name in space:
+                live.setdefault(name, space[name])
         now: Variables = {}
-        self._copy_into(now, own | live | own, earlier, levels=2)
+        self._copy_into(now, live, earlier, levels=2)
         unchanged = all(map(is_, now.values(), map(earlier.get, now)))
         return earlier if unchanged and now.keys() == earlier.keys() else now
 
@@ -84,11 +88,7 @@ class VariableReader:
                 self._copy_into(now, fields, earlier, levels - 1)
                 continue
             if kind not in _DATA:
-                if (
-                    isinstance(value, _NOT_STATE)
-                    or hasattr(kind, "cache_clear")
-                    or _is_checkers(value)
-                ):
+                if _is_not_state(value):
                     continue
                 if levels and (attributes := _attributes(name, value)):
                     self._copy_into(now, attributes, earlier, levels - 1)
@@ -103,17 +103,24 @@ class VariableReader:
         return named and any(type(item) in (list, set, dict) for item in value.values())
 
 
-def _is_checkers(value: object) -> bool:
-    """Is it an object that the kit or a contract hands over as a function?"""
+def _is_not_state(value: object) -> bool:
+    """Is it code, or an object whose insides are the affair of a library or of the checker?"""
+    if isinstance(value, _NOT_STATE) or hasattr(type(value), "cache_clear"):
+        return True
     return callable(value) and str(type(value).__module__).startswith("backtrail.")
 
 
-def _shared_cells(helper: FunctionType, frame: FrameType) -> Cells:
+def _shared_cells(helper: FunctionType, frame: FrameType) -> Iterable[tuple[str, object]]:
     """A helper that was made elsewhere may hold the board, but its numbers are its own affair."""
-    maker = helper.__code__.co_qualname.rpartition("<locals>")[0]
-    near = f"{frame.f_code.co_qualname}.".startswith(maker)
     cells = zip(helper.__code__.co_freevars, helper.__closure__ or (), strict=True)
-    return {name: cell for name, cell in cells if near or type(cell_value(cell)) not in ATOMS}
+    if _is_near(helper.__code__.co_qualname, frame.f_code.co_qualname):
+        return cells
+    return [(name, cell) for name, cell in cells if type(cell_value(cell)) not in ATOMS]
+
+
+@functools.lru_cache(maxsize=256)
+def _is_near(helper: str, caller: str) -> bool:
+    return f"{caller}.".startswith(helper.rpartition("<locals>")[0])
 
 
 def _attributes(name: str, value: object) -> Variables:

@@ -214,7 +214,7 @@ def _on_one_line(rng, goal, call):
     join, gather = {"one": (" or ", "any({})"), "count": (" + ", "sum([{}])")}[goal]
     if rng.random() < 0.6:
         return join.join(re.sub(r"\bc\b", colour, call) for colour in ("FIRST", "FIRST + 1"))
-    return gather.format(f"{call} for c in COLOURS")
+    return gather.format(re.sub(r"\bc\b", "each", call) + " for each in COLOURS")
 
 
 def _recursive(rng, style):

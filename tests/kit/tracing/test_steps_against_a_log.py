@@ -158,6 +158,15 @@ def test_every_step_happened(style):
         assert not (why := first_false_step(search, script)), f"{why}\n{search.plain}"
 
 
+def test_colours_counted_from_one_are_drawn_as_a_plain_row():
+    two_colours = [pair for pair in told("if", range(30)) if pair[0].args[1] == 2]
+    scripts = [
+        s for each, s in two_colours if "range(1," in each.plain and "if k:" not in each.plain
+    ]
+    says = [step.say for script in scripts for step in script.recording.steps]
+    assert any("Place" in say for say in says) and not any("colour" in say for say in says)
+
+
 def test_the_plain_styles_are_still_told_in_full():
     scripts = [script for _, script in told("if", range(SEARCHES_PER_STYLE))]
     claims = Counter(claim_of(step) for script in scripts for step in script.recording.steps)

@@ -33,6 +33,15 @@ def test_calls_know_their_place_in_the_tree_and_what_each_line_changed():
     assert (run.ending, run.result, run.cut) == ("returned", [], False)
 
 
+def test_the_caller_is_seen_between_two_calls_on_a_line_with_its_own_variables():
+    def go(n, seen):
+        seen.append(n)
+        return n > 1 and [go(n, seen) for n in (0, 1)]
+
+    _, first, second = capture(go, [2, []]).calls
+    assert first.interval.variables == {"n": 2, "seen": [2, 0]} and second.interval is None
+
+
 def test_helpers_are_calls_but_not_nodes():
     run = capture(queens.recursive_helper, [4])
     assert {call.function.name for call in run.calls if call.is_helper} == {"clear"}

@@ -25,7 +25,8 @@ function spread(roots, childrenOf, roomFor) {
   return width;
 }
 
-const pillWidth = (node) => Math.max(node.missed ? 36 : 22, 9 + 6.6 * shorten(node.label, 9).length);
+const textWidth = (words) => 6.6 * words.length + 2 * words.replace(/[^A-Z=]/g, "").length;
+const pillWidth = (node) => Math.max(node.missed ? 36 : 22, 9 + textWidth(shorten(node.label, 9)));
 const tailWidth = (node) => (node.size > 1 ? 7 + 5.8 * String(node.size - 1).length : 0);
 const curve = (a, b) =>
   `M${a[0]} ${a[1]}C${a[0]} ${(a[1] + b[1]) / 2} ${b[0]} ${(a[1] + b[1]) / 2} ${b}`;
