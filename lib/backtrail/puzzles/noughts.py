@@ -12,13 +12,14 @@ class NoughtsBoard(CellBoard):
 
     rows = cols = 3
     wording = "{value} on {name}"
+    values = ("X", "O")
 
     def __init__(self, position: object) -> None:
         require(isinstance(position, str))
         self.clues = by_cell(position, 3, 3, self._mark)
 
     def _mark(self, item: Any) -> str | None:
-        require(is_blank(item) or item in ("X", "O"))
+        require(is_blank(item) or item in self.values)
         return None if is_blank(item) else str(item)
 
     def _read(self, value: Any) -> Marks:
