@@ -19,9 +19,10 @@ class Mistake(StrEnum):
     DUPLICATES = "The same answer is found twice"
     EMPTY_ANSWER = "The empty answer is missing"  # [] for [[]], or for [""]
     NO_BASE_CASE = "A base case is missing or never reached"
+    TOO_DEEP = "The calls go too deep"
     CHANGED_INPUT = "The input is changed"
     LEFTOVER_STATE = "State is left over between calls"
-    RULE_UNCHECKED = "One rule is not checked"
+    RULE_UNCHECKED = "One rule is broken"
     OVER_PRUNING = "Valid answers are ruled out"
     NO_PRUNING = "Too little is pruned"
     NO_RETURN = "Nothing is returned"

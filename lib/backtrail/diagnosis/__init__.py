@@ -43,7 +43,7 @@ DETECTORS = [
     saved_answers.solution_undone,
     symptoms.bad_input_accepted,
     return_values.no_return,
-    crashes_and_runaways.endless_recursion,
+    crashes_and_runaways.deep_recursion,
     crashes_and_runaways.out_of_range,
     symptoms.stops_at_first,
     symptoms.wrong_shape,
@@ -58,7 +58,6 @@ DETECTORS = [
 FOR_RUNAWAYS = [
     crashes_and_runaways.endless_loop,
     undoing.faulty_undo,
-    crashes_and_runaways.endless_recursion,
     weak_pruning.repeated_work,
 ]
 _PROOFS = [
@@ -137,8 +136,6 @@ def _of(evidence: Evidence, others: Iterable[Task]) -> Findings:
     seen = next(filter(None, (detect(evidence) for detect in detectors)), None)
     search = RepairSearch(evidence, others, seen and seen.place)
     repair = search.repair()
-    if seen and seen.place and search.found and not repair:
-        seen = None  # the mends are all on other lines
     if seen and seen.place and any(f.place(seen.place.line) == seen.place for f in search.sound):
         seen = seen._replace(place=None)
     return Findings(_combined(seen, repair) if repair else seen, search.mends)
@@ -146,16 +143,16 @@ def _of(evidence: Evidence, others: Iterable[Task]) -> Findings:
 
 def _combined(seen: Diagnosis | None, repair: Repair) -> Diagnosis:
     """Return the edit's line. A detector that points to no other line may give the name."""
-    slip, place = repair.slip, repair.place
+    slip, place = repair.slip, repair.places[0]
     if seen and seen.place == place and not slip.is_plain:
         return seen
     name = slip.mistake
     if seen and not seen.place and name is Mistake.SLIP:
         name = seen.mistake
+    lines = " or on line ".join(str(each.line) for each in repair.places)
+    advice = f"{slip.say.format(lines)} {_PROOFS[repair.edits]}"
     moment = seen.moment if seen and name is seen.mistake else None
-    return Diagnosis(
-        name, f"{slip.say} {_PROOFS[repair.edits]}", place if slip.has_line else None, moment
-    )
+    return Diagnosis(name, advice, place if slip.has_line else None, moment)
 
 
 def _of_large_input(evidence: Evidence) -> Diagnosis | None:

@@ -3,23 +3,23 @@
 import ast
 
 from backtrail.core.mistakes import Diagnosis, Mistake
-from backtrail.diagnosis.evidence import RUNAWAYS, TINY, Evidence
+from backtrail.diagnosis.evidence import TINY, Evidence
 from backtrail.diagnosis.trace_queries import brief, edits, listed, names_on
 from backtrail.tracing.sentences import signature
 
 ENDLESS_TURNS = 300  # far more than any loop needs on the smallest failing input
 
 
-def endless_recursion(evidence: Evidence) -> Diagnosis | None:
+def deep_recursion(evidence: Evidence) -> Diagnosis | None:
+    """No run can show that the calls would never have ended, so this does not say so."""
     trial = evidence.first
-    ran_away = trial.outcome.error == "RecursionError" or evidence.fault.kind in RUNAWAYS
-    if not ran_away or trial.run.ending != "too deep" or not trial.run.calls:
+    if trial.outcome.error != "RecursionError" or trial.run.ending != "too deep":
         return None
     deepest = max(trial.run.calls, key=lambda call: call.depth or 0)
     shown = next((call for call in trial.run.calls if call.depth == 5), deepest)
-    advice = f"The calls go on to {signature(shown)} and beyond, and no case stops them."
-    say = "The calls should have stopped by now, and they never do."
-    return trial.observe(Mistake.NO_BASE_CASE, advice, shown.events[0], say)
+    advice = f"They go on to {signature(shown)} and beyond, until Python stops them."
+    say = "The calls go on from here, deeper than Python allows."
+    return trial.observe(Mistake.TOO_DEEP, advice, shown.events[0], say)
 
 
 def out_of_range(evidence: Evidence) -> Diagnosis | None:
@@ -53,7 +53,8 @@ def endless_loop(evidence: Evidence) -> Diagnosis | None:
                 continue  # something may be moving out of sight
             repeats = [turn for turn in turns[-50:] if turn.variables == last.variables]
             tested = names_on(last)
-            frozen = tested and not any({*tested} & {*edits(e)} for e in call.events[-200:])
+            since = (e for e in call.events if turns and e.index > turns[0].index)
+            frozen = tested and not any({*tested} & {*edits(e)} for e in since)
             is_long = len(turns) >= ENDLESS_TURNS and len(evidence.earlier) < TINY
             if len(repeats) > 1 or (frozen and is_long):
                 start = next(t for t in turns[1:] if t.variables == last.variables or not repeats)

@@ -16,6 +16,7 @@ from backtrail.diagnosis.counted_reruns import STEPS, Probe, attempt
 from backtrail.diagnosis.edits.syntax import FunctionTree, definitions_of
 from backtrail.puzzles import boards
 from backtrail.running.chance import with_fixed_chance
+from backtrail.running.reachable import reachable_code
 from backtrail.tracing.partial_variable import Partial, likely_partials
 from backtrail.tracing.run import Event, Run
 from backtrail.tracing.tracer import TraceLimits, capture
@@ -28,8 +29,9 @@ LADDER_STEPS = 30_000
 EXHIBITS = 4
 TINY = 6  # the first few cases of a check are too small to be slow
 LONGEST_CALL = 120
-MOST_FAULTS = 200
+MOST_FAULTS = 50
 RUNAWAYS = ("too slow", "too big")
+_REACHING_OUT = {"open", "os", "shutil", "subprocess", "pathlib", "Path", "socket", "requests"}
 
 
 def traced(fn: Function, task: Task, args: Args) -> Run:
@@ -184,6 +186,11 @@ class Evidence:
     @cached_property
     def definitions(self) -> list[FunctionTree]:
         return definitions_of(self.fn)
+
+    @cached_property
+    def reaches_out(self) -> bool:
+        """Might it touch files or the network? Altered, it could do what its author never would."""
+        return any(_REACHING_OUT & {*code.co_names} for code in reachable_code(self.fn))
 
     @cached_property
     def first(self) -> Trial:

@@ -41,6 +41,8 @@ def _culprits(evidence: Evidence, trial: Trial, search: TracedSearch) -> list[st
     is_search = evidence.finds_all or trial.task.board
     # A True or False can come right by chance, so it has to come right more than once.
     trials = [trial] if is_search else [trial, *evidence.failures[1:4]]
+    if not trial.wanted:  # emptying the results would do, so it must work where there are some
+        trials += [each for each in evidence.ladder if each.wanted][:1]
 
     def score(names: list[str]) -> float:
         best = 0.0

@@ -95,7 +95,7 @@ class TracedSearch:
             for event in span.made
             for name in edits(event)
             if not counts_a_loop(event.call.function, name)
-            if not _is_a_memo(event.call.function, name)
+            if not is_a_memo(event.call.function, name)
         }
         leaking = [name for name in chosen if any(span.leaks(name) for span in self.spans)]
         return [name for name in leaking if not any(span.logs(name) for span in self.spans)]
@@ -110,7 +110,7 @@ def _is_handed_up(call: Call) -> bool:
     return bool(call.events[-1].value and is_last)
 
 
-def _is_a_memo(function: Function, name: str) -> bool:
+def is_a_memo(function: Function, name: str) -> bool:
     """Return whether its entries are returned, in which case it is meant to outlast a branch."""
     return any(f"return {name}[" in function.text(line) for line in function.span)
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from backtrail.core.mistakes import Diagnosis, Mistake
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence, Trial
 from backtrail.diagnosis.trace_queries import deeper
+from backtrail.diagnosis.unrestored_variables import is_a_memo
 from backtrail.tracing.run import Call
 from backtrail.tracing.sentences import signature
 
@@ -18,10 +19,7 @@ def no_pruning(evidence: Evidence, trials: list[Trial]) -> Diagnosis | None:
     if not trials or not (fault.kind in RUNAWAYS or "MemoryError" in fault.say):
         return None
     exhibits = trials[len(trials) // 4 :: len(trials) // EXHIBITS + 1]
-    advice = (
-        "It is right on small inputs, but does far too much work on a large one. Test each choice "
-        "as it is made, so that one hopeless start rules out all of its endings."
-    )
+    advice = "It is right on small inputs, but does far too much work on a large one."
     found = next(filter(None, map(_builds_on_conflict, exhibits)), None)
     return found or repeated_work(evidence) or Diagnosis(Mistake.NO_PRUNING, advice)
 
@@ -38,7 +36,8 @@ def repeated_work(evidence: Evidence) -> Diagnosis | None:
         for trial in trials:
             for call in trial.run.nodes:
                 if call.events[-1].kind == "return":
-                    state = call.entry if is_shared else call.arguments
+                    held = (call.entry if is_shared else call.arguments).items()
+                    state = [each for each in held if not is_a_memo(call.function, each[0])]
                     groups[trial, call.function.name, repr(state)].append(call)
         if all(len({*map(_ending, calls)}) == 1 for calls in groups.values()):
             for (trial, _, _), calls in groups.items():

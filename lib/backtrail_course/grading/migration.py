@@ -136,7 +136,9 @@ def _report(found: re.Match[str]) -> Report:
         if place := _PLACE.fullmatch(rows.pop("Look at", "")):
             report.place = Place(place[2], int(place[1]), place[3])
         if said := rows.pop("Mistake", ""):
-            mistake, _, advice = said.partition(". ")
+            mistake, _, advice = said.replace("rule is not checked.", "rule is broken.").partition(
+                ". "
+            )
             report.diagnosis = Diagnosis(Mistake(mistake), advice, report.place)
     for heading, counts in rows.items():
         for kind, passed, total in _TALLY.findall(counts):

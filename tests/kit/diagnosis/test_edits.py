@@ -44,8 +44,7 @@ def test_it_gives_the_line_and_the_kind_but_not_the_fix():
 
 def test_the_mended_function_can_be_run_on_other_inputs():
     fn = defined(SHORT_RANGE)
-    task = Task("own", "f", "", {"check": 1}, "", [], 1, SolversValue(), lambda part: TRIANGLES)
-    mend, *_ = examine(fn, task, try_cases(fn, task, "check", TRIANGLES)).mends()
+    mend, *_ = examined(fn).mends()
     with mend.in_force():
         assert fn(100) == 5050
     assert fn(100) == 4950
@@ -73,7 +72,51 @@ def test_code_variables_and_chance_are_left_as_they_were():
 
 def test_edits_on_different_lines_that_tie_give_no_line():
     fn = defined("def f(n):\n    a = n + 2\n    b = a + 3\n    return b\n")
-    assert checked(fn, [Case((n,), expected=n + 6) for n in range(8)]).diagnosis is None
+    found = checked(fn, [Case((n,), expected=n + 6) for n in range(8)]).diagnosis
+    assert found.place is None and "on line 2 or on line 3" in found.advice
+
+
+def examined(fn, cases=TRIANGLES, others=()):
+    task = Task("own", "f", "", {"check": 1}, "", [], 1, SolversValue(), lambda part: cases)
+    return examine(fn, task, try_cases(fn, task, "check", cases), others)
+
+
+def test_each_mend_is_offered_with_its_number_of_edits():
+    fn = defined("def f(n):\n    return 1 if n > 4 else 0\n")
+    cases = [Case((n,), expected=int(n > 3)) for n in (0, 1, 2, 4, 5, 6)]
+    results = []
+    for mend in examined(fn, cases).mends():
+        with mend.in_force():
+            results.append((mend.edits, fn(3), fn(4)))
+    assert len(results) == 3 and results[0] == (1, 0, 1) and fn(4) == 0
+
+
+def test_switching_a_cut_off_off_is_no_mend():
+    source = """def f(n):
+    total, most = 0, len("ten digits")
+    for i in range(n + 1):
+        if total > most:
+            break
+        total += i
+    return total
+"""
+    found = examined(defined(source))
+    assert (found.diagnosis, list(found.mends())) == (None, [])
+
+
+def test_a_helper_that_passes_its_own_check_is_not_blamed():
+    fn = defined("def after(n):\n    return n + 2\n", "def f(n):\n    return n * after(n) // 2\n")
+    for step, may_be_blamed in [(2, False), (1, True)]:
+        cases = [Case((n,), expected=n + step) for n in range(3)]
+        own = Task("own", "after", "", {"check": 1}, "", [], 1, SolversValue(), {"check": cases}.get)
+        edited = {mend.made[0].places[0].function for mend in examined(fn, others=[own]).mends()}
+        assert ("after" in edited) == may_be_blamed
+
+
+def test_a_long_recursion_is_not_said_to_have_no_base_case():
+    fn = defined("def f(n):\n    return n + f(n - 1) if n else 0\n")
+    report = checked(fn, [*TRIANGLES, Case((6000,), expected=18_003_000)])
+    assert report.diagnosis.mistake is Mistake.TOO_DEEP and not report.diagnosis.place
 
 
 def test_two_slips_together():

@@ -8,15 +8,26 @@ import ast
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from itertools import chain, repeat
 from operator import length_hint
+from types import CodeType
 from typing import Any, NamedTuple, NoReturn
 
 from backtrail.core.contracts import Case
 from backtrail.core.judge import verdict_on
 from backtrail.core.outcomes import Function, Outcome
 from backtrail.core.tasks import Task
-from backtrail.diagnosis.edits.syntax import Change, Edit, FunctionTree, Slot, slots_in
+from backtrail.diagnosis.edits.syntax import (
+    Change,
+    Edit,
+    FunctionTree,
+    Slot,
+    changed,
+    parsed,
+    running,
+    slots_in,
+)
 from backtrail.running.calling import call_once, home_of
 from backtrail.running.chance import with_fixed_chance
 from backtrail.running.reachable import reachable
@@ -52,6 +63,21 @@ def _out_of_steps() -> NoReturn:
     raise OutOfSteps
 
 
+@cache
+def _is_on(number: int) -> ast.expr:
+    return ast.parse(f"__edit__ == {number}", mode="eval").body
+
+
+def can_be_switched(edit: Edit) -> bool:
+    """Return whether it only replaces expressions whose values are used."""
+    return all(
+        isinstance(old := holder[key], ast.expr)
+        and isinstance(getattr(old, "ctx", ast.Load()), ast.Load)
+        and not any(isinstance(each, _UNWATCHED) for each in (old, new))
+        for holder, key, new in edit.changes
+    )
+
+
 def _counting(nodes: Sequence[Any]) -> Iterator[Change]:
     for node in nodes:
         if isinstance(node, ast.For | ast.While | ast.FunctionDef):
@@ -69,6 +95,8 @@ class Runner:
         self.cost, self.per_step = 0, 1
         cached = (each for each in filter(callable, reachable(fn)) if hasattr(each, "cache_clear"))
         self.caches = [each for each in cached if home_of(each) is self.home]
+        self.shared: dict[int, tuple[Edit, CodeType | None, int]] = {}
+        self.switch = 0
         self.judged: dict[tuple[int, str], bool] = {}
         self.counted: dict[ast.AST, list[Any]] = {}
         self.sizes: dict[ast.AST, int] = {}
@@ -91,9 +119,32 @@ class Runner:
         with definition.edited(edit, _counting([*self.counted[definition.tree], *made])):
             yield
 
+    def share_a_compilation(self, definition: FunctionTree, edits: list[Edit]) -> None:
+        """Compile edits of expressions together, each behind a switch. Compiling is slow."""
+        chains: dict[tuple[int, Any], Change] = {}
+        for number, edit in enumerate(edits, 1):
+            with suppress(SyntaxError):
+                for holder, key, new in edit.changes:
+                    old = chains.get((id(holder), key), (holder, key, holder[key]))[2]
+                    switch = ast.IfExp(_is_on(number), parsed(new, edit.lines[0], False), old)
+                    chains[id(holder), key] = holder, key, ast.copy_location(switch, old)
+        self.cost += PER_NODE * (self.sizes[definition.tree] + 40 * len(edits))
+        code, steps = None, _counting(self.counted[definition.tree])
+        with suppress(SyntaxError, ValueError), changed(chains.values(), 0), changed(steps, 0):
+            code = definition.compiled()
+        self.shared |= {id(edit): (edit, code, n) for n, edit in enumerate(edits, 1)}
+
+    @contextmanager
+    def switched_on(self, definition: FunctionTree, edit: Edit) -> Iterator[None]:
+        """Do as `counting` does, but leave the tree alone if the edit has been compiled already."""
+        _, code, self.switch = self.shared.get(id(edit), (edit, None, 0))
+        with running([(definition.function, code)]) if code else self.counting(definition, edit):
+            yield
+
     def run(self, fn: Function, task: Task, case: Case, limit: int) -> EditedRun:
         steps = repeat(True, limit)
         self.home["__step__"] = chain(steps, iter(_out_of_steps, None)).__next__
+        self.home["__edit__"] = self.switch
         outcome = call_once(fn, case.args, with_fixed_chance(task.contract.invoke), self.home)
         used, told = limit - length_hint(steps), repr(outcome[:3] + outcome[4:5])
         self.cost += PER_CASE + (used * self.per_step + len(repr(case.args)) + len(told)) // 2

@@ -41,6 +41,7 @@ _FORMS: dict[str, Any] = {
     "sorted({})": list | tuple | set,
     "{}[::-1]": _SEQUENCE,
     "{}[0]": _SEQUENCE,
+    "{}[1:]": _SEQUENCE,
 }
 _KIN = {tuple: list, set: list, dict: list, float: int}
 _JOINS, _NOTS = ("or", "and"), ("not", "not not")
@@ -86,6 +87,14 @@ def slots_of(tree: ast.FunctionDef) -> dict[str, list[Slot]]:
     for slot in (each for each in found[""] if isinstance(each.node, ast.Name)):
         found.setdefault(slot.node.id, []).append(slot)
     return found
+
+
+def is_recursive(slot: Slot, call: ast.Call) -> bool:
+    """Return whether the call is of a function, in this definition, that calls itself."""
+    name, outermost = unparse(call.func), slot.around(ast.FunctionDef)[-1]
+    nodes = [outermost, *(each.node for each in nearby(slot))]
+    callees = (n for n in nodes if isinstance(n, ast.FunctionDef) and name.endswith(n.name))
+    return any(f"{name}(" in unparse(part) for callee in callees for part in callee.body)
 
 
 def early_bindings(slot: Slot) -> Iterator[Edit]:
@@ -149,6 +158,10 @@ def _known_slips(slot: Slot, text: str) -> Iterator[Edit]:
         case ast.List([]):
             if not isinstance(slot.parent, ast.Compare):
                 yield from slot.becomes(0.5, slips.EMPTY, "[[]]", "['']", "[()]", "[{}]")
+                if isinstance(slot.parent, ast.Return):
+                    yield from slot.becomes(
+                        2.5, slips.VALUE, *(f"[{v}]" for v in variables_at(slot))
+                    )
         case ast.List([only]) | ast.Set([only]):
             yield from slot.becomes(2, slips.VALUE, only, "[]")
         case ast.Attribute() if isinstance(slot.parent, ast.Expr | ast.Return | ast.Assign):
@@ -163,8 +176,13 @@ def _operators(slot: Slot, text: str) -> Iterator[Edit]:
                 for kind in others(_COMPARISONS, type(test)):
                     pair = {kind, type(test)}
                     rank = 1 if pair in _NEAR else 2 + len(pair & {ast.Eq, ast.NotEq}) % 2 / 2
-                    yield Edit(rank, slips.COMPARISON, (node.lineno,), [(tests, at, kind())])
+                    changed = ast.Compare(left, [*tests[:at], kind(), *tests[at + 1 :]], rights)
+                    yield from slot.becomes(
+                        rank, slips.COMPARISON, ast.copy_location(changed, node)
+                    )
             one, other = unparse(left), unparse(rights[0])
+            if isinstance(tests[0], ast.Eq) and other.isdigit():
+                yield from slot.becomes(2.5, slips.COMPARISON, f"{one} <= {other} + 1")
             if isinstance(tests[0], ast.In | ast.NotIn):
                 yield from slot.becomes(2, slips.COMPARISON, f"{text}.values()")
                 yield from slot.becomes(3, slips.COMPARISON, f"{other}.startswith({one})")
@@ -265,6 +283,10 @@ def _borrowings(slot: Slot, text: str) -> Iterator[Edit]:
         sums = (s.node for s in nearby(slot) if isinstance(s.node, ast.BinOp))
         found = [unparse(node) for node in sums if text in names_in(node)]
         yield from slot.becomes(3, slips.VALUE, *[*dict.fromkeys(found)][:3])
+        if slot.may_be(int) and is_recursive(slot, slot.parent):
+            alike = [name for name in variables_at(slot) if _are_alike(slot, name) and name != text]
+            steps = (f"{text} {sign} {name}" for name in alike for sign in "+-")
+            yield from slot.becomes(4, slips.ARITHMETIC, *steps)
     elif text in ("True", "False") and isinstance(slot.parent, ast.Return):
         found = [unparse(s.node) for s in nearby(slot) if isinstance(s.node, ast.Compare)]
         tests = dict.fromkeys([*variables_at(slot), *found])
@@ -357,7 +379,9 @@ def _amounts(slot: Slot, text: str) -> Iterator[Edit]:
     if isinstance(slot.parent, ast.List) and isinstance(slot.node, ast.Name):
         spread = ast.copy_location(ast.Starred(slot.node, ast.Load()), slot.node)
         yield from slot.becomes(3, slips.VALUE, spread)
-    counted = ast.Call | ast.Slice | ast.Subscript | ast.Compare | ast.BinOp | ast.Return
+    counted = (
+        ast.Call | ast.Slice | ast.Subscript | ast.Compare | ast.BinOp | ast.Return | ast.Tuple
+    )
     if isinstance(slot.node, ast.Name | ast.BinOp | ast.Attribute) or text.startswith("len("):
         if isinstance(slot.parent, counted) and slot.key != "func" and slot.may_be(_NUMBER):
             if not (isinstance(slot.parent, ast.Subscript) and slot.key == "value"):

@@ -74,6 +74,8 @@ class Screen:
             if left > 0:
                 runs.append((case, run := self._run(case, MANY_STEPS)))
                 left -= run.steps or MANY_STEPS
+        for case in self.order[:SURVEYED] if all(run.passed for _, run in runs) else ():
+            runs.append((case, self._run(case, MANY_STEPS)))  # an edit has mended all of those
         return [runs[0], *((case, run) for case, run in runs[1:] if run.steps is not None)]
 
     def first_run(self, is_likely: bool) -> EditedRun:
@@ -91,6 +93,7 @@ class Screen:
             if not run.passed:
                 if run.steps is not None:  # it may well catch the next edit too
                     self.order.insert(0, self.order.pop(at))
+                    self.steps[id(case)] = max(known, used, run.steps)
                 return False
             used += run.steps or 0
         return True
@@ -111,12 +114,12 @@ class Screen:
         return True
 
     def gain(self) -> int:
-        """Return how many more of the surveyed cases pass now, or -1 if any runs away."""
+        """Return how many more of the surveyed cases pass now, or less than 0 if it is worse."""
         self.runner.reset()
         gain = 0
         for case, old in self.survey:
             new = self._run(case, MANY_STEPS + PATIENT * (old.steps or 0))
-            if new.steps is None:
+            if new.steps is None or gain < -1:
                 return -1
             gain += new.passed - old.passed
         return gain

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -11,21 +11,19 @@ from backtrail.core.outcomes import Place
 from backtrail.core.tasks import Task
 from backtrail.diagnosis.edits import slips
 from backtrail.diagnosis.edits.candidates import edits_of
-from backtrail.diagnosis.edits.edited_runs import Runner
+from backtrail.diagnosis.edits.edited_runs import Runner, can_be_switched
 from backtrail.diagnosis.edits.screening import Screen, sound_helpers
-from backtrail.diagnosis.edits.syntax import Edit, FunctionTree
+from backtrail.diagnosis.edits.syntax import Edit, FunctionTree, running
 from backtrail.diagnosis.evidence import Evidence
 from backtrail.diagnosis.persistent_variables import preserved
 from backtrail.running.limits import TimeUp, run_limited
-from backtrail.running.reachable import reachable_code
 
 BUDGET, FOR_RIVALS, FOR_PAIRS = 500_000, 60_000, 70_000  # in the runner's units of cost
 STALL_SECONDS = 2  # the backstop for work inside one line, which no step counts
 ENOUGH_CASES = 6  # with fewer, an unlikely edit passes too easily by accident
 LIKELY, ANY = 2.2, 4  # ranks
-MOST_MENDS, MOST_LEADS, MOST_PAIRED = 3, 20, 3
-# Edited code might do with these what its author never would.
-_REACHING_OUT = {"open", "os", "shutil", "subprocess", "pathlib", "Path", "socket", "requests"}
+SHARED = 40  # edits to a compilation
+MOST_MENDS, MOST_LEADS, MOST_PAIRED = 3, 40, 3
 
 
 class Candidate(NamedTuple):
@@ -47,19 +45,14 @@ class Mend(NamedTuple):
     def edits(self) -> int:
         return len(self.made)
 
-    @contextmanager
-    def in_force(self) -> Iterator[None]:
+    def in_force(self) -> AbstractContextManager[None]:
         """Within this, the student's own functions run as mended."""
-        with ExitStack() as afterwards:
-            for function, code in self.codes:
-                afterwards.callback(setattr, function, "__code__", function.__code__)
-                function.__code__ = code
-            yield
+        return running(self.codes)
 
 
 class Repair(NamedTuple):
     slip: slips.Slip
-    place: Place
+    places: list[Place]  # several, if edits on different lines do equally well
     edits: int  # how many it took to pass every case; 0 for a plain slip that is not all
 
 
@@ -72,9 +65,9 @@ class RepairSearch:
         self.waiting: list[Candidate] = []
         self.leads: list[Candidate] = []  # these mend one failure, or are likely and matter
         self.sound: list[FunctionTree] = []
-        names = {name for code in reachable_code(evidence.fn) for name in code.co_names}
-        self.can_run = bool(evidence.definitions and evidence.cases[1:])
-        self.can_run &= not names & _REACHING_OUT
+        self.can_run = bool(
+            evidence.definitions and evidence.cases[1:] and not evidence.reaches_out
+        )
 
     def repair(self) -> Repair | None:
         """Return the line that all the likeliest mends share, or that other evidence points to."""
@@ -84,9 +77,12 @@ class RepairSearch:
         for place in [self.suspect, *shared, self.evidence.first.outcome.place]:
             for fix in fixes:
                 if place and place in fix.places:
-                    return Repair(fix.edit.slip, place, self.found[0].edits)
-        plain = (lead for lead in self.leads if lead.edit.slip.is_plain and not fixes)
-        return next((Repair(lead.edit.slip, lead.places[0], 0) for lead in plain), None)
+                    return Repair(fix.edit.slip, [place], self.found[0].edits)
+        if fixes:
+            places = sorted({fix.places[0] for fix in fixes}, key=lambda each: each.line)
+            return Repair(slips.EITHER, places, self.found[0].edits)
+        plain = (lead for lead in self.leads if lead.edit.slip.is_plain)
+        return next((Repair(lead.edit.slip, lead.places[:1], 0) for lead in plain), None)
 
     def mends(self) -> Iterator[Mend]:
         """Yield those that `repair` found, then any that the edits which it left untried give."""
@@ -152,24 +148,33 @@ class RepairSearch:
     ) -> bool:
         """Try edits off the list until one passes every case, and return whether one did."""
         while waiting and self._rank(waiting[0]) <= highest and self.runner.cost < until:
-            definition, edit = candidate = waiting.pop(0)
-            with suppress(SyntaxError, ValueError), self.runner.counting(definition, edit):
-                first = self.screen.first_run(is_likely=edit.rank < 2)
-                if first.passed and self.screen.passes_the_rest():
-                    if self.screen.turns_a_test_off():
-                        continue
-                    codes = [(each.function, each.compiled()) for each in self.runner.definitions]
-                    self.found.append(Mend([*earlier, candidate], codes))
-                    return True
-                matters = first.outcome[:3] != self.screen.failure.outcome[:3]
-                is_lead = matters and not first.outcome.error and edit.rank <= 1
-                if not earlier and (first.passed or is_lead):
-                    self.leads.append(candidate)
+            definition, edit = candidate = waiting[0]
+            if id(edit) not in self.runner.shared and can_be_switched(edit):
+                alike = (e for d, e in waiting[:SHARED] if d is definition and can_be_switched(e))
+                self.runner.share_a_compilation(definition, list(alike))
+            del waiting[0]
+            with suppress(SyntaxError, ValueError):
+                if self._passes(candidate, is_second=bool(earlier)):
+                    with self.runner.counting(definition, edit):
+                        if not self.screen.turns_a_test_off():
+                            codes = [(d.function, d.compiled()) for d in self.runner.definitions]
+                            self.found.append(Mend([*earlier, candidate], codes))
+                            return True
+        return False
+
+    def _passes(self, candidate: Candidate, is_second: bool) -> bool:
+        with self.runner.switched_on(*candidate):
+            first = self.screen.first_run(is_likely=candidate.edit.rank < 2)
+            if first.passed and self.screen.passes_the_rest():
+                return True
+        matters = first.outcome[:3] != self.screen.failure.outcome[:3] and not first.outcome.error
+        if not is_second and (first.passed or (matters and candidate.edit.rank <= 1)):
+            self.leads.append(candidate)
         return False
 
     def _rivals(self, first: Candidate) -> None:
         """Look for edits that are as likely, and pass too, on other lines."""
-        rivals = [each for each in self.waiting if self._rank(each) <= self._rank(first)]
+        rivals = [each for each in self.waiting if self._rank(each) <= self._rank(first) + 0.15]
         until = self.runner.cost + FOR_RIVALS
         if rivals := [each for each in rivals if first.edit.lines[0] not in each.edit.lines]:
             tried = set(map(id, rivals))

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from backtrail.diagnosis.edits import slips
-from backtrail.diagnosis.edits.expressions import nearby, variables_at
+from backtrail.diagnosis.edits.expressions import is_recursive, nearby, variables_at
 from backtrail.diagnosis.edits.syntax import Change, Edit, Slot, names_in, slots_in, unparse
 
 _LOOPS = ast.For | ast.While
@@ -81,20 +81,13 @@ def _dropped_values(slot: Slot) -> Iterator[Edit]:
             text = unparse(value)
             if isinstance(value, ast.BinOp):
                 yield from slot.becomes(0, slips.NO_EFFECT, f"{unparse(value.left)} = {text}")
-            elif getattr(value.func, "attr", "") not in _METHODS or _is_recursive(slot, value):
+            elif getattr(value.func, "attr", "") not in _METHODS or is_recursive(slot, value):
                 uses = [f"return {text}", f"yield from {text}", *_passing_on(text)]
                 uses += [f"if not {text}: return {failure}" for failure in (False, None)]
-                slip = slips.IGNORED if _is_recursive(slot, value) else slips.NO_EFFECT
+                slip = slips.IGNORED if is_recursive(slot, value) else slips.NO_EFFECT
                 yield from slot.becomes(1, slip, *uses)
                 for name in variables_at(slot):
                     yield from slot.becomes(2, slip, f"{name} += {text}", f"{name} = {text}")
-
-
-def _is_recursive(slot: Slot, call: ast.Call) -> bool:
-    """Return whether the call is of a function, in this definition, that calls itself."""
-    name, nodes = unparse(call.func), ast.walk(slot.around(ast.FunctionDef)[-1])
-    callees = (n for n in nodes if isinstance(n, ast.FunctionDef) and name.endswith(n.name))
-    return any(f"{name}(" in unparse(part) for callee in callees for part in callee.body)
 
 
 def _passing_on(call: str) -> list[str]:
@@ -117,7 +110,8 @@ def _assignments(slot: Slot) -> Iterator[Edit]:
                 yield Edit(2, slips.REBINDS, (slot.node.lineno,), changes)
         case ast.AugAssign(target, op, value):
             old, new = unparse(target), unparse(value)
-            signs = ("=", "+=", "-=", "*=")
+            is_bits = isinstance(op, ast.BitOr | ast.BitAnd | ast.BitXor)
+            signs = ("=", "-=", *(("|=", "&=", "^=") if is_bits else ("+=", "*=")))
             yield from slot.becomes(2, slips.ARITHMETIC, *(f"{old} {s} {new}" for s in signs))
             yield from slot.becomes(2, slips.VALUE, f"{old} += [{new}]")
             fresh = unparse(ast.BinOp(target, op, value))

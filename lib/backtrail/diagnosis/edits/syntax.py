@@ -91,23 +91,23 @@ def names_in(node: ast.AST, use: Any = ast.expr_context) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def parsed(new: Any, line: int, is_statement: bool) -> Any:
+    if isinstance(new, list):
+        return [parsed(each, line, True) for each in new]
+    if not isinstance(new, str):
+        return new
+    code: Any = ast.parse("\n" * (line - 1) + (new if is_statement else f"({new})")).body[0]
+    return code if is_statement else code.value
+
+
 @contextmanager
 def changed(changes: Iterable[Change], line: int) -> Iterator[None]:
     """Make the changes to a tree, and take them back afterwards."""
-
-    def parsed(new: Any, is_statement: bool) -> Any:
-        if isinstance(new, list):
-            return [parsed(each, True) for each in new]
-        if not isinstance(new, str):
-            return new
-        code: Any = ast.parse("\n" * (line - 1) + (new if is_statement else f"({new})")).body[0]
-        return code if is_statement else code.value
-
     changes = list(changes)
     before = [(holder, holder.copy()) for holder, _, _ in changes]
     try:
         for holder, key, new in changes:
-            holder[key] = parsed(new, isinstance(holder[key], ast.stmt))
+            holder[key] = parsed(new, line, isinstance(holder[key], ast.stmt))
         yield
     finally:
         for holder, held in before:
@@ -115,7 +115,20 @@ def changed(changes: Iterable[Change], line: int) -> Iterator[None]:
             (holder.extend if isinstance(holder, list) else holder.update)(held)
 
 
-_parsed: Any = lru_cache(maxsize=8)(ast.parse)
+@contextmanager
+def running(codes: list[tuple[Any, CodeType]]) -> Iterator[None]:
+    """Give each function the other code for a while."""
+    usual = [function.__code__ for function, _ in codes]
+    try:
+        for function, code in codes:
+            function.__code__ = code
+        yield
+    finally:
+        for (function, _), code in zip(codes, usual, strict=True):
+            function.__code__ = code
+
+
+_wrapper: Any = lru_cache(maxsize=8)(ast.parse)
 
 
 class FunctionTree(NamedTuple):
@@ -127,7 +140,7 @@ class FunctionTree(NamedTuple):
     def compiled(self) -> CodeType:
         code = self.function.__code__
         scope = "pass" if code.co_name in code.co_freevars else f"global {code.co_name}"
-        module = _parsed(f"def _({', '.join(code.co_freevars)}): {scope}; pass")
+        module = _wrapper(f"def _({', '.join(code.co_freevars)}): {scope}; pass")
         module.body[0].body[-1] = self.tree
         flags = code.co_flags & __future__.annotations.compiler_flag
         found: CodeType = compile(module, code.co_filename, "exec", flags, dont_inherit=True)
@@ -141,14 +154,11 @@ class FunctionTree(NamedTuple):
 
         The `unseen` changes are compiled in too, but do not stay in the tree.
         """
-        usual = self.function.__code__
         with changed(edit.changes, edit.lines[0]) if edit else nullcontext():
-            try:
-                with changed(unseen, 0):
-                    self.function.__code__ = self.compiled()
+            with changed(unseen, 0):
+                code = self.compiled()
+            with running([(self.function, code)]):
                 yield
-            finally:
-                self.function.__code__ = usual
 
     def place(self, line: int) -> Place:
         functions = (n for n in ast.walk(self.tree) if isinstance(n, ast.FunctionDef))

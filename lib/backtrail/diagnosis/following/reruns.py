@@ -7,14 +7,13 @@ from typing import NamedTuple
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.outcomes import Outcome
 from backtrail.diagnosis.counted_reruns import SECONDS
-from backtrail.diagnosis.edits.search import _REACHING_OUT
 from backtrail.diagnosis.evidence import Evidence
 from backtrail.diagnosis.following.stations import StationWriter, called_names, searching_functions
 from backtrail.diagnosis.following.switchboard import Checkpoint, Switchboard, Switches
 from backtrail.diagnosis.persistent_variables import preserved
 from backtrail.running.calling import call_each
 from backtrail.running.chance import with_fixed_chance
-from backtrail.running.reachable import forget_cached_results, reachable_code
+from backtrail.running.reachable import forget_cached_results
 
 BUDGET = 60_000  # of steps, for all the runs of one function
 PER_RUN = 150
@@ -104,7 +103,7 @@ class Reruns:
 def reruns_of(evidence: Evidence) -> Iterator[Reruns | None]:
     """Give None unless the watched code does just what the student's did."""
     with ExitStack() as stack:
-        reaches_out = any(_REACHING_OUT & {*c.co_names} for c in reachable_code(evidence.fn))
+        reaches_out = evidence.reaches_out
         can_watch = evidence.definitions and not reaches_out
         runs = Reruns(evidence, stack) if can_watch else None
         yield runs if runs and runs.plain.outcome[:3] == evidence.first.outcome[:3] else None

@@ -13,7 +13,6 @@ from backtrail.core.mistakes import WrongStep
 from backtrail.core.outcomes import Function, Outcome
 from backtrail.core.values import Args
 from backtrail.diagnosis.counted_reruns import SECONDS, Probe
-from backtrail.diagnosis.edits.search import _REACHING_OUT
 from backtrail.diagnosis.edits.syntax import FunctionTree
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 from backtrail.diagnosis.persistent_variables import preserved
@@ -28,7 +27,7 @@ from backtrail.diagnosis.wrong_values.steps import (
 from backtrail.running.calling import call_once, home_of
 from backtrail.running.chance import with_fixed_chance
 from backtrail.running.limits import TimeUp, run_limited
-from backtrail.running.reachable import global_names, reachable_code
+from backtrail.running.reachable import global_names
 from backtrail.tracing.value_copies import ATOMS
 
 BUDGET, LONGEST_RUN, PER_RUN = 30_000, 5000, 60  # in steps
@@ -200,7 +199,7 @@ def _instrumented(*definitions: FunctionTree) -> tuple[list[Site], list[CodeType
 
 def search(evidence: Evidence, find: Callable[[Bench], WrongStep | None]) -> WrongStep | None:
     """Return what `find` does with the instrumented code in force."""
-    if any(_REACHING_OUT & {*code.co_names} for code in reachable_code(evidence.fn)):
+    if evidence.reaches_out:
         return None
     sites, codes = _instrumented(*evidence.definitions)
     with preserved(evidence.fn) as restore, ExitStack() as afterwards, suppress(*_MISHAPS):

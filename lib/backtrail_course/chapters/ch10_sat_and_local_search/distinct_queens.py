@@ -90,8 +90,8 @@ class OneOfEachClass(FindAll):
                 twin = next(each for each in value if self.same(each) == key)
                 if list(twin) != list(fault.answer):
                     say = f"{fault.answer} is {twin} turned or reflected. Keep only one of them."
-                    advice = "Compare each placement with all eight images of those that you keep."
-                    fault = Fault("value", say, mistake=Mistake.RULE_UNCHECKED, advice=advice)
+                    advice = "Two placements of one class are both kept."
+                    fault = Fault("value", say, mistake=Mistake.DUPLICATES, advice=advice)
             elif fault.kind == "missing":
                 fault = fault._replace(say=f"{fault.say} So are all its turns and reflections.")
             yield fault
@@ -134,14 +134,14 @@ EXERCISE = Exercise(
             "turns-only",
             distinct_queens,
             {"[columns, columns[::-1]]": "[columns]"},
-            Mistake.RULE_UNCHECKED,
+            Mistake.DUPLICATES,
         ),
-        Wrong("two-turns", distinct_queens, {"range(4)": "range(2)"}, Mistake.RULE_UNCHECKED),
+        Wrong("two-turns", distinct_queens, {"range(4)": "range(2)"}, Mistake.DUPLICATES),
         Wrong(
             "mirrors-only",
             largest_image,
             {", tuple(cols.index(c) for c in range(n))]": "]"},
-            Mistake.RULE_UNCHECKED,
+            Mistake.DUPLICATES,
         ),
         Wrong("one-diagonal", left_half_first, {"(-1, 0, 1)": "(0, 1)"}, Mistake.RULE_UNCHECKED),
         Wrong(
