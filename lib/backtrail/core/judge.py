@@ -17,7 +17,8 @@ _PLAIN_WORDS = {
     "an outer function, declare it nonlocal.",
     "TypeError": "A value was of the wrong kind for what was done with it.",
     "AttributeError": "A value was asked to do something that its kind cannot.",
-    "RecursionError": "It kept calling itself and never came to a case that returns.",
+    "RecursionError": "Its calls went deeper than Python allows. Either no case ends them, or "
+    "they take too long to come to one.",
     "MemoryError": "It ran out of memory: something grows without end, or is far too big.",
     "SystemExit": "It tried to end the whole program. Use return to leave a function.",
     "EOFError": "It asked for typed input. Everything it needs is in its arguments.",

@@ -108,7 +108,9 @@ def test_a_helper_that_passes_its_own_check_is_not_blamed():
     fn = defined("def after(n):\n    return n + 2\n", "def f(n):\n    return n * after(n) // 2\n")
     for step, may_be_blamed in [(2, False), (1, True)]:
         cases = [Case((n,), expected=n + step) for n in range(3)]
-        own = Task("own", "after", "", {"check": 1}, "", [], 1, SolversValue(), {"check": cases}.get)
+        own = Task(
+            "own", "after", "", {"check": 1}, "", [], 1, SolversValue(), {"check": cases}.get
+        )
         edited = {mend.made[0].places[0].function for mend in examined(fn, others=[own]).mends()}
         assert ("after" in edited) == may_be_blamed
 

@@ -21,8 +21,8 @@ from backtrail_course.authoring.tasks import task_of
 
 MARK = "  # <-"
 ANSWERS = {}
-for path in sorted(Path(__file__).parent.glob("*.txt")):
-    text = path.read_text(encoding="utf-8")
+for name in ("other_styles", "awkward", "from_the_syllabus", "slips", "misunderstandings"):
+    text = Path(__file__).with_name(f"{name}.txt").read_text(encoding="utf-8")
     for block in re.split("^=== ", text, flags=re.M)[1:]:
         heading, _, source = block.partition("\n")
         chapter, function, mistakes, label, *part = heading.split()

@@ -76,7 +76,7 @@ EXERCISE = Exercise(
     right=[Variant("shorter", by_shorter_strings), Variant("overwrites", by_overwriting)],
     wrong=[
         Wrong("empty-base", by_shorter_strings, {'[""]': "[]"}, Mistake.EMPTY_ANSWER),
-        Wrong("goes-on-after-saving", generate_rec, {"return\n": "\n"}, Mistake.NO_BASE_CASE),
+        Wrong("goes-on-after-saving", generate_rec, {"return\n": "\n"}, Mistake.TOO_DEEP),
         Wrong(
             "shared-default",
             by_overwriting,

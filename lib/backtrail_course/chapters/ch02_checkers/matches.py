@@ -189,7 +189,7 @@ EXERCISE = Exercise(
             "star-runs-past-the-end",
             by_positions,
             {"(more and fits(p, t + 1))": "fits(p, t + 1)"},
-            Mistake.NO_BASE_CASE,
+            Mistake.TOO_DEEP,
         ),
         Wrong("star-needs-one", by_sets, {"range(start,": "range(start + 1,"}, Mistake.OFF_BY_ONE),
         Wrong("dot-is-wild", by_regex, {"re.escape(symbol)": "symbol"}, Mistake.RULE_UNCHECKED),
