@@ -82,7 +82,7 @@ def _try_reading(
 def verdicts_on(session: Session, task: Task, batch: Batch, hurries: bool = False) -> list[Verdict]:
     """Return a verdict for each case, or up to the one on which the function ran away.
 
-    If it `hurries`, the cases after the first failure are tried only as long as they are quick.
+    If it `hurries`, the cases after the first sure failure are tried only while they are quick.
     """
     verdicts: list[Verdict] = []
     is_hurried = False
@@ -90,8 +90,8 @@ def verdicts_on(session: Session, task: Task, batch: Batch, hurries: bool = Fals
         lines = session.lines(task, batch.request, len(batch.cases))
         for index, line in enumerate(lines):
             if index < len(batch.cases):
-                verdicts.append(_verdict(session, task, batch, index, line))
-                if hurries and verdicts[-1] and not is_hurried:
+                verdicts.append(verdict := _verdict(session, task, batch, index, line))
+                if hurries and verdict and not verdict[1].doubt and not is_hurried:
                     is_hurried = True
                     session.worker.hurry(TALLYING_SECONDS)
     except Stopped as stopped:

@@ -109,6 +109,7 @@ def _judge_checks(
             task = master.chapter.tasks[check.name]
             cell.reports.append(report := judge(session, task, check, plan, tried))
             if report.status != "passed":
+                session.doubts.pop(task.name, None)  # the count for credit meets those that matter
                 cell.credits.append(credit_for(session, task, report, check, plan))
                 # With partial credit, every case bears on the mark.
                 batches = plan.batches(check) if cell.credits[-1] else ()

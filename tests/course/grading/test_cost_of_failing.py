@@ -2,8 +2,11 @@
 
 import subprocess
 import sys
+from unittest.mock import Mock
 
-from backtrail_course.grading import digests
+import pytest
+
+from backtrail_course.grading import digests, judging
 from backtrail_course.grading.session import Session
 
 
@@ -18,6 +21,14 @@ def test_a_failure_costs_two_loads_and_no_later_case_runs_to_its_limit(scratch, 
     assert (failed.name, failed.returned) == ("subsets", "[]")
     assert failed.untried == failed.overall.total - 1  # not even the endless one was seen through
     assert len(loads) == 2 + (failed is not reports[-1])
+
+
+@pytest.mark.parametrize(("doubt", "hurries"), [(None, 1), (("f.py", "an error"), 0)])
+def test_a_failure_in_doubt_leaves_later_cases_time_to_settle_it(monkeypatch, doubt, hurries):
+    session = Mock(**{"lines.return_value": [b"", b""]})
+    monkeypatch.setattr(judging, "_verdict", lambda *args: (None, Mock(doubt=doubt)))
+    judging.verdicts_on(session, None, Mock(cases=[1, 2]), hurries=True)
+    assert session.worker.hurry.call_count == hurries
 
 
 def test_the_engines_digest_is_kept_and_a_damaged_one_is_made_again(tmp_path, monkeypatch):
