@@ -80,7 +80,7 @@ class Session:
                 worker.ask("watch")
             worker.ask("load", self._chapter, self._code, self._fatal)
             for _ in range(MOST_STATEMENTS):
-                reply = worker.reply(IMPORT_SECONDS)
+                reply = parsed(worker.line(IMPORT_SECONDS, is_one_of_many=True), object)
                 if not has_shape(reply, (int, int)):
                     break
                 position = tuple(reply)
