@@ -13,13 +13,18 @@ from backtrail.core.contracts import Case
 from backtrail.diagnosis import wrong_values
 from backtrail.diagnosis.evidence import Evidence
 from backtrail.diagnosis.persistent_variables import preserved
-from backtrail.diagnosis.wrong_values.watched_runs import search
+from backtrail.diagnosis.wrong_values import watched_runs
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring.answers import load, run_source, source_of
 from backtrail_course.authoring.built_in import lessons
 
 TEXT = Path(__file__).with_name("wrong_values.txt").read_text(encoding="utf-8")
 ANSWERS = dict(block.split("\n", 1) for block in re.split("^=== ", TEXT, flags=re.M)[1:])
+
+
+@pytest.fixture(autouse=True)
+def errors_show(monkeypatch):
+    monkeypatch.setattr(watched_runs, "_MISHAPS", ())
 
 
 @cache
@@ -70,7 +75,9 @@ def test_instrumented_code_does_what_the_plain_code_does():
             fn = load(exercise, source_of(exercise, variant))
             report = try_cases(lambda *args, **options: 1 / 0, task, "check", cases[:1])
             evidence = Evidence(fn, task, cases[0], report.fault._replace(kind="too slow"))
-            runs = search(evidence, lambda bench, some=cases[:12:3]: [*map(bench.run, some)])
+            runs = watched_runs.search(
+                evidence, lambda bench, some=cases[:12:3]: [*map(bench.run, some)]
+            )
             assert runs[0].calls, variant.label
             assert all(run.passed or not run.finished for run in runs), variant.label
 

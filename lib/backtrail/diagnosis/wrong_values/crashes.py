@@ -14,14 +14,12 @@ def values_at_crash(evidence: Evidence) -> WrongStep | None:
     if not (event and place and event.statement) or trial.outcome.error == "RecursionError":
         return None
     head = head_of(event.statement)
-    nodes = [node for node in ast.walk(head) if isinstance(node, ast.Name | ast.Attribute)]
-    inner = (node.target for node in ast.walk(head) if isinstance(node, ast.comprehension))
-    hidden = {ast.unparse(name) for target in inner for name in ast.walk(target)}
-    is_bound = not isinstance(head, ast.AugAssign)
-    read = (ast.unparse(n) for n in nodes if isinstance(n.ctx, ast.Load) or not is_bound)
-    values = {
-        name: event.variables[name] for name in read if name in event.variables.keys() - hidden
-    }
+    if any(isinstance(node, ast.comprehension) for node in ast.walk(head)):
+        return None  # the values that matter are its own, which the trace does not hold
+    nodes = (node for node in ast.walk(head) if isinstance(node, ast.Name | ast.Attribute))
+    is_update = isinstance(head, ast.AugAssign)
+    read = (ast.unparse(node) for node in nodes if is_update or isinstance(node.ctx, ast.Load))
+    values = {name: event.variables[name] for name in read if name in event.variables}
     if event.line != place.line or not (held := assignments(values)):
         return None
     say = f"Line {place.line} raised {trial.outcome.error}, with {held}."

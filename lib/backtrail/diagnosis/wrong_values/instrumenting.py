@@ -19,8 +19,8 @@ SiteKind = Literal["enter", "test", "return", "put", "take", "lookup", "choose",
 
 _PUTS, _TAKES = ("add", "append", "appendleft"), ("remove", "discard")
 _CHOOSERS = ("min", "max", "sorted")
-_Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
-_Piece = ast.Name | ast.Subscript | ast.Attribute | ast.Call | ast.BinOp | ast.Compare
+Piece = ast.Name | ast.Subscript | ast.Attribute | ast.Call | ast.BinOp | ast.Compare
+"""The parts of a test whose values are noted."""
 
 
 @dataclass(eq=False)
@@ -112,7 +112,7 @@ class _Rewriter(ast.NodeTransformer):
             self.conditions.add(node.args[0].elt)
         new: Any = super().visit(node)
         is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
-        if not (self.test and is_read and isinstance(node, _Piece | ast.NamedExpr)):
+        if not (self.test and is_read and isinstance(node, Piece)):
             return new
         original: Any = self.original[node]
         self.test.pieces[id(original)] = original

@@ -117,7 +117,7 @@ def _finding(
         say += " that has ended. Without such leftovers, the result is right."
         return bench.finding(recall, say) if mends else None
     if isinstance(recall.value, Iterator):
-        say += " What is stored there is a generator, and an earlier loop has already used it."
+        say += " What is stored there is a generator, which gives its items only once."
     elif put.value != found.value:
         say += f" It was stored as {show(put.value, WIDTH)}, and has been changed since"
         say += f" to {show(found.value, WIDTH)}."

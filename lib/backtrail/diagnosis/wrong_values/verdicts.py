@@ -111,7 +111,7 @@ def leftovers(bench: Bench) -> WrongStep | None:
     }
     if len(changed) > 2 or not assignments(changed) or bench.evidence.task.contract.in_place:
         return None
-    say = f"No test stopped it, and line {end.site.line} returned {end.value}"
+    say = f"It came to the end, and line {end.site.line} returned {end.value}"
     return bench.finding(end, f"{say}{with_values(changed)}.")
 
 

@@ -33,7 +33,7 @@ from backtrail.tracing.value_copies import ATOMS
 BUDGET, LONGEST_RUN, PER_RUN = 30_000, 5000, 60  # in steps
 NEAREST, SPREAD = 10, 14  # cases on which a finding must hold
 _UNCHANGED = Meddling()
-_MISHAPS = (TimeUp, RecursionError)  # one line runs away, or a value holds itself
+_MISHAPS = (TimeUp, Exception)  # the code under study may do anything; the diagnosis goes on
 
 
 class WatchedRun(NamedTuple):
@@ -201,8 +201,8 @@ def search(evidence: Evidence, find: Callable[[Bench], WrongStep | None]) -> Wro
     """Return what `find` does with the instrumented code in force."""
     if evidence.reaches_out:
         return None
-    sites, codes = _instrumented(*evidence.definitions)
     with preserved(evidence.fn) as restore, ExitStack() as afterwards, suppress(*_MISHAPS):
+        sites, codes = _instrumented(*evidence.definitions)
         bench = Bench(evidence, sites, restore)
         if evidence.fault.kind not in RUNAWAYS:
             evidence.first.run  # noqa: B018  # traced while the student's own code is in force

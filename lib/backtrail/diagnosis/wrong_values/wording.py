@@ -7,6 +7,7 @@ from typing import Any
 
 from backtrail.core.values import show
 from backtrail.diagnosis.following.wording import listed, short
+from backtrail.diagnosis.wrong_values.instrumenting import Piece
 from backtrail.diagnosis.wrong_values.steps import WatchedStep
 
 WIDTH, LONGEST_CODE, MOST_VALUES = 60, 90, 6
@@ -45,7 +46,7 @@ def _can_be_seen(node: ast.expr) -> bool:
     """Does it leave a note whenever it is worked out?"""
     if isinstance(node, ast.UnaryOp | ast.BoolOp):
         return _can_be_seen(node.operand if isinstance(node, ast.UnaryOp) else node.values[0])
-    return isinstance(node, ast.Name | ast.Subscript | ast.Attribute | ast.Call | ast.Compare)
+    return isinstance(node, Piece)
 
 
 def _inputs_of(node: ast.expr, step: WatchedStep) -> Iterator[ast.expr]:
@@ -79,7 +80,8 @@ def at_hand(step: WatchedStep) -> dict[str, Any]:
 def assignments(values: dict[str, Any]) -> str:
     """Return "`i = 3` and `j = 0`", for those of the values that are short and are data."""
     texts = {name: short(value) for name, value in values.items()}
-    return listed([f"`{name} = {text}`" for name, text in texts.items() if text][:MOST_VALUES])
+    pairs = [f"`{name} = {text}`" for name, text in texts.items() if text not in ("", name)]
+    return listed(pairs[:MOST_VALUES])
 
 
 def with_values(values: dict[str, Any]) -> str:
