@@ -11,9 +11,10 @@ from backtrail.running.mentions import Dotted, Mentions
 from backtrail_course.authoring.definitions import names_bound
 
 LIBRARY = Path(backtrail.__file__).parents[1]
-# The other parts of the kit explain and draw. Those of the staff side make data, digested apart.
+# The other parts of the kit explain and draw; the edits count only where they are named, for
+# partial credit. Those of the staff side make data, digested apart.
 _FOLLOWED = re.compile(
-    r"backtrail(?!\.(diagnosis|tracing|views|watching)\b)\b|backtrail_course\.grading\b"
+    r"backtrail(?!\.(diagnosis(?!\.edits)|tracing|views|watching)\b)\b|backtrail_course\.grading\b"
 )
 
 

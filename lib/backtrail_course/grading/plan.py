@@ -37,6 +37,7 @@ from backtrail_course.grading.digests import (
 from backtrail_course.grading.grouping import Question, group_cells
 from backtrail_course.grading.sandbox import Limits
 
+_MENDING = {"backtrail.diagnosis.edits.search"}
 _MARKS = ("grade_id", "grade", "solution", "points")
 
 
@@ -139,7 +140,7 @@ class Plan:
         tasks = (task for master in self.masters for task in master.chapter.tasks.values())
         given = [text for master in self.masters for text in master.chapter.provided]
         given += [text for master in self.masters for text in master.plain_tests.values()]
-        return kit_names(tasks, given)
+        return kit_names(tasks, given) | (_MENDING if self.gives_partial_credit else set())
 
     def batches(self, check: Check) -> tuple[Batch, Batch]:
         """Return the visible cases and the hidden ones."""

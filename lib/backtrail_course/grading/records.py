@@ -19,6 +19,7 @@ from backtrail_course.grading.grouping import Question
 
 RECORD_FORMAT = 2
 MOST_TENTHS = 9  # so that a wrong answer never earns everything
+MENDED_TENTHS = {1: 8, 2: 5}  # by the number of edits
 _AS_THEY_ARE = ("name", "part", "optional", "untried", "call", "ending", "returned", "printed")
 
 
@@ -32,28 +33,42 @@ class Raised(NamedTuple):
 
 
 class Credit(NamedTuple):
-    """How far a wrong function gets beyond an answer that ignores its input."""
+    """How near a wrong function is to a right one."""
 
-    passed: int
-    fixed: int
+    passed: int  # cases that count for it
+    fixed: int  # and for the best answer that ignores its input
     total: int
     is_hidden: bool
+    is_from_largest: bool = False  # they count until one fails; older records count every pass
+    edits: int = 0  # that make it pass every case, where this earns more than the cases do
 
     @property
     def tenths(self) -> int:
+        if self.edits:
+            return MENDED_TENTHS[self.edits]
         gained = max(0, self.passed - self.fixed)
         return gained and min(MOST_TENTHS, 10 * gained // (self.total - self.fixed))
 
     @property
     def in_words(self) -> str:
-        cases = f"{self.total} {'hidden ' * self.is_hidden}cases"
-        counts = f"Of {cases} it passes {self.passed} and a fixed answer passes {self.fixed}"
+        earns = f"so it earns {10 * self.tenths}% of the points"
+        if self.edits:
+            mend = "One small change makes" if self.edits == 1 else "Two small changes make"
+            return f"{mend} it pass every case{', hidden ones too' * self.is_hidden}, {earns}."
+        cases = f"Of {self.total} {'hidden ' * self.is_hidden}cases"
+        counts = f"{cases} it passes {self.passed}"
+        if self.is_from_largest:
+            counts = (
+                f"{cases}, tried from the largest down until one fails, it passes {self.passed}"
+            )
+        if not self.passed:
+            return f"{counts}, so it earns nothing."
+        counts += f" and a fixed answer passes {self.fixed}"
         if self.passed <= self.fixed:
             return f"{counts}, so it earns nothing."
         return (
-            f"{counts}, so it earns {10 * self.tenths}% of the points: "
-            f"{self.passed - self.fixed}/{self.total - self.fixed}, rounded down to tenths "
-            f"and at most {10 * MOST_TENTHS}%."
+            f"{counts}, {earns}: {self.passed - self.fixed}/{self.total - self.fixed}, "
+            f"rounded down to tenths and at most {10 * MOST_TENTHS}%."
         )
 
 

@@ -1,4 +1,4 @@
-"""A wrong function earns by the hidden cases that it passes, where the assignment says so."""
+"""A wrong function earns by how near it is to a right one, where the assignment says so."""
 
 import pytest
 from hypothesis import given
@@ -50,9 +50,10 @@ def test_what_earns_nothing_and_what_still_earns(new_course):
     for constant in ("[]", "None", "True", "False"):
         answers = (f"def {each.name}(*args):\n    return {constant}" for each in exercises)
         hand_in(scratch, constant.strip("[]") or "empty", "\n".join(answers))
+    solver = lesson(FOURTH).exercise("color_map").solver
     cases = task_of(lesson(FOURTH).exercise("color_map")).visible_cases("check")
-    known = {repr(case.args) for case in cases}
-    hand_in(scratch, "looks-up", colouring(f"if repr((graph, k)) not in {known}: return 0"))
+    known = {repr(case.args): solver(*case.args) for case in cases}
+    hand_in(scratch, "looks-up", f"def color_map(*args):\n    return {known}.get(repr(args), [])")
     once = "if not graph: __import__('os')._exit(1)"
     hand_in(scratch, "dies-on-one", colouring(once))
     scratch.grade(FOURTH)
@@ -77,4 +78,69 @@ def test_an_unforeseen_constant_earns_nothing(new_course):
     scratch.hand_in_file("constant", "answers.py", source, chapter)
     assert scratch.grade(chapter)["constant"].score == 0
     [credit] = (mark.credit for mark in scratch.record("constant", chapter).marks if mark.credit)
-    assert credit.passed == credit.fixed > 0
+    assert credit.passed == credit.fixed
+
+
+SUBSET_SUM = """
+def subset_sum(numbers, target):
+    picked = []
+
+    def go(i, need):
+        if need == 0:
+            return True
+        if i == len(numbers):
+            return False
+        if need >= numbers[i]:
+            picked.append(numbers[i])
+            if go(i + 1, need - numbers[i]):
+                return True
+            picked.pop()
+        return go(i + 1, need)
+
+    return picked if go(0, target) else None
+"""
+GREEDY = """
+def subset_sum(numbers, target):
+    picked = []
+    for number in sorted(numbers, reverse=True):
+        if sum(picked) + number <= target:
+            picked.append(number)
+    return picked if sum(picked) == target else None
+"""
+
+
+def test_a_search_with_a_slip_earns_more_than_a_greedy_answer(new_course):
+    chapter = "09-memo-and-games"
+    scratch = new_course(chapter)
+    give_credit(scratch, f'["{chapter}"]')
+    answers = {
+        "too-strict": SUBSET_SUM.replace(">=", ">"),
+        "never-undoes": SUBSET_SUM.replace("picked.pop()", ""),
+        "greedy": GREEDY,
+    }
+    # An edit makes this pass the visible cases, which is not enough.
+    visible = task_of(lesson(chapter).exercise("subset_sum")).visible_cases("check")
+    table = {repr(case.args): case.expected for case in visible}
+    answers["looks-up-wrongly"] = (
+        f"TABLE = {table}\n"
+        "def subset_sum(numbers, target):\n    return TABLE.get(repr((target, numbers)))"
+    )
+    for student, source in answers.items():
+        scratch.hand_in_file(student, "answers.py", source, chapter)
+    scratch.grade(chapter)
+    credit = {
+        student: next(mark.credit for mark in scratch.record(student, chapter).marks if mark.credit)
+        for student in answers
+    }
+    assert credit["too-strict"].tenths == credit["never-undoes"].tenths == 8
+    assert credit["too-strict"].in_words == (
+        "One small change makes it pass every case, hidden ones too, so it earns 80% of the points."
+    )
+    assert credit["greedy"].tenths <= 2 and not credit["greedy"].edits
+    assert credit["looks-up-wrongly"].tenths == 0
+
+
+def test_a_record_from_before_this_rule_keeps_its_credit_and_its_reason():
+    stored = Credit(*[41, 6, 44, True])
+    assert stored.tenths == 9
+    assert stored.in_words.startswith("Of 44 hidden cases it passes 41 and a fixed answer passes 6")

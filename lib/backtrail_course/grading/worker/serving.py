@@ -6,6 +6,7 @@ import ast
 import os
 import socket
 import sys
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -16,10 +17,11 @@ from backtrail.core.contracts import Case, Fault
 from backtrail.core.reports import Report
 from backtrail.core.tasks import Chapter, Terms
 from backtrail.core.values import Args, dumps, loads, plain
-from backtrail.diagnosis import diagnose
+from backtrail.diagnosis import Findings, examine
 from backtrail.running.calling import call_each
 from backtrail.running.chance import entropy, repeatable, with_fixed_chance
 from backtrail.running.program import Position, Program
+from backtrail.running.reachable import forget_cached_results
 from backtrail_course.grading.worker.annotations import forgive_annotations
 from backtrail_course.grading.worker.equality import EqualityScreen
 from backtrail_course.grading.worker.scratch_files import adapt_modules, settle_in
@@ -35,6 +37,7 @@ class Server(ast.NodeTransformer):
         self.shell.user_ns["backtrail"] = backtrail
         sys.setrecursionlimit(RECURSION_LIMIT)
         self.screen = EqualityScreen([])
+        self.mended = ExitStack()  # never closed: the worker is discarded
 
     def serve(self, channel: socket.socket) -> None:
         self.channel = channel
@@ -79,12 +82,25 @@ class Server(ast.NodeTransformer):
 
     def explain(self, part: str, case: Args, fault: Args, visible: list[Args]) -> None:
         """Reply with the diagnosis of a failure, given the task's small visible cases."""
+        report, (found, _) = self._examined(part, case, fault, visible)
+        step = report.went_wrong
+        self.reply([found and [found.mistake.name, found.advice, found.place], step and step[:2]])
+
+    def mend(self, skipped: int, case: Args, fault: Args, visible: list[Args]) -> None:
+        """Put one of the ways to mend a failure in force, and reply with its edits: 0 for none."""
+        _, findings = self._examined("check", case, fault, visible)
+        if mend := next(islice(findings.mends(), skipped, None), None):
+            self.mended.enter_context(mend.in_force())
+            forget_cached_results(self.fn)
+        self.reply(mend.edits if mend else 0)
+
+    def _examined(
+        self, part: str, case: Args, fault: Args, visible: list[Args]
+    ) -> tuple[Report, Findings]:
         task = replace(self.task, load_cases=lambda part: [Case(*each) for each in visible])
         report = Report(self.task.name, part, self.task.optional)
         report.case, report.fault = Case(*case), Fault(*fault)
-        found = diagnose(self.fn, task, report, self.program.chapter.tasks.values())
-        step = report.went_wrong
-        self.reply([found and [found.mistake.name, found.advice, found.place], step and step[:2]])
+        return report, examine(self.fn, task, report, self.program.chapter.tasks.values())
 
     def watch(self) -> None:
         self.sightings = Sightings(self.shell.user_ns)
