@@ -241,6 +241,8 @@ class _Listed(list[Instance]):
 
 def _tagged(value: Any, objects: _Listed) -> Any:
     if isinstance(value, list):
+        if _UNTAGGED.issuperset(map(type, value)):  # most lists, and far quicker
+            return value
         return [item if type(item) in _UNTAGGED else _tagged(item, objects) for item in value]
     if isinstance(value, tuple):
         return {"t": _tagged(list(value), objects)}
