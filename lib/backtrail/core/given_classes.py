@@ -4,6 +4,7 @@ import dis
 import inspect
 from collections.abc import Iterable, Mapping
 from enum import Enum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from backtrail.core.instances import ATOMS, Expression, Instance, label
@@ -31,11 +32,38 @@ def _studied(cls: type) -> GivenClass:
     parameters = list(inspect.signature(makes).parameters.values())[makes is not cls :]
     positional = [each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
     namesakes = {name.lstrip("_"): name for name in names}
-    others = (name for name in names if name.lstrip("_") not in [p.name for p in parameters])
-    taken = [namesakes.get(each.name) or next(others, "") for each in positional]
+    others = [name for name in names if name.lstrip("_") not in [p.name for p in parameters]]
+    taken: list[str] = []
+    for each in positional:  # as in `self.val = x`
+        renamed = (name for name in _set_from(each.name, makes) if name in others)
+        taken.append(namesakes.get(each.name) or next((n for n in renamed if n not in taken), ""))
     taken = taken[: [*taken, ""].index("")]
     defaults = [each.default for each in positional[: len(taken)]]
     return GivenClass(cls, list(dict.fromkeys([*taken, *names])), defaults)
+
+
+def _set_from(parameter: str, maker: Any) -> list[str]:
+    """Return the attributes that a constructor sets on the lines that read a parameter."""
+    steps = list(dis.get_instructions(maker)) if inspect.isfunction(maker) else []
+    lines = [(step, step.positions and step.positions.lineno) for step in steps]
+    loads = ((step.argval, line) for step, line in lines if step.opname.startswith("LOAD_FAST"))
+    reading = {
+        line for name, line in loads if parameter in (name if type(name) is tuple else [name])
+    }
+    return [step.argval for step, line in lines if step.opname == "STORE_ATTR" and line in reading]
+
+
+def further_arguments(cls: type, passed: int, instance: Instance) -> dict[str, Any]:
+    """Return what a constructor still needs after so many arguments: a field, or an empty list."""
+    values = {name: instance.fields.get(name, []) for name in _required(cls, passed)}
+    return {name: value if isinstance(value, ATOMS) else [] for name, value in values.items()}
+
+
+@lru_cache(maxsize=100)
+def _required(cls: type, passed: int) -> list[str]:
+    rest = list(inspect.signature(cls).parameters.values())[passed:]
+    named = (p for p in rest if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY))
+    return [each.name for each in named if each.default is _ABSENT]
 
 
 def _declared(cls: type) -> list[str]:

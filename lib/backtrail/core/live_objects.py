@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from backtrail.core.carried_files import FILE_NAMES
-from backtrail.core.given_classes import Census, GivenClass, LiveArgs
+from backtrail.core.given_classes import Census, GivenClass, LiveArgs, further_arguments
 from backtrail.core.instances import (
     ATOMS,
     Expression,
@@ -93,7 +93,9 @@ class Builder:
             return
         if self.runs_constructors:  # for the attributes that a student has added
             with suppress(Exception):
-                cls.__init__(self.objects[id(instance)], *self.copy(values[: instance.takes]))
+                passed = self.copy(values[: instance.takes])
+                rest = further_arguments(cls, len(passed), instance)
+                cls.__init__(self.objects[id(instance)], *passed, **rest)
         self._fill(instance)
 
     def _fill(self, instance: Instance, wanted: Callable[[Any], bool] = lambda item: True) -> None:

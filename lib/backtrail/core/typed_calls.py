@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from backtrail.core.given_classes import Census, GivenClass, is_blank
+from backtrail.core.given_classes import Census, GivenClass, further_arguments, is_blank
 from backtrail.core.instances import Expression, Instance, children_first, instances_in, replaced
 from backtrail.core.live_objects import Builder
 from backtrail.core.values import Args, plain, show
@@ -28,7 +28,10 @@ def typed_call(name: str, args: Args, classes: Mapping[str, GivenClass]) -> str:
         for each in order:
             given = classes[each.kind]
             passed[id(each)] = _ready(_passed(each), given.defaults, builder.objects)
-            builder.objects[id(each)] = given.original(*builder.copy(passed[id(each)]))
+            values = builder.copy(passed[id(each)])
+            rest = further_arguments(given.original, len(values), each)
+            passed[id(each)] += [Expression(f"{key}={show(rest[key])}") for key in rest]
+            builder.objects[id(each)] = given.original(*values, **rest)
             census.enter(builder.objects[id(each)], each.number)
         built = plain([builder.objects[id(each)] for each in order], census)
     except Exception:  # a constructor that wants something other than its fields

@@ -124,10 +124,16 @@ def comparable(value: Any) -> Hashable:
     if isinstance(value, dict):
         return frozenset((comparable(key), comparable(item)) for key, item in value.items())
     if isinstance(value, Instance):
-        is_flat_tuple = value.is_tuple and not value.children
-        return comparable(list(value.fields.values())) if is_flat_tuple else Opaque(value.digest)
+        return (
+            comparable(list(value.fields.values())) if _is_tuples(value) else Opaque(value.digest)
+        )
     atom: Hashable = value
     return atom
+
+
+def _is_tuples(value: Instance, levels: int = 5) -> bool:
+    """Return whether it is named tuples alone, in few levels, and so could be written as tuples."""
+    return value.is_tuple and all(levels and _is_tuples(c, levels - 1) for c in value.children)
 
 
 def has_shape(value: Any, shape: Any) -> bool:

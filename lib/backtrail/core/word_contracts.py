@@ -1,6 +1,5 @@
 """The contracts that an author names with one word: "value", "all", "one" and "best"."""
 
-import math
 from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -20,6 +19,7 @@ from backtrail.core.contracts import (
     Table,
 )
 from backtrail.core.differences import should_leave, should_return, should_return_alike
+from backtrail.core.equality import are_equal
 from backtrail.core.given_classes import GivenClass, LiveArgs
 from backtrail.core.instances import Instance
 from backtrail.core.live_objects import is_unchanged
@@ -54,54 +54,6 @@ def _kind(value: Any) -> str:
 def _is_of_another_kind(value: Any, wanted: Any) -> bool:
     one, other = (_INTERCHANGEABLE.get(kind, kind) for kind in (_kind(value), _kind(wanted)))
     return bool(other) and one != other
-
-
-def are_equal(one: Any, other: Any, tolerance: float = 0) -> bool:
-    """Equal, but for tuples in place of lists and for a float's last digits, or its `tolerance`."""
-    pairs: list[tuple[Instance, Instance]] = []
-    if not _match(one, other, tolerance, pairs):
-        return False
-    seen = set()
-    for first, second in pairs:  # it grows, so that a linked list needs no recursion
-        if (key := (id(first), id(second))) not in seen:
-            seen.add(key)
-            if not _match(first.fields, second.fields, tolerance, pairs):
-                return False
-    return True
-
-
-def _match(one: Any, other: Any, tolerance: float, pairs: list[tuple[Instance, Instance]]) -> bool:
-    """Compare all but the contents of objects, which are added to `pairs`."""
-    if type(one) is type(other) and type(one) in (int, str) and not tolerance:
-        return bool(one == other)
-    if isinstance(one, Instance) and isinstance(other, Instance):
-        pairs.append((one, other))
-        return one.kind == other.kind
-    one, other = _as_tuple(one), _as_tuple(other)
-    equal = partial(_match, tolerance=tolerance, pairs=pairs)
-    if tolerance and isinstance(one, int | float) and isinstance(other, int | float):
-        return math.isclose(one, other, abs_tol=tolerance)
-    if tolerance and isinstance(one, set) and isinstance(other, set):
-        return len(one) == len(other) and all(
-            any(are_equal(a, b, tolerance) for b in second)
-            for first, second in ((one, other), (other, one))
-            for a in first - second
-        )
-    if isinstance(one, list | tuple) and isinstance(other, list | tuple):
-        return len(one) == len(other) and all(map(equal, one, other))
-    if isinstance(one, dict) and isinstance(other, dict):
-        if one.keys() == other.keys():
-            return all(equal(one[key], other[key]) for key in one)
-    if isinstance(one, int | float) and isinstance(other, float):
-        return math.isclose(one, other, abs_tol=1e-12)
-    if isinstance(one, set | dict) and type(one) is type(other):  # objects may be numbered apart
-        return len(one) == len(other) and comparable(one) == comparable(other)
-    return bool(one == other)
-
-
-def _as_tuple(value: Any) -> Any:
-    is_named_tuple = isinstance(value, Instance) and value.is_tuple
-    return tuple(value.fields.values()) if is_named_tuple else value
 
 
 def _length(value: Any) -> int:

@@ -10,6 +10,7 @@ from backtrail.core import contracts
 from backtrail.core.authors_errors import note_error
 from backtrail.core.carried_files import FILE_NAMES
 from backtrail.core.contracts import Broken, Contract
+from backtrail.core.equality import are_equal
 from backtrail.core.given_classes import Census, GivenClass, given_classes
 from backtrail.core.live_objects import for_author
 from backtrail.core.outcomes import Function
@@ -20,7 +21,6 @@ from backtrail.core.word_contracts import (
     SolversAnswers,
     SolversValue,
     ValidAnswer,
-    are_equal,
 )
 from backtrail.running.trace_hook import OutOfSteps, call_within
 

@@ -137,7 +137,7 @@ def _public(exercise: Exercise) -> list[Definition]:
 def _advice(exercise: Exercise, data: Any) -> str:
     """Return how to declare the class of the first object that is not data, if it is the file's."""
     for name in re.findall(r'\{"o":"(\w+)"', dumps(data)):
-        if any(each.is_block for each in gather(exercise.path, [name])):
+        if name not in exercise.given and gather(exercise.path, [name]):
             return f'. For objects, let students have their class: given=["{name}"]'
     return ""
 

@@ -6,6 +6,7 @@ import copy
 import inspect
 import linecache
 import sys
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Collection, Mapping
 from functools import cache, partial
 from random import Random
@@ -19,6 +20,7 @@ from backtrail_course.authoring.data_files import carrying_data
 from backtrail_course.authoring.definitions import Definition, names_used
 
 SMALL_SEEDS = 1000
+_LOOK_ALIKES = deque | defaultdict | Counter | OrderedDict | frozenset  # a copy would not be one
 
 
 class InputCensus(Census):
@@ -37,6 +39,10 @@ class InputCensus(Census):
         if isinstance(found, Instance):
             if unknown := getattr(item, "__dict__", {}).keys() - found.fields.keys():
                 raise TypeError(f"{found.kind} should set {min(unknown)} in its __init__")
+            for name, value in found.fields.items():
+                if isinstance(value, _LOOK_ALIKES):
+                    kind = f"{found.kind}.{name} is a {type(value).__name__}"
+                    raise TypeError(f"{kind}: use a list, tuple, set or dict")
         elif isinstance(item, Random):
             found = Expression(f"Random({_seed_for(item)})", "from random import Random")
         elif callable(item):

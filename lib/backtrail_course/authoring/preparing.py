@@ -11,7 +11,7 @@ from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from backtrail.core.contracts import Case
-from backtrail.core.instances import Instance
+from backtrail.core.instances import Instance, instances_in
 from backtrail.core.judge import verdict_on
 from backtrail.core.tasks import Terms
 from backtrail.core.values import show
@@ -144,7 +144,7 @@ def terms_of(exercise: Exercise) -> Terms:
 
 
 def _in_rows(value: Any) -> str:
-    if len(show(value)) < 70 or not isinstance(value, list):
+    if len(show(value)) < 70 or not isinstance(value, list) or any(instances_in(value)):
         return f" {show(value)}"
     return "".join(f"\n#   {show(row)}" for row in value)
 

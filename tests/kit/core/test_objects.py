@@ -6,12 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backtrail.core.contracts import Case
+from backtrail.core.equality import are_equal
 from backtrail.core.given_classes import Census, given_classes
 from backtrail.core.instances import Expression
-from backtrail.core.live_objects import for_author
+from backtrail.core.live_objects import for_author, live_args
 from backtrail.core.typed_calls import typed_call
 from backtrail.core.values import Opaque, comparable, dumps, loads, plain, show
-from backtrail.core.word_contracts import SolversValue, are_equal
+from backtrail.core.word_contracts import SolversValue
 from backtrail.running.calling import call_each
 
 
@@ -33,7 +34,15 @@ class Twig:
             parent.children.append(self)
 
 
-CLASSES = given_classes([Point, Vertex, Twig])
+class Bag:
+    def __init__(self, words, *, name):
+        self.is_empty, self.name = True, name
+        self.counts = {}
+        for word in words:
+            self.counts[word] = self.is_empty = False
+
+
+CLASSES = given_classes([Point, Vertex, Twig, Bag])
 
 
 def data(value):
@@ -76,6 +85,18 @@ def test_constructors_that_link_a_parent_are_typed_in_order():
     assert data(typed[0]) == args
 
 
+def test_a_constructor_may_take_what_is_no_attribute():
+    call = typed_call("f", args := data((Bag("a", name="b"),)), CLASSES)
+    assert call.startswith("bag_1 = Bag(words=[], name='b'); bag_1.is_empty = False; ")
+
+    class Theirs(Bag):
+        def __init__(self, words, *, name):
+            self.added = name
+
+    [bag] = live_args(args, {"Bag": Theirs})
+    assert (type(bag), bag.added, bag.counts) == (Theirs, "b", {"a": False})
+
+
 def test_shared_parts_equal_copies():
     leaf = Vertex(1)
     assert data(Vertex(0, [leaf, leaf])) == data(Vertex(0, [Vertex(1), Vertex(1)]))
@@ -84,7 +105,7 @@ def test_shared_parts_equal_copies():
 
 def test_a_tuple_passes_for_a_named_tuple():
     assert are_equal({(1, 2): [(3, 4)]}, data({Point(1, 2): [Point(3, 4)]}))
-    assert comparable([(1, 2)]) == comparable(data([Point(1, 2)]))
+    assert comparable([((1, 2), 3)]) == comparable(data([Point(Point(1, 2), 3)]))
 
 
 def test_an_input_may_be_put_back_with_equal_objects_but_not_with_others():
