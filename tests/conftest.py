@@ -8,7 +8,7 @@ pytest_plugins = ["browser", "courses"]
 
 # What `-m "not slow"` leaves out, besides tests in a browser: files by folder, or None for all.
 SLOW = {
-    "authoring": "authors_errors own_assignment",
+    "authoring": "authors_errors declared_plainly own_assignment",
     "building": "late_days markers proof release_files run_all",
     "chapters": "ch04_tutorial ch07_propagation ch08_general_solvers ch10_sat_and_local_search "
     "every_exercise",
