@@ -25,8 +25,8 @@ class Loss:
 
     def __init__(self, runs: Reruns, rescue: Rescue) -> None:
         self.runs, self.rescue, self.at = runs, rescue, rescue.checkpoint
-        switched = runs.run(rescue.switches, notes_from=0).checkpoints
-        self.after = switched[self.at.index + 1 :]
+        switched = runs.run(rescue.switches, notes_from=0)
+        self.after = switched.checkpoints[self.at.index + 1 :]
         self.way = way = way_taken(rescue.answer, switched, after=self.at.index)
         self.here = way.stage(self.at) if way and way.is_plain else None
         self.onward = self._after(self.here)
@@ -91,6 +91,9 @@ class Loss:
     def _acts_directly(self) -> bool:
         """A switch may also help by a side effect, as by spoiling a bound or failing a branch."""
         at, statement = self.at, self.at.station.statement
+        is_in_helper = self.runs.searching and at.call.station.node.name not in self.runs.searching
+        if is_in_helper and not (self.onward or self.is_whole):
+            return False
         if at.station.kind != "test" or not isinstance(statement, ast.If):
             return True
         last = statement.body[-1]
@@ -134,6 +137,9 @@ class Loss:
 
     def _left_the_loop(self) -> WrongStep | None:
         at, way, following = self.at, self.way, self.after[0]
+        leads = f"The rest of that loop leads to {the_answer(self.rescue.answer)}."
+        if not at.station.loop:  # a `while`
+            return self.runs.step(at, f"Line {at.station.line} left its loop too soon. {leads}")
         if not at.turn or following.station is not at.station.loop:
             return None
         tried, untried = binding(at.turn, at.turn.value), binding(following, following.value)
@@ -143,7 +149,7 @@ class Loss:
         where = wording.state(way, start) if way and start else wording.in_call(at)
         say = (
             f"{where}, line {at.station.line} left the loop at {tried}, so it never tried "
-            f"{untried}. The rest of that loop leads to {the_answer(self.rescue.answer)}."
+            f"{untried}. {leads}"
         )
         return self.runs.step(at, say)
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from backtrail.core.contracts import FindAll
 from backtrail.core.values import comparable
 from backtrail.diagnosis.evidence import Trial
+from backtrail.diagnosis.following.reruns import SwitchedRun
 from backtrail.diagnosis.following.switchboard import Checkpoint
 
 Layout = Literal["items", "cells", "bag"]
@@ -125,14 +126,16 @@ def ways_to(
     ]
 
 
-def way_taken(answer: Any, checkpoints: Sequence[Checkpoint], after: int = 0) -> Way | None:
+def way_taken(answer: Any, run: SwitchedRun, after: int = 0) -> Way | None:
     """Return the way of the variable that grows into the answer.
 
     Best is to get there only `after` that checkpoint; then in order, in most stages, and soonest.
     """
-    scored = []
+    scored, checkpoints, result = [], run.checkpoints, run.outcome.value
     for way in ways_to(answer, checkpoints):
-        if whole := way.first_whole(checkpoints):
+        last = next(way.stages(checkpoints[::-1]))
+        is_result_list = last.value == result != answer  # ["1"] only looks like the answer "1"
+        if not is_result_list and (whole := way.first_whole(checkpoints)):
             stages = len(way.depths(checkpoints[: whole.index]))
             if stages or not way.is_plain:
                 is_later, is_ordered = stages > 0 and whole.index > after, way.layout != "bag"

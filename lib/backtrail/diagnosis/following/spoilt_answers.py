@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import groupby, takewhile
 from typing import Any
 
 from backtrail.core.contracts import FindAll
@@ -22,15 +22,22 @@ MOST_QUOTED = 2
 
 def _choices_made(runs: Reruns, way: Way) -> list[Choice]:
     """Return the choices that built the answer when it was first whole, in the order made."""
-    checkpoints = [each for each in runs.plain.checkpoints if runs.is_between_choices(each)]
-    whole = way.first_whole(checkpoints)
-    lineage = filter(runs.is_between_choices, whole.lineage() if whole else ())
+
+    def stages_back_from(checkpoint: Checkpoint) -> Iterator[Stage]:
+        return way.stages(list(filter(runs.is_between_choices, checkpoint.lineage())))
+
+    whole = way.first_whole(list(filter(runs.is_between_choices, runs.plain.checkpoints)))
+    later = way.stage(whole) if whole else None
     found: list[Choice] = []
-    for later, earlier in pairwise(s for s in way.stages(list(lineage)) if s.is_on_way):
-        is_new_low = not found or len(earlier.made) < len(found[-1][0].made)
-        if earlier.made.keys() < later.made.keys() and is_new_low:
-            found.append((earlier, later))
-    return found[::-1]
+    while later and later.made:
+        _, alike = next(groupby(stages_back_from(later.checkpoint), key=lambda each: each.made))
+        *_, later = alike
+        earlier = next(stages_back_from(writer_of(later)), None)
+        if not earlier or not earlier.made.keys() < later.made.keys():
+            break
+        found.insert(0, (earlier, later))
+        later = earlier
+    return found
 
 
 def broken_rule(runs: Reruns, answer: Any) -> WrongStep | None:
@@ -42,7 +49,7 @@ def broken_rule(runs: Reruns, answer: Any) -> WrongStep | None:
             f"made. No test stopped the run for that, and it went on to line {end.station.line}."
         )
         return runs.step(end, say)
-    if not (way := way_taken(answer, checkpoints)):
+    if not (way := way_taken(answer, runs.plain)):
         return _passed_whole(runs, answer)
     if not (breach := first_to_break(runs.evidence, way, answer, _choices_made(runs, way))):
         return None
