@@ -1,6 +1,7 @@
 """The row `Went wrong`: the step of the reported run at which the right result was lost."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from backtrail.core.mistakes import WrongStep
 from backtrail.diagnosis import following, wrong_values
@@ -20,4 +21,8 @@ def find_wrong_step(evidence: Evidence) -> WrongStep | None:
     kind = evidence.fault.kind
     if kind in RUNAWAYS or kind not in evidence.first.kinds:
         return None
-    return next(filter(None, (find(evidence) for find in FINDERS)), None)
+    for find in FINDERS:
+        with suppress(Exception):  # the code under study may do anything; its diagnosis goes on
+            if step := find(evidence):
+                return step
+    return None

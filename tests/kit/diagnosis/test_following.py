@@ -297,7 +297,7 @@ FALLING = "min([left] + parts)"
         (
             "if left == 0: out.append(sorted(parts, reverse=True))",
             "left",
-            "tried `k = 2` and then `k = 1`. Both led to the same answer, and line 5 saved it both",
+            "tried `k = 2` and later `k = 1`. Both led to the same answer, and line 5 saved it",
         ),
         (
             "if left == 0 and len(parts) < 2: out.append(parts)",

@@ -38,7 +38,7 @@ def choices_in(value: Any, layout: Layout) -> Choices | None:
         return {(seen.update([_alike(x)]) or seen[_alike(x)], _alike(x)): x for x in value}
     entries = _entries(value)
     if entries is not None and layout == "cells":
-        if not all(isinstance(row, list | tuple | str) for _, row in entries):
+        if isinstance(value, str) or not all(isinstance(r, list | tuple | str) for _, r in entries):
             return None
         entries = [((r, c), item) for r, row in entries for c, item in enumerate(row)]
     return None if entries is None else {(at, _alike(item)): item for at, item in entries}

@@ -149,7 +149,7 @@ def found_twice(runs: Reruns, answer: Any) -> WrongStep | None:
     if not first or not second:
         return None
     say = (
-        f"{wording.in_call(other)}, the loop on line {other.station.line} tried {first} and then "
+        f"{wording.in_call(other)}, the loop on line {other.station.line} tried {first} and later "
         f"{second}{' again' * (first == second)}. Both led to the same answer, and line "
         f"{saved[1].station.line} saved it both times."
     )
