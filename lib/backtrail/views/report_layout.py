@@ -88,7 +88,7 @@ def as_html(report: Report) -> str:
     for label, text, is_code, lead in rows(report):
         text = f"{lead} {text}" if lead else text
         content = f'<code style="{_CODE_STYLE}">{escape(text)}</code>' if is_code else ticked(text)
-        title = f'<b style="flex:0 0 7em">{escape(label)}</b>' if label else ""
+        title = f'<b style="flex:0 0 7.5em">{escape(label)}</b>' if label else ""
         body += (
             f'<div style="display:flex;flex-wrap:wrap;margin-top:.3em">{title}'
             f'<span style="flex:1 1 16em;min-width:0">{content}</span></div>'

@@ -45,7 +45,7 @@ def test_demo_from_a_wheel_grades_its_class_and_hides_the_installed_answers(inst
     assert (marks.pop("correct"), marks.pop("blank")) == ((45, 45), (0, 45))
     assert len(marks) == 5 and all(0 < mark < most for mark, most in marks.values())
     page = Path(re.search(r"/\S+\.html", printed)[0]).read_text("utf-8")
-    assert "never undone" in page and "check_hidden" not in page
+    assert "never undone" in page and "Went wrong" in page and "check_hidden" not in page
 
     course = tmp_path / "backtrail-demo"
     for committed in ROOT.glob("autograded/sample-*/*/*.ipynb"):

@@ -236,7 +236,7 @@ def solve(kinds, amount):
     return out
 """,
         "With `out = []`, line 7 took 4, and the run never stepped back to try without it. "
-        "That way lies the answer [3, 3].",
+        "The answer [3, 3] does without it.",
     ),
     "no test chooses": (
         """

@@ -31,11 +31,11 @@ def never_without(
     since = list(takewhile(lambda stage: stage.made == last.made, reversed(stages[: at + 1])))
     if near and near.index < since[-1].checkpoint.index:
         return None
-    writer = writer_of(taken)
+    writer, lost = writer_of(taken), wording.the_answer(answer)
     say = (
         f"{wording.state(way, last)}, line {writer.station.line} took "
         f"{wording.choices(way, last, taken)}, and the run never stepped back to try without it. "
-        f"That way lies {wording.the_answer(answer)}."
+        f"{lost[0].upper()}{lost[1:]} does without it."
     )
     return runs.step(writer, say)
 

@@ -83,6 +83,9 @@ def requests():
     wrong = "def are_valid(s):\n    from collections import Counter\n    return bool(Counter(s))"
     yield "wrong", page.checks("are_valid", are_valid=wrong)[0]
     yield "watch", page.watch("are_valid", are_valid=wrong)
+    ways = "[c + p for c in s[:1] for p in perms(s.replace(c, ''))]"
+    short = f"def perms(s):\n    return {ways} if s else ['']"
+    yield "lost answer", first.checks("perms", perms=short)[0]
     shuffled = "import random\ndef f(n):\n    random.shuffle([1, 2])\n    return n and f(n - 1)"
     yield (
         "library's functions",
@@ -208,6 +211,11 @@ def test_a_slider_redraws(shown, text):
 
 def test_a_plot_shows_its_numbers(shown):
     assert "your balanced" in shown("plot", "numbers")[0]["html"]
+
+
+def test_a_lost_answer_is_followed(shown):
+    [report] = shown("lost answer", "report")
+    assert "Went wrong" in report["html"] and "never offered" in report["html"]
 
 
 def test_watch_opens_on_the_input_that_went_wrong(shown):
