@@ -25,6 +25,7 @@ from backtrail_course.grading.releasing import write_release
 from backtrail_course.starting.samples import filled_in
 
 HERE = Path(__file__).parent
+MORE = "{demo}`ladder('sea', 'ten')`\n\n{exercise}`shares`"
 LEAF = "    if not t.branches:\n"
 
 OTHER_STYLES = {
@@ -87,7 +88,7 @@ def assignment(course, folder, names, more=""):
 
 @pytest.fixture(scope="module")
 def built(new_course):
-    return assignment(new_course(), "declared", " ".join(WRONG), "{demo}`ladder('sea', 'ten')`")
+    return assignment(new_course(), "declared", " ".join(WRONG), MORE)
 
 
 @pytest.fixture(scope="module")
@@ -118,10 +119,11 @@ def right_program(notebooks, beside_the_release):
     return run_notebook(notebooks["sample-other-styles"])
 
 
-def test_the_grader_gives_other_styles_full_marks_and_wrong_answers_none(built, notebooks):
+def test_other_styles_earn_all_wrong_answers_nothing_and_a_better_one_waits(built, notebooks):
     course, right = built
     course.hand_in("sample-other-styles", notebooks["sample-other-styles"], "own")
     wrong = {name: edited(right[name], WRONG[name][0]) for name in ("tree_paths", "round_trip")}
+    wrong["shares"] = "def shares(n):\n    return [n - 0.5, 0.5] if n > 3 else [n]"
     course.hand_in("sample-wrong", filled_in(course.course, "own", wrong), "own")
     course.hand_in_file("sample-other-styles", "words.txt", "changed", "own")
     with chdir(course.root):
@@ -129,17 +131,8 @@ def test_the_grader_gives_other_styles_full_marks_and_wrong_answers_none(built, 
     for student, points in [("sample-other-styles", 4), ("sample-wrong", 0)]:
         scores = course.scores(student, "own")
         assert {name: scores[f"{name}-check"] for name in right} == dict.fromkeys(right, points)
-
-
-def test_a_mark_waits_for_a_person_where_an_answer_beats_the_solver(scratch):
-    course, _ = assignment(scratch, "declared", "shares")
-    better = {
-        "shares": "def shares(total):\n    return [total - 0.5, 0.5] if total > 3 else [total]"
-    }
-    course.hand_in("sample-better", filled_in(course.course, "own", better), "own")
-    course.grade("own")
-    [mark] = [each for each in course.record("sample-better", "own").marks if each.points]
-    assert mark.score is None and "beats the solver's on shares(7)" in mark.hold
+    [held] = [mark for mark in course.record("sample-wrong", "own").marks if mark.hold]
+    assert held.score is None and "beats the solver's on shares(7)" in held.hold
 
 
 def test_the_check_agrees(notebooks, right_program):
