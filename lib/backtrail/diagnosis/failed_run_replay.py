@@ -59,7 +59,7 @@ def find_replay(fn: Function, task: Task, report: Report) -> Replay | None:
         return None
     if not moment or script.paused_at is None:
         say = "Replay that run, from its last step back"
-        return None if moment else Replay(script.recording, len(steps) - 1, say)
+        return None if moment and not step else Replay(script.recording, len(steps) - 1, say)
     if step and step.event == pause and step.branch:
         script.mark_missed(run.events[moment.event].call, list(step.branch))
     steps[script.paused_at].say = f"{steps[script.paused_at].say} {moment.say}".strip()

@@ -103,7 +103,6 @@ class Reruns:
 def reruns_of(evidence: Evidence) -> Iterator[Reruns | None]:
     """Give None unless the watched code does just what the student's did."""
     with ExitStack() as stack:
-        reaches_out = evidence.reaches_out
-        can_watch = evidence.definitions and not reaches_out
+        can_watch = evidence.definitions and not evidence.reaches_out
         runs = Reruns(evidence, stack) if can_watch else None
         yield runs if runs and runs.plain.outcome[:3] == evidence.first.outcome[:3] else None
