@@ -233,3 +233,20 @@ def test_code_that_reaches_outside_is_not_meddled_with():
     source = ANSWERS["are_valid compares-the-bottom"]
     assert step_in(evidence_on("are_valid", source))
     assert not step_in(evidence_on("are_valid", source.replace(":\n", ":\n    open\n", 1)))
+
+
+def test_no_result_of_a_meddled_run_stays_in_a_cache():
+    source = """\
+from functools import cache
+class Rules:
+    @staticmethod
+    @cache
+    def allow(taken, size):
+        return taken < size
+def can_win(piles, moves):
+    taken = [(i, m) for i, size in enumerate(piles) for m in moves if Rules.allow(m, size)]
+    return any(not can_win([*piles[:i], piles[i] - m, *piles[i + 1 :]], moves) for i, m in taken)
+"""
+    evidence = evidence_on("can_win", source)
+    assert "`taken < size` was false" in step_in(evidence).say
+    assert not evidence.fn([1], [1])

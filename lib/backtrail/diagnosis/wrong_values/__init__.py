@@ -3,26 +3,28 @@
 from backtrail.core.mistakes import WrongStep
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 from backtrail.diagnosis.wrong_values import (
+    counts_and_optima,
     crashes,
     items,
     memos,
     named_places,
-    numbers,
+    overwritten,
     switched_tests,
     verdicts,
     wrong_calls,
 )
-from backtrail.diagnosis.wrong_values.watched_runs import Bench, search
+from backtrail.diagnosis.wrong_values.watched_runs import Workbench, search
 
 # The first step that is found is the one given, so the best verified come first.
 _FINDERS = [
     wrong_calls.wrong_call,
+    overwritten.overwritten_answer,
     verdicts.wrong_ranking,
     named_places.never_used,
     switched_tests.switched_test,
-    numbers.counted_twice,
-    numbers.untried_way,
-    numbers.stray_tally,
+    counts_and_optima.counted_twice,
+    counts_and_optima.untried_way,
+    counts_and_optima.stray_tally,
     items.stray_item,
     items.emptied_entry,
     items.passed_over,
@@ -50,9 +52,11 @@ def wrong_value(evidence: Evidence) -> WrongStep | None:
     if evidence.fault.kind == "crash":
         return crashes.values_at_crash(evidence)
     is_none = evidence.fault.kind == "shape" and evidence.first.value is None
-    return search(evidence, _first_found) if is_none or evidence.fault.kind in _OF_VALUES else None
+    if not is_none and evidence.fault.kind not in _OF_VALUES:
+        return None
+    return search(evidence, _first_found)
 
 
-def _first_found(bench: Bench) -> WrongStep | None:
+def _first_found(bench: Workbench) -> WrongStep | None:
     finders = _FINDERS if bench.is_faithful else []
     return next(filter(None, (find(bench) for find in finders)), None)

@@ -7,11 +7,13 @@ from backtrail.diagnosis.evidence import Evidence
 from backtrail.diagnosis.wrong_values.wording import assignments
 from backtrail.tracing.function_source import head_of
 
+_OF_NO_VALUE = ("RecursionError", "NameError", "UnboundLocalError")
+
 
 def values_at_crash(evidence: Evidence) -> WrongStep | None:
     trial = evidence.first
     event, place = trial.crash, trial.outcome.place
-    if not (event and place and event.statement) or trial.outcome.error == "RecursionError":
+    if not (event and place and event.statement) or trial.outcome.error in _OF_NO_VALUE:
         return None
     head = head_of(event.statement)
     if any(isinstance(node, ast.comprehension) for node in ast.walk(head)):

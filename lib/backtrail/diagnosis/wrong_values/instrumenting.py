@@ -24,7 +24,7 @@ Piece = ast.Name | ast.Subscript | ast.Attribute | ast.Call | ast.BinOp | ast.Co
 
 
 @dataclass(eq=False)
-class Site:
+class CodeSite:
     """A spot in the student's code that reports."""
 
     kind: SiteKind
@@ -44,10 +44,10 @@ class Site:
         return self.owner.place(self.line)
 
 
-def instrumented(definition: FunctionTree, sites: list[Site]) -> CodeType:
+def instrumented(definition: FunctionTree, sites: list[CodeSite]) -> CodeType:
     """Return the code that reports, line for line as the student's. Its sites join `sites`."""
     copy = pickle.loads(pickle.dumps(definition.tree))  # far quicker than deepcopy
-    tree = _Rewriter(definition, copy, sites).function(copy)
+    tree = _Instrumenter(definition, copy, sites).function(copy)
     return FunctionTree(definition.function, ast.fix_missing_locations(tree)).compiled()
 
 
@@ -66,15 +66,15 @@ def _report(method: str, *args: Any, to: str = _CALL) -> ast.Call:
     return ast.Call(ast.Attribute(ast.Name(to, ast.Load()), method, ast.Load()), parts, [])
 
 
-class _Rewriter(ast.NodeTransformer):
-    def __init__(self, owner: FunctionTree, copy: ast.AST, sites: list[Site]) -> None:
+class _Instrumenter(ast.NodeTransformer):
+    def __init__(self, owner: FunctionTree, copy: ast.AST, sites: list[CodeSite]) -> None:
         self.owner, self.sites = owner, sites
         self.original = dict(zip(ast.walk(copy), ast.walk(owner.tree), strict=True))
         self.parameters: list[str] = []
         self.loops: list[str] = []
         self.is_in_loop = False
         self.statement: Any = None
-        self.test: Site | None = None  # the one whose pieces are being noted
+        self.test: CodeSite | None = None  # the one whose pieces are being noted
         self.conditions: set[ast.AST] = set()
 
     @contextmanager
@@ -88,7 +88,9 @@ class _Rewriter(ast.NodeTransformer):
         """Return a new site's number, and the expression for the values at hand there."""
         loops = [name for name in dict.fromkeys(self.loops) if name != "_"]
         names = [name for name in self.parameters if name not in loops] + loops
-        found = Site(kind, self.original.get(node), self.statement, self.owner, names, len(loops))
+        found = CodeSite(
+            kind, self.original.get(node), self.statement, self.owner, names, len(loops)
+        )
         self.sites.append(found)
         return len(self.sites) - 1, ast.Tuple([ast.Name(n, ast.Load()) for n in names], ast.Load())
 

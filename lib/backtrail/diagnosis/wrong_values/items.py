@@ -7,8 +7,8 @@ from typing import Any
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import comparable, show
 from backtrail.diagnosis.following.wording import short
-from backtrail.diagnosis.wrong_values.steps import ABSENT, WatchedStep
-from backtrail.diagnosis.wrong_values.watched_runs import Bench, at
+from backtrail.diagnosis.wrong_values.watched_runs import Workbench, at
+from backtrail.diagnosis.wrong_values.watched_steps import ABSENT, WatchedStep
 from backtrail.diagnosis.wrong_values.wording import WIDTH, at_hand, code_of, told, with_values
 from backtrail.tracing.variables import Variables
 
@@ -36,7 +36,7 @@ def _is_a_bag(value: Any) -> bool:
     return isinstance(value, dict | set)
 
 
-def stray_item(bench: Bench) -> WrongStep | None:
+def stray_item(bench: Workbench) -> WrongStep | None:
     run, wanted = bench.first, bench.evidence.case.expected
     result = run.outcome.value
     is_alike = isinstance(result, dict) == isinstance(wanted, dict)
@@ -70,7 +70,7 @@ def stray_item(bench: Bench) -> WrongStep | None:
     return _last_change(bench, keys[0]) if keys and isinstance(result, dict) else None
 
 
-def emptied_entry(bench: Bench) -> WrongStep | None:
+def emptied_entry(bench: Workbench) -> WrongStep | None:
     """Return the line that left an entry empty, where the result should have been None."""
     result = bench.first.outcome.value
     if bench.evidence.case.expected is not None or not isinstance(result, dict):
@@ -79,7 +79,7 @@ def emptied_entry(bench: Bench) -> WrongStep | None:
     return _last_change(bench, empty[0]) if empty else None
 
 
-def _last_change(bench: Bench, key: Any) -> WrongStep | None:
+def _last_change(bench: Workbench, key: Any) -> WrongStep | None:
     """Return the line of the function that gave one entry of the result its final value."""
     trial, end = bench.evidence.first, bench.first.calls[0].end
     name = getattr(end.site.node.value, "id", "") if end and end.site.node else ""
@@ -105,7 +105,7 @@ def _last_change(bench: Bench, key: Any) -> WrongStep | None:
     return WrongStep(f"{say}. No later line changed it.", event.place, event.index)
 
 
-def passed_over(bench: Bench) -> WrongStep | None:
+def passed_over(bench: Workbench) -> WrongStep | None:
     """Return the test that turned down the right choice, where a loop picks one of its items."""
     run, wanted = bench.first, bench.evidence.case.expected
     tests = [s for s in run.calls[0].steps if s.site.kind == "test" and s.site.loops and s.pieces]
@@ -155,7 +155,7 @@ def _turns_with(steps: list[WatchedStep], item: Item) -> list[WatchedStep]:
     ]
 
 
-def _moved(bench: Bench, item: Item, kind: str) -> WrongStep | None:
+def _moved(bench: Workbench, item: Item, kind: str) -> WrongStep | None:
     """Return the last step that put the item into the very container returned, or took it out."""
     (key, value), end = item, bench.first.calls[0].end
     result = end.value if end else None

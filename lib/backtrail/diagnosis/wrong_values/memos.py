@@ -4,12 +4,13 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
+from backtrail.core.contracts import Case
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import comparable, show
 from backtrail.diagnosis.persistent_variables import stores_of
-from backtrail.diagnosis.wrong_values.instrumenting import Site
-from backtrail.diagnosis.wrong_values.steps import Meddling, WatchedCall, WatchedStep
-from backtrail.diagnosis.wrong_values.watched_runs import Bench, WatchedRun
+from backtrail.diagnosis.wrong_values.instrumenting import CodeSite
+from backtrail.diagnosis.wrong_values.watched_runs import WatchedRun, Workbench
+from backtrail.diagnosis.wrong_values.watched_steps import Meddling, WatchedCall, WatchedStep
 from backtrail.diagnosis.wrong_values.wording import (
     WIDTH,
     assignments,
@@ -40,7 +41,7 @@ def _name(step: WatchedStep) -> str:
     return f"`{code_of(node, step)}`" if step.call.frame else f"the cache of `{node.name}`"
 
 
-def wrong_recall(bench: Bench) -> WrongStep | None:
+def wrong_recall(bench: Workbench) -> WrongStep | None:
     """Return the reuse of an entry, where the input comes out right if nothing is reused."""
     evidence = bench.evidence
     written = {ast.unparse(site.node).rpartition(".")[2] for site in _stores(bench.sites)}
@@ -61,11 +62,11 @@ def wrong_recall(bench: Bench) -> WrongStep | None:
         bench.emptied, bench.history = [], ()
 
 
-def _stores(sites: list[Site]) -> Iterator[Site]:
+def _stores(sites: list[CodeSite]) -> Iterator[CodeSite]:
     return (site for site in sites if site.kind == "put")
 
 
-def _findings(bench: Bench, run: WatchedRun) -> Iterator[WrongStep]:
+def _findings(bench: Workbench, run: WatchedRun) -> Iterator[WrongStep]:
     recalls = [step for step in run.steps[run.starts[-1] :] if is_recall(step)]
     for memo in dict.fromkeys(_memo_of(step.source) for step in recalls if step.source):
 
@@ -89,7 +90,7 @@ def _findings(bench: Bench, run: WatchedRun) -> Iterator[WrongStep]:
 
 
 def _finding(
-    bench: Bench, run: WatchedRun, recall: WatchedStep, afresh: Meddling, mends: bool
+    bench: Workbench, run: WatchedRun, recall: WatchedStep, afresh: Meddling, mends: bool
 ) -> WrongStep | None:
     again, source, end = bench.rerun(run, afresh), recall.source, recall.call.end
     if not (again.finished and source and end) or again.outcome.error:
@@ -128,10 +129,8 @@ def _finding(
     else:
         say += f" Line {source.site.line} had stored it, in a call that has ended."
     if differs:
-        say += (
-            f" With it, the call returned {show(gave.value, WIDTH)}; worked out afresh, it returns"
-        )
-        say += f" {show(fresh, WIDTH)}."
+        say += f" With it, the call returned {show(gave.value, WIDTH)};"
+        say += f" worked out afresh, it returns {show(fresh, WIDTH)}."
     else:
         say += f" If nothing is reused from {name}, the result is right."
     return bench.finding(recall, say)
@@ -145,7 +144,7 @@ def _is_mark(put: WatchedStep, recall: WatchedStep) -> bool:
     return put.call.start.site is not recall.call.start.site and not recall.call.is_recursive
 
 
-def _earlier_call(bench: Bench, run: WatchedRun, source: WatchedStep) -> str:
+def _earlier_call(bench: Workbench, run: WatchedRun, source: WatchedStep) -> str:
     """Return the check's earlier call that stored an entry, if it was not the reported one."""
     at = sum(start <= source.index for start in run.starts) - 1
     if at >= len(bench.history):
@@ -167,7 +166,7 @@ def _differences(*steps: WatchedStep) -> tuple[str, str]:
     return assignments({n: then[n] for n in shown}), assignments({n: now[n] for n in shown})
 
 
-def missed_entry(bench: Bench) -> WrongStep | None:
+def missed_entry(bench: Workbench) -> WrongStep | None:
     """Return, from a small input, a call that searched again although its result was stored."""
     cases = bench.evidence.earlier
     for case in cases[len(cases) // 3 :: len(cases) // MOST_EXHIBITS + 1]:
@@ -201,19 +200,18 @@ def _last_store(call: WatchedCall) -> WatchedStep | None:
 
 
 def _worked_out_again(
-    bench: Bench, case: Any, first: WatchedStep, second: WatchedStep, state: dict[str, Any]
+    bench: Workbench, case: Case, first: WatchedStep, second: WatchedStep, state: dict[str, Any]
 ) -> WrongStep | None:
     task, name, call = bench.evidence.task, _name(second), second.call
     given = call.lineage[-1].start.at_hand
     own = assignments({k: v for k, v in state.items() if not (v in given and isinstance(v, list))})
     spelt = task.contract.spell(task.name, case.args)
     where = f"In `{spelt}`" if len(spelt) <= LONGEST_CALL else "On one of the small inputs"
-    keys = [show(Copier().copy(each.key), WIDTH) for each in (first, second)]
     if not own or first.key != second.key:
         return None
     say = (
-        f"{where}, line {first.site.line} stored {keys[0]} in {name} for {own}. "
-        "Later that was worked out all over again"
+        f"{where}, line {first.site.line} stored {show(Copier().copy(first.key), WIDTH)} in {name} "
+        f"for {own}. Later that was worked out all over again"
     )
     if first.holder is not second.holder:
         return WrongStep(f"{say}, by a call that had a different {name}.", first.site.place)

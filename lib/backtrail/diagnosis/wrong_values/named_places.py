@@ -13,8 +13,8 @@ from backtrail.core.values import Args, show
 from backtrail.diagnosis.counted_reruns import Probe
 from backtrail.diagnosis.following.wording import listed
 from backtrail.diagnosis.wrong_values.items import things_at
-from backtrail.diagnosis.wrong_values.steps import WatchedStep
-from backtrail.diagnosis.wrong_values.watched_runs import Bench, at
+from backtrail.diagnosis.wrong_values.watched_runs import Workbench, at
+from backtrail.diagnosis.wrong_values.watched_steps import WatchedStep
 from backtrail.diagnosis.wrong_values.wording import (
     WIDTH,
     at_hand,
@@ -44,13 +44,13 @@ def _cells_read(step: WatchedStep) -> list[tuple[Any, Any]]:
     return [(step.pieces.get(row), step.pieces.get(column)) for row, column in pairs]
 
 
-def _is_accepted(bench: Bench) -> bool:
+def _is_accepted(bench: Workbench) -> bool:
     run = bench.first
     is_wrongly_true = run.outcome.value is True and run.case.expected is False
     return is_wrongly_true and not any(call.is_recursive for call in run.calls)
 
 
-def let_by(bench: Bench) -> WrongStep | None:
+def let_by(bench: Workbench) -> WrongStep | None:
     """Return the turn at which the named place was tested, and passed."""
     run, named = bench.first, _named_in(bench.evidence.case.why)
     if not named or not _is_accepted(bench):
@@ -75,10 +75,11 @@ def let_by(bench: Bench) -> WrongStep | None:
     return bench.finding(turn[0], f"O{tests[1:]}{with_values(values)}. So it went on.")
 
 
-def overlooked(bench: Bench) -> WrongStep | None:
-    """Return the last test of the named item, where that should have made the result None."""
+def overlooked(bench: Workbench) -> WrongStep | None:
+    """Return the last test of the named item, where that calls for None or an error."""
     run, named = bench.first, _named_in(bench.evidence.case.why)[-1:]
-    if run.case.expected is not None or run.case.raises or bench.recursive:
+    end = run.calls[0].end
+    if run.case.expected is not None or bench.recursive or not end or end.site.loops:
         return None
     tests = (step for step in reversed(run.steps) if step.site.kind == "test" and step.site.loops)
     last = next((step for step in tests if [step.at_hand[-1]] == named), None)
@@ -88,7 +89,7 @@ def overlooked(bench: Bench) -> WrongStep | None:
     return bench.finding(last, f"{told(*bench.close_up(last))}. {then}")
 
 
-def unconstrained(bench: Bench) -> WrongStep | None:
+def unconstrained(bench: Workbench) -> WrongStep | None:
     """Return, for a model that accepts too much, two named variables that nothing ties together."""
     case, end = bench.evidence.case, bench.first.calls[0].end
     if not (isinstance(bench.evidence.task.contract, Accepts) and _is_accepted(bench) and end):
@@ -130,7 +131,7 @@ class _Covering(Probe):
         self.cells[self.column] = self.held
 
 
-def never_used(bench: Bench) -> WrongStep | None:
+def never_used(bench: Workbench) -> WrongStep | None:
     """Return a named cell of a grid whose value the function had no use for."""
     case, top = bench.evidence.case, bench.first.calls[0]
     if not _is_accepted(bench) or not top.end or top.end.value is not True:

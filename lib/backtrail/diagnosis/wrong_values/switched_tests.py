@@ -12,11 +12,11 @@ from typing import Any
 
 from backtrail.core.mistakes import WrongStep
 from backtrail.diagnosis.wrong_values.instrumenting import is_call_of
-from backtrail.diagnosis.wrong_values.steps import Meddling, WatchedStep
-from backtrail.diagnosis.wrong_values.watched_runs import Bench, at
+from backtrail.diagnosis.wrong_values.watched_runs import Workbench, at
+from backtrail.diagnosis.wrong_values.watched_steps import Meddling, WatchedStep
 from backtrail.diagnosis.wrong_values.wording import assignments, deciders, told
 
-MOST_SORTS, MOST_MOMENTS, LEVELS = 40, 12, 4
+MOST_SORTS, MOST_MOMENTS, LEVELS, LEAST_OTHERS = 40, 12, 4, 4
 
 
 def is_switchable(step: WatchedStep) -> bool:
@@ -70,7 +70,7 @@ def _rules(steps: Sequence[WatchedStep]) -> Iterator[Meddling]:
                 yield Meddling(applies)
 
 
-def switched_test(bench: Bench, steps: Sequence[WatchedStep] = ()) -> WrongStep | None:
+def switched_test(bench: Workbench, steps: Sequence[WatchedStep] = ()) -> WrongStep | None:
     """Return such a test among the steps, or else anywhere in the run."""
     first, floor = bench.first, bench.left // 3
     steps = steps or first.steps
@@ -82,13 +82,13 @@ def switched_test(bench: Bench, steps: Sequence[WatchedStep] = ()) -> WrongStep 
             continue  # it has only loosened a bound
         if all(run.passed for run in bench.retried(rule, passed=True)):
             mended = [run.passed for run in islice(bench.retried(rule, passed=False), 6)]
-            is_alone = all(run.passed for run in bench.others)
+            is_alone = len(bench.others) > LEAST_OTHERS and all(run.passed for run in bench.others)
             if is_alone or sum(mended) > len(mended) / 2:
                 return _finding(bench, moments)
     return None
 
 
-def _finding(bench: Bench, moments: list[WatchedStep]) -> WrongStep:
+def _finding(bench: Workbench, moments: list[WatchedStep]) -> WrongStep:
     alone = (s for s in moments[:MOST_MOMENTS] if bench.rerun(bench.first, at(s)).passed)
     step = next(alone, None)
     where = "there" if step else "there, and at each moment like it"
@@ -100,7 +100,7 @@ def _finding(bench: Bench, moments: list[WatchedStep]) -> WrongStep:
     return bench.finding(step, say)
 
 
-def retold(bench: Bench, step: WatchedStep) -> str:
+def retold(bench: Workbench, step: WatchedStep) -> str:
     """Return the sentences for a step, with the test before an exit, and whose values it used."""
     before = step.call.steps[step.call.steps.index(step) - 1]
     is_guarded = before.site.kind == "test" and step.site.node in ast.walk(before.site.statement)
@@ -111,7 +111,7 @@ def retold(bench: Bench, step: WatchedStep) -> str:
     return f"{told(seen)}.{_leak(bench, seen) if seen.site.kind == 'test' else ''}"
 
 
-def _leak(bench: Bench, test: WatchedStep) -> str:
+def _leak(bench: Workbench, test: WatchedStep) -> str:
     """Return a sentence on a number in the test that a call below this one left behind."""
     if not test.call.is_recursive:
         return ""

@@ -1,16 +1,13 @@
 """How a wrong True, False, None or choice was come to, where no recursion stands in between."""
 
 import ast
-from typing import Any
 
-from backtrail.core.judge import verdict_on
 from backtrail.core.mistakes import WrongStep
-from backtrail.core.outcomes import Outcome
-from backtrail.core.values import plain, show
+from backtrail.core.values import show
 from backtrail.diagnosis.edits.syntax import names_in
 from backtrail.diagnosis.wrong_values.instrumenting import is_call_of
-from backtrail.diagnosis.wrong_values.steps import WatchedCall, WatchedStep
-from backtrail.diagnosis.wrong_values.watched_runs import Bench
+from backtrail.diagnosis.wrong_values.watched_runs import Workbench
+from backtrail.diagnosis.wrong_values.watched_steps import WatchedCall, WatchedStep
 from backtrail.diagnosis.wrong_values.wording import (
     WIDTH,
     assignments,
@@ -69,7 +66,7 @@ def _behind(test: WatchedStep, tests: list[WatchedStep]) -> WatchedStep:
     return (helpers and is_call_of(node, helpers[-1].name) and decider(helpers[-1])) or test
 
 
-def deciding_test(bench: Bench) -> WrongStep | None:
+def deciding_test(bench: Workbench) -> WrongStep | None:
     """Return the test that ended the run early, or whose outcome is the result."""
     run, top = bench.first, bench.first.calls[0]
     result = run.outcome.value
@@ -96,7 +93,7 @@ def _is_summary(test: WatchedStep) -> bool:
     )
 
 
-def leftovers(bench: Bench) -> WrongStep | None:
+def leftovers(bench: Workbench) -> WrongStep | None:
     """Return what a loop had built up when it ran out, and the function returned regardless."""
     run, top = bench.first, bench.first.calls[0]
     if not top.end or not isinstance(top.end.value, bool) or len(run.calls) > 1:
@@ -115,18 +112,15 @@ def leftovers(bench: Bench) -> WrongStep | None:
     return bench.finding(end, f"{say}{with_values(changed)}.")
 
 
-def wrong_ranking(bench: Bench) -> WrongStep | None:
+def wrong_ranking(bench: Workbench) -> WrongStep | None:
     """Return the `min`, `max` or `sorted` that gave the result, with a right one to be had."""
-    run, task = bench.first, bench.evidence.task
+    run = bench.first
     top, result = run.calls[0], run.outcome.value
     choices = [s for s in top.steps if s.site.kind == "choose" and s.value == result][-1:]
     if not choices or all(each.arg != "key" for each in choices[0].site.node.keywords):
         return None
     [seen] = bench.close_up(choices[0])
     ranks = list(seen.pieces.values())
-
-    def is_right(value: Any) -> bool:
-        return not verdict_on(task, run.case, Outcome("returned", plain(value)))
 
     line, called = seen.site.line, seen.key
     if called == "sorted":
@@ -138,7 +132,7 @@ def wrong_ranking(bench: Bench) -> WrongStep | None:
         return bench.finding(choices[0], say) if len(pairs) <= 6 else None
     taken = next(rank for item, rank in ranks if item == result)
     for item, rank in ranks:
-        if is_right(item):
+        if bench.is_right(item):
             say = (
                 f"Line {line} ranked {show(result, WIDTH)} as {show(taken, WIDTH)}, and "
                 f"{show(item, WIDTH)} as {show(rank, WIDTH)}. So `{called}` took "

@@ -11,13 +11,13 @@ from backtrail.core.contracts import Case
 from backtrail.core.judge import verdict_on
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.outcomes import Function, Outcome
-from backtrail.core.values import Args
+from backtrail.core.values import Args, plain
 from backtrail.diagnosis.counted_reruns import SECONDS, Probe
 from backtrail.diagnosis.edits.syntax import FunctionTree
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 from backtrail.diagnosis.persistent_variables import preserved
-from backtrail.diagnosis.wrong_values.instrumenting import WATCHER, Site, instrumented
-from backtrail.diagnosis.wrong_values.steps import (
+from backtrail.diagnosis.wrong_values.instrumenting import WATCHER, CodeSite, instrumented
+from backtrail.diagnosis.wrong_values.watched_steps import (
     Meddling,
     WatchedCall,
     WatchedStep,
@@ -27,7 +27,7 @@ from backtrail.diagnosis.wrong_values.steps import (
 from backtrail.running.calling import call_once, home_of
 from backtrail.running.chance import with_fixed_chance
 from backtrail.running.limits import TimeUp, run_limited
-from backtrail.running.reachable import global_names
+from backtrail.running.reachable import forget_cached_results, global_names
 from backtrail.tracing.value_copies import ATOMS
 
 BUDGET, LONGEST_RUN, PER_RUN = 30_000, 5000, 60  # in steps
@@ -51,10 +51,12 @@ def at(step: WatchedStep) -> Meddling:
     return Meddling(lambda other: other.index == step.index)
 
 
-class Bench:
+class Workbench:
     """The student's functions with their instrumented code in force."""
 
-    def __init__(self, evidence: Evidence, sites: list[Site], restore: Callable[[], int]) -> None:
+    def __init__(
+        self, evidence: Evidence, sites: list[CodeSite], restore: Callable[[], int]
+    ) -> None:
         self.evidence, self.sites, self.restore = evidence, sites, restore
         self.left = BUDGET
         self.emptied: list[Any] = []  # memos that outlive a call
@@ -83,6 +85,7 @@ class Bench:
     ) -> WatchedRun:
         task, allowed = self.evidence.task, BUDGET if close_ups else min(steps, self.left)
         self.left -= self.restore() // 4
+        forget_cached_results(self.evidence.fn)
         self.watcher = watcher = Watcher(self.sites, allowed, meddling, close_ups)
         self.home.update({name: self.cached(self.home[name]) for name in self.caches})
         self.home[WATCHER] = self
@@ -140,6 +143,11 @@ class Bench:
         calls = {tree.name: set(_called_in(tree.body)) for tree in trees}
         return {f for f in calls if any(f in calls.get(g, ()) for g in calls[f])}
 
+    def is_right(self, value: Any) -> bool:
+        """Would the reported input pass, with this as the result?"""
+        outcome = Outcome("returned", plain(value))
+        return not verdict_on(self.evidence.task, self.evidence.case, outcome)
+
     def retried(self, meddling: Meddling, passed: bool) -> Iterator[WatchedRun]:
         """Yield the changed runs of the other cases that passed, or failed, and are affected."""
         for run in self.others:
@@ -192,18 +200,19 @@ def _last_before(call: WatchedCall, step: WatchedStep) -> WatchedStep:
 
 
 @lru_cache(maxsize=1)  # one function is searched twice in a row
-def _instrumented(*definitions: FunctionTree) -> tuple[list[Site], list[CodeType]]:
-    sites: list[Site] = []
+def _instrumented(*definitions: FunctionTree) -> tuple[list[CodeSite], list[CodeType]]:
+    sites: list[CodeSite] = []
     return sites, [instrumented(each, sites) for each in definitions]
 
 
-def search(evidence: Evidence, find: Callable[[Bench], WrongStep | None]) -> WrongStep | None:
+def search(evidence: Evidence, find: Callable[[Workbench], WrongStep | None]) -> WrongStep | None:
     """Return what `find` does with the instrumented code in force."""
     if evidence.reaches_out:
         return None
     with preserved(evidence.fn) as restore, ExitStack() as afterwards, suppress(*_MISHAPS):
         sites, codes = _instrumented(*evidence.definitions)
-        bench = Bench(evidence, sites, restore)
+        afterwards.callback(forget_cached_results, evidence.fn)  # such as a method's
+        bench = Workbench(evidence, sites, restore)
         if evidence.fault.kind not in RUNAWAYS:
             evidence.first.run  # noqa: B018  # traced while the student's own code is in force
         for (function, _), code in zip(evidence.definitions, codes, strict=True):

@@ -8,7 +8,7 @@ from typing import Any
 from backtrail.core.values import show
 from backtrail.diagnosis.following.wording import listed, short
 from backtrail.diagnosis.wrong_values.instrumenting import Piece
-from backtrail.diagnosis.wrong_values.steps import WatchedStep
+from backtrail.diagnosis.wrong_values.watched_steps import WatchedStep
 
 WIDTH, LONGEST_CODE, MOST_VALUES = 60, 90, 6
 

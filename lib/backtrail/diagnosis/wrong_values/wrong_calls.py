@@ -1,202 +1,20 @@
-"""The call whose result is wrong even if those below it are right: algorithmic debugging.
+"""The call whose result is wrong even if those below it are right: algorithmic debugging."""
 
-The kit has no solver, so it asks the cases: a call may be on a position that `Case.positions`
-gives, or on the input of another case.
-"""
-
-from collections.abc import Hashable, Iterator
-from itertools import product
-from typing import Any, NamedTuple
-
-from backtrail.core.contracts import Case, Table
 from backtrail.core.mistakes import WrongStep
-from backtrail.core.values import comparable, show
+from backtrail.core.values import show
 from backtrail.diagnosis.following.wording import listed
-from backtrail.diagnosis.wrong_values.steps import Meddling, WatchedCall, WatchedStep
+from backtrail.diagnosis.wrong_values.oracles import Oracle, Route, calibrated_oracle
 from backtrail.diagnosis.wrong_values.switched_tests import retold, switched_test
 from backtrail.diagnosis.wrong_values.verdicts import decider, wrong_ranking
-from backtrail.diagnosis.wrong_values.watched_runs import Bench, WatchedRun, at
+from backtrail.diagnosis.wrong_values.watched_runs import Workbench, at
+from backtrail.diagnosis.wrong_values.watched_steps import WatchedCall, WatchedStep
 from backtrail.diagnosis.wrong_values.wording import WIDTH, assignments, at_hand
 
-LEAST_AGREEMENT = 0.7  # not all, since a search with bounds may rightly return one of those
-CALIBRATING_RUNS, MOST_CHILDREN, MOST_NAMED = 8, 9, 3
-Route = tuple[tuple[str, Hashable], ...]  # each position from the first call down, and its spelling
+MOST_CHILDREN, MOST_NAMED = 9, 3
 
 
-class Scoring(NamedTuple):
-    """How the student's code writes down what a position is worth."""
-
-    slot: int | None  # where the score stands in a pair
-    alternates: bool  # is it negated at each level, as in negamax?
-    sign: int
-    by_sign: bool  # may a win be any positive number?
-
-    def score_in(self, result: Any) -> Any:
-        is_pair = isinstance(result, tuple | list) and len(result) == 2
-        score = result if self.slot is None else result[self.slot] if is_pair else None
-        return score if isinstance(score, int | float) else None
-
-    def score_for(self, worth: Any, route: Route) -> Any:
-        sign = self.sign * (-1) ** (self.alternates * len(route))
-        return worth == (sign > 0) if isinstance(worth, bool) else worth * sign
-
-
-class Oracle:
-    """Tells, for the calls of one case's runs, what each should have returned."""
-
-    def __init__(self, bench: Bench, case: Case, inputs: dict[Hashable, Any]) -> None:
-        self.bench, self.case = bench, case
-        self.known = inputs | {comparable(k): entry for k, entry in (case.positions or {}).items()}
-        self.routes: dict[WatchedCall, Route] = {}
-        self.scoring = Scoring(None, False, 1, False)
-        self.is_sure = False  # of that
-
-    def see(self, step: WatchedStep) -> bool:
-        """Note the position of a call as it begins, since a shared board will change."""
-        call = step.call
-        if step.site.kind == "enter" and call.frame and call.name in self.bench.recursive:
-            above = next((self.routes[c] for c in call.lineage if c in self.routes), ())
-            for spelling, key in _spellings(step, is_own=step.site is self.bench.sites[0]):
-                if key in self.known and (spelling, key) not in above:
-                    if spelling == above[0][0] if above else self._may_begin(call, spelling, key):
-                        self.routes[call] = (*above, (spelling, key))
-                        break
-        return False
-
-    def _may_begin(self, call: WatchedCall, spelling: str, key: Hashable) -> bool:
-        """Indices may count from either end, so they must begin at the whole input."""
-        whole = next(iter((self.case.positions or {}).values()), None)
-        is_first = all(each.name not in self.bench.recursive for each in call.lineage[1:])
-        return spelling != "indices" or (is_first and self.known[key] == whole)
-
-    def truth(self, call: WatchedCall) -> Any:
-        return self.known[self.routes[call][-1][1]]
-
-    def watch(self) -> WatchedRun:
-        return self.bench.run(self.case, Meddling(self.see), steps=2500)
-
-    def wanted(self, call: WatchedCall) -> Any:
-        return self.scoring.score_for(self.truth(call)[0], self.routes[call])
-
-    def is_right(self, call: WatchedCall) -> bool:
-        score = self.score(call)
-        if score is not None and self.scoring.by_sign:
-            score = (score > 0) - (score < 0)
-        return bool(score == self.wanted(call))
-
-    def score(self, call: WatchedCall) -> Any:
-        return self.scoring.score_in(call.end and call.end.value)
-
-    def telling(self, run: WatchedRun) -> list[WatchedCall]:
-        """Return the calls that tell how it scores. A draw has no sign."""
-        known = [call for call in run.calls if call in self.routes]
-        if not self.scoring.by_sign:
-            return known
-        return [call for call in known if self.wanted(call) and self.score(call) != 0]
-
-    def agreement(self, run: WatchedRun, scoring: Scoring) -> list[bool]:
-        """Adopt a way of scoring, and return whether it fits each call of a run.
-
-        A win may be scored for whoever moves first in that game, so its sign is fitted by run.
-        """
-        fits = {}
-        for sign in (scoring.sign, -scoring.sign)[: 1 + scoring.by_sign]:
-            self.scoring = scoring._replace(sign=sign)
-            fits[self.scoring] = [self.is_right(c) for c in self.telling(run)]
-        self.scoring = max(fits, key=lambda each: sum(fits[each]))
-        return fits[self.scoring]
-
-    def passes_trusting(self, route: Route, depth: int) -> bool:
-        """Does the case pass if the calls off this route, down to that depth, are put right?"""
-
-        def applies(step: WatchedStep) -> bool:
-            own = self.routes.get(step.call) if not self.see(step) else None
-            is_beside = own and own[:-1] == route[: len(own) - 1] and own != route[: len(own)]
-            is_beside = is_beside and len(own or ()) <= depth
-            return bool(step.site.kind == "return" and is_beside and not self.is_right(step.call))
-
-        def result(step: WatchedStep) -> Any:
-            wanted, slot = self.wanted(step.call), self.scoring.slot
-            if slot is None or self.scoring.score_in(step.value) is None:
-                return wanted
-            return (step.value[0], wanted) if slot else (wanted, step.value[1])
-
-        return self.bench.rerun(self.bench.first, Meddling(applies, result)).passed
-
-
-def _spellings(step: WatchedStep, is_own: bool) -> Iterator[tuple[str, Hashable]]:
-    """Yield what may name a call's position: its arguments, or something that it shares."""
-    frame: Any = step.call.frame
-    if is_own:
-        yield "arguments", _key(step.at_hand)
-    yield "indices", tuple(value for value in step.at_hand if type(value) is int)
-    yield "strings", tuple(value for value in step.at_hand if type(value) is str)
-    shared = [frame.f_locals.get(name) for name in frame.f_code.co_freevars]
-    for value in [*step.at_hand, *(each for each in shared if type(each) is list)]:
-        if type(value) in (str, list, tuple):
-            yield "one", _key(value)
-            yield "one", _as_text(value) if value or value == "" else None
-
-
-def _as_text(value: Any) -> str:
-    """Return a list of characters, or of rows of them, as one string."""
-    if isinstance(value, list | tuple):
-        return "".join(map(_as_text, value))
-    return value if isinstance(value, str) else "?"
-
-
-def _key(value: Any) -> Hashable:
-    try:
-        hash(key := comparable(value))
-    except TypeError:  # one of the student's own objects
-        return None
-    return key
-
-
-def _other_inputs(bench: Bench) -> dict[Hashable, Any]:
-    task = bench.evidence.task
-    if not isinstance(task.contract, Table) or type(task.contract).invoke is not Table.invoke:
-        return {}
-    cases = [*bench.evidence.earlier, bench.evidence.case, *bench.evidence.later]
-    return {
-        comparable(case.args): (case.expected, f"the right result is {case.expected}")
-        for case in cases
-        if isinstance(case.expected, int) and bench.sites[0].node.name in bench.recursive
-    }
-
-
-def _calibrated(bench: Bench) -> tuple[Oracle, WatchedRun] | None:
-    """Return the oracle of the reported case, if one way of scoring fits the code well enough."""
-    evidence, inputs = bench.evidence, _other_inputs(bench)
-    if not (evidence.case.positions or inputs) or not bench.recursive:
-        return None
-    near = [*evidence.earlier[-CALIBRATING_RUNS:], *evidence.later][:CALIBRATING_RUNS]
-    oracles = [Oracle(bench, case, inputs) for case in [*near, evidence.case]]
-    runs = [oracle.watch() for oracle in oracles]
-
-    def share(scoring: Scoring) -> float:
-        pairs = zip(oracles, runs, strict=True)
-        fits = [fit for oracle, run in pairs for fit in oracle.agreement(run, scoring)]
-        return sum(fits) / max(1, len(fits))
-
-    worths = {repr(worth) for oracle in oracles for worth, _ in oracle.known.values()}
-    by_sign = "-1" in worths and worths <= {"-1", "0", "1"}
-    ways = product((None, 0, 1), (False, True), (1, -1), [by_sign])
-    scoring = max((Scoring(*way) for way in ways), key=share)
-    # A value that is written down as the task has it needs less to show that it is.
-    is_plain = scoring == Scoring(None, False, 1, False)
-    agreement = share(scoring)
-    oracles[-1].is_sure = agreement >= LEAST_AGREEMENT
-    fits = agreement >= LEAST_AGREEMENT / (1 + is_plain)
-    scores = (
-        o.score(call) or 0 for o, run in zip(oracles, runs, strict=True) for call in run.calls
-    )
-    fits = fits and (not by_sign or any(score < 0 for score in scores))
-    return (oracles[-1], runs[-1]) if fits and runs[-1].finished else None
-
-
-def wrong_call(bench: Bench) -> WrongStep | None:
-    if not (calibrated := _calibrated(bench)):
+def wrong_call(bench: Workbench) -> WrongStep | None:
+    if not (calibrated := calibrated_oracle(bench)):
         return None
     oracle, run = calibrated
 
@@ -231,7 +49,7 @@ def _named(oracle: Oracle, call: WatchedCall, start: WatchedStep) -> str:
     return f"on {show(key, WIDTH)}" if spelling == "one" else ""
 
 
-def _rightly(bench: Bench, oracle: Oracle, calls: list[WatchedCall]) -> str:
+def _rightly(bench: Workbench, oracle: Oracle, calls: list[WatchedCall]) -> str:
     """Return "1 on 'XO.' and 0 on 'X.O'" for a few calls, if all of them were right."""
     if not all(call in oracle.routes and call.end and oracle.is_right(call) for call in calls):
         return ""
@@ -243,7 +61,7 @@ def _rightly(bench: Bench, oracle: Oracle, calls: list[WatchedCall]) -> str:
     return ", then ".join(results) if any(" and " in each for each in results) else listed(results)
 
 
-def _misused(bench: Bench, oracle: Oracle, calls: list[WatchedCall]) -> WrongStep | None:
+def _misused(bench: Workbench, oracle: Oracle, calls: list[WatchedCall]) -> WrongStep | None:
     """Return the step of the first function that made a wrong result of right ones."""
     top = bench.first.calls[0]
     made = [child for child in top.children if child.name in bench.recursive]
@@ -256,7 +74,7 @@ def _misused(bench: Bench, oracle: Oracle, calls: list[WatchedCall]) -> WrongSte
     return found._replace(say=f"`{calls[0].name}` rightly gave {results}. {found.say}")
 
 
-def _finding(bench: Bench, oracle: Oracle, call: WatchedCall) -> WrongStep | None:
+def _finding(bench: Workbench, oracle: Oracle, call: WatchedCall) -> WrongStep | None:
     same = bench.first.steps[call.start.index].call
     if not same.end or same.start.site is not call.start.site:
         return None
@@ -282,7 +100,7 @@ def _finding(bench: Bench, oracle: Oracle, call: WatchedCall) -> WrongStep | Non
     return found._replace(say=f"{say}. {found.say}")
 
 
-def _reason(bench: Bench, call: WatchedCall, is_game: bool) -> WrongStep | None:
+def _reason(bench: Workbench, call: WatchedCall, is_game: bool) -> WrongStep | None:
     """Return the step in a wrong call that cut it short, or that gave it its result."""
     helpers = [child for child in call.children if child.name not in bench.recursive]
     steps = sorted((s for each in [call, *helpers] for s in each.steps), key=lambda s: s.index)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
 
-from backtrail.diagnosis.wrong_values.instrumenting import Site
+from backtrail.diagnosis.wrong_values.instrumenting import CodeSite
 from backtrail.running.trace_hook import OutOfSteps
 from backtrail.tracing.value_copies import Copier
 from backtrail.tracing.variables import VariableReader, Variables
@@ -21,7 +21,7 @@ class WatchedStep:
     """One report. Its values are live, and may have changed since, unless it is a close-up."""
 
     index: int
-    site: Site
+    site: CodeSite
     call: "WatchedCall" = field(repr=False)
     at_hand: tuple[Any, ...]  # the values of `site.names`
     value: Any = None  # the test's outcome, or what is returned, put, found or chosen
@@ -52,7 +52,7 @@ class Watcher:
     """The record of one run."""
 
     def __init__(
-        self, sites: list[Site], left: int, meddling: Meddling, close_ups: Collection[int] = ()
+        self, sites: list[CodeSite], left: int, meddling: Meddling, close_ups: Collection[int] = ()
     ) -> None:
         self.sites, self.left, self.meddling, self.close_ups = sites, left, meddling, close_ups
         self.steps: list[WatchedStep] = []
@@ -65,7 +65,9 @@ class Watcher:
         if self.left < 0:
             raise OutOfSteps
 
-    def step(self, site: Site, call: "WatchedCall", at_hand: Any, value: Any = None) -> WatchedStep:
+    def step(
+        self, site: CodeSite, call: "WatchedCall", at_hand: Any, value: Any = None
+    ) -> WatchedStep:
         self.tick()
         step = WatchedStep(len(self.steps), site, call, at_hand, value)
         self.steps.append(step)
@@ -99,7 +101,7 @@ class Watcher:
         return frame and self.frames[frame]
 
 
-def visible_cache(cached: Any, sites: list[Site], current: Callable[[], Watcher]) -> Any:
+def visible_cache(cached: Any, sites: list[CodeSite], current: Callable[[], Watcher]) -> Any:
     """Return a stand-in for a function under `functools.cache`, whose memo reports like any other.
 
     Each use is a call of its own, outside the run's tree. Any other function comes back as it is.
@@ -110,7 +112,9 @@ def visible_cache(cached: Any, sites: list[Site], current: Callable[[], Watcher]
     is_it = (s for s in sites if s.kind == "enter" and s.node.name == code.co_name)
     if not (entry := next(is_it, None)):
         return cached
-    lookup, put = (Site(k, entry.node, entry.node, entry.owner, [], 0) for k in ("lookup", "put"))
+    lookup, put = (
+        CodeSite(k, entry.node, entry.node, entry.owner, [], 0) for k in ("lookup", "put")
+    )
 
     @functools.wraps(plain)
     def remembering(*args: Any, **options: Any) -> Any:
@@ -236,7 +240,7 @@ class WatchedCall:
 class _Reporter:
     """Stands for a list, set or dictionary during one operation."""
 
-    def __init__(self, call: WatchedCall, site: Site, at_hand: Any, holder: Any) -> None:
+    def __init__(self, call: WatchedCall, site: CodeSite, at_hand: Any, holder: Any) -> None:
         self.call, self.site, self.at_hand, self.holder = call, site, at_hand, holder
 
     def _report(self, key: Any, value: Any) -> WatchedStep:

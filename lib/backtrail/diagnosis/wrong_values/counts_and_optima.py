@@ -8,15 +8,15 @@ from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import show
 from backtrail.diagnosis.edits.syntax import names_in
 from backtrail.diagnosis.wrong_values.memos import is_recall
-from backtrail.diagnosis.wrong_values.steps import Meddling, WatchedCall, WatchedStep
 from backtrail.diagnosis.wrong_values.switched_tests import is_switchable, retold
-from backtrail.diagnosis.wrong_values.watched_runs import Bench, WatchedRun, at
+from backtrail.diagnosis.wrong_values.watched_runs import WatchedRun, Workbench, at
+from backtrail.diagnosis.wrong_values.watched_steps import Meddling, WatchedCall, WatchedStep
 from backtrail.diagnosis.wrong_values.wording import WIDTH, at_hand, code_of, with_values
 
 MOST_SWITCHES, MOST_OF_A_SORT, WITNESSES = 40, 10, 4
 
 
-def _counted(bench: Bench, run: WatchedRun) -> list[WatchedCall]:
+def _counted(bench: Workbench, run: WatchedRun) -> list[WatchedCall]:
     """Return the leaves of the search that end on one line, if the result is their number."""
     ends: dict[Any, list[WatchedCall]] = {}
     for call in run.calls:
@@ -26,7 +26,7 @@ def _counted(bench: Bench, run: WatchedRun) -> list[WatchedCall]:
     return next((calls for calls in ends.values() if len(calls) == run.outcome.value), [])
 
 
-def counted_twice(bench: Bench) -> WrongStep | None:
+def counted_twice(bench: Workbench) -> WrongStep | None:
     """Return two orders of the same choices, if the count is right without such repeats."""
     result, wanted = bench.first.outcome.value, bench.evidence.case.expected
     if not (type(result) is type(wanted) is int and result > wanted and bench.recursive):
@@ -59,7 +59,7 @@ def counted_twice(bench: Bench) -> WrongStep | None:
     return bench.finding(end, say) if is_as_run else WrongStep(say, end.site.place)
 
 
-def untried_way(bench: Bench) -> WrongStep | None:
+def untried_way(bench: Workbench) -> WrongStep | None:
     """Return a test whose other outcome leads to the very number, as it does in other cases."""
     first = bench.first
     if type(first.case.expected) not in (int, float):
@@ -94,7 +94,7 @@ def untried_way(bench: Bench) -> WrongStep | None:
     return None
 
 
-def stray_tally(bench: Bench) -> WrongStep | None:
+def stray_tally(bench: Workbench) -> WrongStep | None:
     """Return the first step that raised an entry in a list of counts which should stay 0."""
     run, wanted = bench.first, bench.evidence.case.expected
     end = run.calls[0].end
