@@ -144,15 +144,13 @@ class _Trial:
         record = self.marked({**self.reference, **derived})
         tried = {q.name: record.marks_for(q) for q in self.plan.exercises if q.answer in derived}
         every = [mark for marks in tried.values() for mark in marks]
-        scope = "" if len(every) == len(record.marks) else f", in {', '.join(tried)}"
+        others = [q.name for q in self.plan.exercises if q.functions and q.name not in tried]
+        scope = f" (no such version was made of {', '.join(others)})" if others else ""
         earned = f"{figure(_total(every))} of {figure(_worth(every))}"
         yield f"Your search, changed so that it never steps back, earns {earned}{scope}."
-        for name, marks in tried.items():
-            if earned := _share(marks):
-                yield (
-                    f"  Warning: {name} gives {earned} for keeping to the first choice that fits. "
-                    "Add inputs, large ones too, on which that choice must be taken back."
-                )
+        if paid := [f"{name} ({_share(marks)})" for name, marks in tried.items() if _total(marks)]:
+            yield f"  Warning: the first choice that fits earns marks in {', '.join(paid)}."
+            yield "  Add inputs, large ones too, on which that choice must be taken back."
 
     def _starter(self, answer: Key) -> str:
         master = next(each for each in self.plan.masters if each.name == answer[0])

@@ -67,7 +67,7 @@ def test_it_says_what_each_earns_and_leaves_no_trace(built):
     assert "reference answer earns 4 of 4, with 2 points left to mark by hand" in said
     assert "A blank earns 0.\n" in said
     assert "pays gives 4 of 4 for `return True`" in said
-    assert "pays gives 4 of 4 for keeping to the first choice that fits" in said
+    assert "the first choice that fits earns marks in pays (4 of 4)" in said
     with scratch.course.gradebook() as gradebook:
         assert not gradebook.students
     stored = {path.name for path in (scratch.root / ".backtrail").iterdir()}

@@ -100,9 +100,7 @@ def test_work_and_true_feedback_travel_between_users(hub, scratch, term_in):
     term.write(
         "lateness.toml", f'time_zone = "UTC"\npenalty_per_day = 0\n[due]\n{FIRST} = 2020-01-02'
     )
-    with term.scratch.course.gradebook() as gradebook:
-        gradebook.find_grade("perms-check", FIRST, FIRST, "held").needs_manual_grade = True
-        gradebook.db.commit()
+    term.scratch.hand_in_file("held", "later.txt", "")
     hand_over(term.root, "instructor")
     assert "No page for held" in nbgrader("instructor", "release_feedback", FIRST)
     [page] = fetched("renames")
