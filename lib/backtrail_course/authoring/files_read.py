@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,6 +12,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _READINGS = ("open", "os.listdir", "os.scandir", "sqlite3.connect")  # Python's audit events
+_NO_DATA = re.compile(r".*\.py|\..*|__pycache__")  # one more exercise changes nothing for the rest
 
 
 def with_files_read(work: Callable[..., T], *args: Any) -> tuple[T, dict[Path, str]]:
@@ -27,7 +29,7 @@ def with_files_read(work: Callable[..., T], *args: Any) -> tuple[T, dict[Path, s
                 files[path] = digest_of(path)
 
     def hear(event: str, details: tuple[Any, ...]) -> None:
-        # An import lists exercises/, where one more exercise changes nothing for the others.
+        # Every import lists the folders in which it looks, the course's own among them.
         if event in _READINGS and sys._getframe(1).f_code.co_name != "_fill_cache":
             note(details[0] or ".")
 
@@ -42,7 +44,8 @@ def digest_of(path: Path) -> str:
     """Return a digest of a file's content or a folder's names, or "" if there is neither."""
     with suppress(OSError):
         if path.is_dir():
-            return hashlib.sha256(ascii(sorted(os.listdir(path))).encode()).hexdigest()[:16]
+            names = (name for name in os.listdir(path) if not _NO_DATA.fullmatch(name))
+            return hashlib.sha256(ascii(sorted(names)).encode()).hexdigest()[:16]
         if not path.stat().st_size:  # as is a device, or a gauge under /proc
             return "empty"
         if path.is_file():
