@@ -12,6 +12,7 @@ from typing import Any
 
 from backtrail.core.values import show
 from backtrail.puzzles.boards import Marks
+from backtrail.puzzles.boards.drawing import shorten
 from backtrail.puzzles.boards.partial_answers import new_marks
 from backtrail.puzzles.boards.plain import PlainGrid
 from backtrail.tracing.function_source import Function
@@ -21,6 +22,7 @@ from backtrail.tracing.partial_variable import Partial
 from backtrail.tracing.run import Call, Run
 
 SKIP = "skip"
+LETTERS_SHOWN = 9  # of a label, by the player
 Way = Callable[[Call], str | None]
 
 
@@ -37,7 +39,7 @@ def find_labels(run: Run, partial: Partial | None, most: int) -> dict[Call, str]
         else:
             branches = defaultdict(list)
             for node in nodes:
-                branches[node.above].append(labels[node])
+                branches[node.above].append(shorten(labels[node], LETTERS_SHOWN))
             forks = [len(set(some)) / len(some) for some in branches.values() if len(some) > 1]
             if not forks or sum(forks) > 0.7 * len(forks):
                 return labels

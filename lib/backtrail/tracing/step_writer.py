@@ -42,9 +42,12 @@ class Script:
             return self.marks
         if self.keeps_answer and self.partial.name not in event.changes:
             return self.marks  # a caller's own copy never held the answer, so takes nothing back
-        if self.partial.name in event.variables:
+        call, name = event.call, self.partial.name
+        if call.is_helper and call.entry.get(name) != self.variables.get(name):
+            return self.marks  # a helper may use the name for something else
+        if name in event.variables:
             return self.partial.fitting_part(event.variables)
-        is_root = self.recording.nodes and not event.call.node
+        is_root = self.recording.nodes and not call.node
         return {} if is_root else self.marks
 
     def fits_board(self, event: Event) -> bool:
@@ -106,7 +109,8 @@ class Script:
         gone = {spot: before[spot] for spot in step.marks if spot not in new}
         step.at = list(new or gone)
         are_choices = self._has_choices and self.fits_board(event)
-        if are_choices and new and not first and (not gone or event.kind == "call"):
+        writes = not (gone or first) and (name in event.changes or board.choices_span_cells)
+        if are_choices and new and (writes or event.kind == "call"):
             step.kind, what = "place", move("Place", board, new, self.marks)
         elif are_choices and not new and self._undoes(event, gone):
             step.kind, what = "undo", move("Take back", board, gone, before)

@@ -109,7 +109,8 @@ def first_false_step(search, script):
     def shows(moment, step):
         if moment.node != step.node:
             return False
-        for name in names & variables.keys():
+        is_in_helper = "chosen" in variables  # where `path` may be a global that the search hides
+        for name in (names & variables.keys()) - ({"path"} if is_in_helper else set()):
             if name not in moment.values or value_text(moment.values[name]) != variables[name]:
                 return False
         if claim := claim_of(step):
@@ -118,7 +119,7 @@ def first_false_step(search, script):
                 return False
         # The last answer stays up while it is handed to callers whose own copies never held it.
         is_kept = marks == answer and moment.notes["choose"] == log[-1].notes["choose"]
-        if not partial or is_kept or partial.name == LATEST:
+        if not partial or is_kept or (is_in_helper and not step.marks) or partial.name == LATEST:
             return True
         if partial.name not in variables or (step.kind == "end" and "result" in variables):
             # Out of sight, as it is from the wrapper.
@@ -137,7 +138,10 @@ def first_false_step(search, script):
 
 
 def told(style, seeds):
-    """Yield each search with its script: on the colouring board or none, in full or briefly."""
+    """Yield each search with its script: on the colouring board or none, in full or briefly.
+
+    Each has a pause somewhere, as a replay does.
+    """
     for seed in seeds:
         rng = Random(f"{style} {seed}")
         search = generate(rng, style)
@@ -149,7 +153,8 @@ def told(style, seeds):
             board = boards.make(
                 "colouring" if seed % 3 and style not in NO_COLOURS else "", search.args
             )
-            yield search, narration.narrate(run, "solve", board)
+            pause = rng.choice([e.index for e in run.events if e.call.node or not run.profile])
+            yield search, narration.narrate(run, "solve", board, pause)
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -170,6 +170,21 @@ def test_overwriting_without_undo_breaks_no_rule(empty):
         assert not any("breaks a rule" in step.say for step in recording.steps)
 
 
+def labels_of(key, *args):
+    recording = watched(key, source_of(EXERCISES[key]), *args)
+    return [node.label for node in recording.nodes[1:]]
+
+
+def test_a_move_is_named_by_its_player_and_square():
+    labels = labels_of("09-memo-and-games/best_move", "XOX.OO.X.")
+    assert labels[:5] == ["X3", "O6", "X8", "O8", "X6"]
+
+
+def test_a_decision_is_named_by_its_variable_and_not_by_what_was_forced():
+    clauses = [[1, 2], [-1, 3], [-1, -3], [-2, 4, 5]]  # x1 = False forces x2, and x3 is chosen next
+    assert labels_of("10-sat-and-local-search/dpll", clauses)[:3] == ["x1=T", "x1=F", "x3=T"]
+
+
 def test_counters_are_not_queens():
     exercise = EXERCISES["06-counting/level_profile"]
     for n in (2, 3, 5):
