@@ -5,7 +5,9 @@ DETECTORS, causes before their symptoms. `benchmarks/diagnosis.py` scores the re
 """
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import NamedTuple
 
 from backtrail.core.mistakes import Diagnosis, Mistake
@@ -22,7 +24,7 @@ from backtrail.diagnosis import (
     unused_code,
     weak_pruning,
 )
-from backtrail.diagnosis.edits.search import Mend, Repair, RepairSearch
+from backtrail.diagnosis.edits.search import MOST_MENDS, Mend, Repair, RepairSearch
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 from backtrail.diagnosis.persistent_variables import preserved
 from backtrail.diagnosis.wrong_steps import find_wrong_step
@@ -88,14 +90,27 @@ def examine(fn: Function, task: Task, report: Report, others: Iterable[Task] = (
     The step at which the run went wrong, if one is found, is put in the report. A helper that
     answers one of the `others`, the chapter's tasks, is not blamed if it passes that task's check.
     """
+    with _cautiously():
+        return _findings(fn, task, report, others)
+    return Findings()
+
+
+@contextmanager
+def _cautiously() -> Iterator[None]:
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(min(usual, _DEEPEST))
     try:
-        return _findings(fn, task, report, others)
-    except Exception:  # the code under study may do anything; the counterexample stands
-        return Findings()
+        with suppress(Exception):  # the code under study may do anything; the report stands
+            yield
     finally:
         sys.setrecursionlimit(usual)
+
+
+def _mends(search: RepairSearch) -> Iterator[Mend]:
+    for at in range(MOST_MENDS):
+        with _cautiously():
+            search.find_up_to(at + 1)
+        yield from search.found[at : at + 1]
 
 
 def investigate(
@@ -122,7 +137,7 @@ def _findings(fn: Function, task: Task, report: Report, others: Iterable[Task]) 
 
 def _of(evidence: Evidence, others: Iterable[Task]) -> Findings:
     if found := leftover_state.leftover_state(evidence):
-        return Findings(found)
+        return Findings(found, partial(_mends, RepairSearch(evidence, others, found)))
     kind = evidence.fault.kind
     if kind == "requirement":
         fine = Diagnosis(Mistake.REQUIREMENT, "The result itself is fine.")
@@ -134,11 +149,11 @@ def _of(evidence: Evidence, others: Iterable[Task]) -> Findings:
     else:  # chance or the order of calls has a hand in it, so a rerun proves nothing
         return Findings(symptoms.named_by_contract(evidence))
     seen = next(filter(None, (detect(evidence) for detect in detectors)), None)
-    search = RepairSearch(evidence, others, seen and seen.place)
+    search = RepairSearch(evidence, others, seen)
     repair = search.repair()
     if seen and seen.place and any(f.place(seen.place.line) == seen.place for f in search.sound):
         seen = seen._replace(place=None)
-    return Findings(_combined(seen, repair) if repair else seen, search.mends)
+    return Findings(_combined(seen, repair) if repair else seen, partial(_mends, search))
 
 
 def _combined(seen: Diagnosis | None, repair: Repair) -> Diagnosis:

@@ -1,12 +1,10 @@
 """What the contract's verdicts prove by themselves. They name a mistake, but seldom a line."""
 
-from types import FrameType
 from typing import Any
 
 from backtrail.core.contracts import Table
-from backtrail.core.judge import verdict_on
 from backtrail.core.mistakes import Diagnosis, Mistake
-from backtrail.core.outcomes import Function, Outcome
+from backtrail.core.outcomes import Function
 from backtrail.core.values import plain
 from backtrail.diagnosis.counted_reruns import SECONDS, Probe
 from backtrail.diagnosis.evidence import Evidence, Trial
@@ -116,11 +114,6 @@ def rule_unchecked(evidence: Evidence) -> Diagnosis | None:
     return trial.observe(Mistake.RULE_UNCHECKED, advice)
 
 
-class _LastFrame(Probe):
-    def see(self, frame: FrameType, event: str, arg: Any) -> None:
-        self.frame = frame
-
-
 def over_pruning(evidence: Evidence) -> Diagnosis | None:
     """It accepts some things that are right, refuses others, and accepts nothing wrong."""
     for trial in evidence.failures:
@@ -130,11 +123,6 @@ def over_pruning(evidence: Evidence) -> Diagnosis | None:
     if not evidence.finds_all and all(each.value for each in evidence.failures):
         return None  # it always has an answer, though not the one that is wanted
     advice = "On the inputs tried, it accepts nothing wrong, but misses something that is right."
-    ends = evidence.finds_all and evidence.tried([evidence.case], end := _LastFrame())
-    for name, held in end.frame.f_locals.items() if ends else ():
-        if isinstance(held, list) and len(held) == evidence.first.wanted:
-            if not verdict_on(evidence.task, evidence.case, Outcome("returned", plain(held))):
-                advice = f"`{name}` holds every answer at the end, so see what then drops some."
     return None if evidence.finds_nothing else Diagnosis(Mistake.OVER_PRUNING, advice)
 
 

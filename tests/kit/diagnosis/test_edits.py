@@ -190,7 +190,9 @@ def test_a_result_of_the_wrong_form_is_described_in_plain_words():
         assert "Opaque" not in text and " of lists" not in text
 
 
-def test_answers_that_are_found_and_then_dropped():
-    cases = [Case((n,), expected=(n, [*range(n)])) for n in (2, 12)]
-    fn = defined("def f(n):\n    found = [*range(n)]\n    return [*{x % 9 for x in found}]\n")
-    assert "`found` holds every answer" in checked(fn, cases, SolversAnswers()).diagnosis.advice
+def test_a_default_argument_that_lasts_is_a_slip_that_can_be_mended():
+    fn = defined("def f(n, kept=[]):\n    kept += range(n + 1)\n    return sum(kept)\n")
+    found = examined(fn)
+    assert found.diagnosis.mistake is Mistake.LEFTOVER_STATE
+    with next(found.mends()).in_force():
+        assert [fn(4), fn(4)] == [10, 10]

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from backtrail.core.outcomes import Outcome
-from backtrail.diagnosis.edits import expressions, statements
+from backtrail.diagnosis.edits import expressions, statements, surroundings
 from backtrail.diagnosis.edits.syntax import Edit, FunctionTree, Kinds, Slot, slots_in, unparse
 
 _GUARDED = ("IndexError", "KeyError", "TypeError")
@@ -14,7 +14,7 @@ def edits_of(
     definition: FunctionTree, kinds: Kinds | None = None, failure: Outcome | None = None
 ) -> Iterator[Edit]:
     """Without the `kinds` that a run showed, every part is taken to have run."""
-    for remembered in (unparse, expressions.variables_of, expressions.slots_of):
+    for remembered in (unparse, surroundings.variables_of, surroundings.slots_of):
         remembered.cache_clear()
     tree, crash = definition.tree, failure and failure.place and failure.place.line
     slots = list(slots_in(tree, Slot(tree, None, None, None, kinds)))
@@ -29,6 +29,7 @@ def edits_of(
             yield from expressions.early_bindings(slot)
         elif isinstance(node, ast.stmt):
             yield from statements.statement_edits(slot, has_run)
+            yield from statements.scopes(slot, definition.function.__globals__)
             if failure and failure.error in _GUARDED and is_crash:
                 yield from statements.guards(slot, failure.error)
         elif isinstance(node, ast.expr) and has_run and slot.holder is not tree.decorator_list:

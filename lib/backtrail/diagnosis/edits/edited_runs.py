@@ -97,7 +97,7 @@ class Runner:
         self.caches = [each for each in cached if home_of(each) is self.home]
         self.shared: dict[int, tuple[Edit, CodeType | None, int]] = {}
         self.switch = 0
-        self.judged: dict[tuple[int, str], bool] = {}
+        self.judged: dict[tuple[str, int, str], bool] = {}
         self.counted: dict[ast.AST, list[Any]] = {}
         self.sizes: dict[ast.AST, int] = {}
         for _, tree in definitions:
@@ -152,7 +152,9 @@ class Runner:
             self.cost += PER_STALL // (4 if outcome.ending == "too big" else 1)
         if used == limit or outcome.error == "RecursionError":
             return EditedRun(outcome, False, None)
-        if (key := (id(case), told)) not in self.judged:  # most edits give what another did
+        if (
+            key := (task.name, id(case), told)
+        ) not in self.judged:  # most edits give what another did
             self.judged[key] = False
             with suppress(Exception):  # an author's contract may not expect such a value
                 self.judged[key] = not verdict_on(task, case, outcome)

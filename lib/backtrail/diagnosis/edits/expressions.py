@@ -4,19 +4,15 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import combinations, count, product, repeat
 from typing import Any
 
 from backtrail.diagnosis.edits import slips
-from backtrail.diagnosis.edits.syntax import Edit, Slot, names_in, slots_in, unparse
+from backtrail.diagnosis.edits.operators import operator_edits, others, slip_of_amount
+from backtrail.diagnosis.edits.surroundings import are_alike, is_recursive, nearby, variables_at
+from backtrail.diagnosis.edits.syntax import Edit, Slot, names_in, unparse
 
 COPY, DEEP_COPY = "__import__('copy').copy", "__import__('copy').deepcopy"
-_ORDERINGS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
-_NEAR = [{ast.Lt, ast.LtE}, {ast.Gt, ast.GtE}, {ast.Is, ast.Eq}, {ast.IsNot, ast.NotEq}]
-_COMPARISONS = [_ORDERINGS, [ast.In, ast.NotIn], [ast.Is, ast.IsNot], *_NEAR]
-_OPERATORS = [[ast.Add, ast.Sub, ast.Mult], [ast.Div, ast.FloorDiv, ast.Mod, ast.Mult]]
-_OPERATORS += [[ast.BitOr, ast.BitAnd, ast.BitXor, ast.Sub]]
 _CONFUSED = [
     words.split()
     for words in (
@@ -43,8 +39,7 @@ _FORMS: dict[str, Any] = {
     "{}[0]": _SEQUENCE,
     "{}[1:]": _SEQUENCE,
 }
-_KIN = {tuple: list, set: list, dict: list, float: int}
-_JOINS, _NOTS = ("or", "and"), ("not", "not not")
+_NOTS = ("not", "not not")
 _WITHOUT_SIDE_EFFECT = {
     "append": "{} + [{}]",
     "extend": "{} + list({})",
@@ -53,48 +48,6 @@ _WITHOUT_SIDE_EFFECT = {
     "sort": "sorted({}, {})",
     "reverse": "{}[::-1]",
 }
-
-
-def others(groups: list[Any], member: Any) -> list[Any]:
-    """Return all that shares a group with `member`."""
-    found = (each for group in groups if member in group for each in group if each != member)
-    return list(dict.fromkeys(found))
-
-
-def variables_at(slot: Slot) -> list[str]:
-    """Return the parameters and variables of the functions around a node, the nearest first."""
-    around = slot.around(ast.FunctionDef | ast.Lambda)
-    found = dict.fromkeys(name for function in around for name in variables_of(function))
-    return [name for name in found if name not in ("self", "_")]
-
-
-@cache
-def variables_of(function: ast.FunctionDef | ast.Lambda) -> list[str]:
-    found = [parameter.arg for parameter in function.args.args]
-    for part in function.body if isinstance(function, ast.FunctionDef) else ():
-        found += [] if isinstance(part, ast.FunctionDef) else names_in(part, ast.Store)
-    return found
-
-
-def nearby(slot: Slot, name: str = "") -> list[Slot]:
-    """Return all that is in the same definition, or just the uses of a variable there."""
-    return slots_of(slot.around(ast.FunctionDef)[-1]).get(name, [])
-
-
-@cache
-def slots_of(tree: ast.FunctionDef) -> dict[str, list[Slot]]:
-    found = {"": list(slots_in(tree))}
-    for slot in (each for each in found[""] if isinstance(each.node, ast.Name)):
-        found.setdefault(slot.node.id, []).append(slot)
-    return found
-
-
-def is_recursive(slot: Slot, call: ast.Call) -> bool:
-    """Return whether the call is of a function, in this definition, that calls itself."""
-    name, outermost = unparse(call.func), slot.around(ast.FunctionDef)[-1]
-    nodes = [outermost, *(each.node for each in nearby(slot))]
-    callees = (n for n in nodes if isinstance(n, ast.FunctionDef) and name.endswith(n.name))
-    return any(f"{name}(" in unparse(part) for callee in callees for part in callee.body)
 
 
 def early_bindings(slot: Slot) -> Iterator[Edit]:
@@ -116,10 +69,10 @@ def expression_edits(slot: Slot) -> Iterator[Edit]:
     yield from _exchanges(slot)
     if isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
         text = unparse(node)
-        for family in (_known_slips, _operators, _constants, _calls, _tests, _copies, _amounts):
+        for family in (_known_slips, operator_edits, _constants, _calls, _tests, _copies, _amounts):
             edits = list(family(slot, text))
             yield from edits
-            yield from _everywhere(slot, text, edits) if family in (_operators, _calls) else ()
+            yield from _everywhere(slot, text, edits) if family in (operator_edits, _calls) else ()
         yield from _borrowings(slot, text)
 
 
@@ -169,83 +122,6 @@ def _known_slips(slot: Slot, text: str) -> Iterator[Edit]:
             yield from slot.becomes(1, slips.NOT_CALLED, f"{text}() or {unparse(slot.node.value)}")
 
 
-def _operators(slot: Slot, text: str) -> Iterator[Edit]:
-    match node := slot.node:
-        case ast.Compare(left, tests, rights):
-            for at, test in enumerate(tests):
-                for kind in others(_COMPARISONS, type(test)):
-                    pair = {kind, type(test)}
-                    rank = 1 if pair in _NEAR else 2 + len(pair & {ast.Eq, ast.NotEq}) % 2 / 2
-                    changed = ast.Compare(left, [*tests[:at], kind(), *tests[at + 1 :]], rights)
-                    yield from slot.becomes(
-                        rank, slips.COMPARISON, ast.copy_location(changed, node)
-                    )
-            one, other = unparse(left), unparse(rights[0])
-            if isinstance(tests[0], ast.Eq) and other.isdigit():
-                yield from slot.becomes(2.5, slips.COMPARISON, f"{one} <= {other} + 1")
-            if isinstance(tests[0], ast.In | ast.NotIn):
-                yield from slot.becomes(2, slips.COMPARISON, f"{text}.values()")
-                yield from slot.becomes(3, slips.COMPARISON, f"{other}.startswith({one})")
-            elif "-" in one:
-                both = text.replace(one, f"abs({one})", 1).removesuffix(other) + f"abs({other})"
-                yield from slot.becomes(2, slips.COMPARISON, both, f"0 <= {text}", f"0 <= {one}")
-            if isinstance(left, ast.Tuple) and isinstance(tests[0], ast.In | ast.NotIn):
-                mirrored = unparse(ast.Compare(ast.Tuple(left.elts[::-1]), tests, rights))
-                yield from slot.becomes(2, slips.LOGIC, *(f"{text} {w} {mirrored}" for w in _JOINS))
-        case ast.BinOp(left, op, right):
-            is_text = not slot.may_be(_NUMBER | set | frozenset)
-            for sign in [] if is_text else others(_OPERATORS, type(op)):
-                yield from slot.becomes(
-                    2, slips.ARITHMETIC, ast.copy_location(ast.BinOp(left, sign(), right), node)
-                )
-            is_step = isinstance(right, ast.Constant) and right.value == 1
-            yield from slot.becomes(1 if is_step else 3, _slip_of_amount(slot), left)
-            yield from slot.becomes(3, slips.ARITHMETIC, right)
-            if not isinstance(op, ast.Pow | ast.LShift):
-                yield from slot.becomes(2, slips.ORDER, unparse(ast.BinOp(right, op, left)))
-            elif isinstance(op, ast.Pow):  # a huge power is one step that nothing can stop
-                turned = f"({unparse(right)}) ** min({unparse(left)}, 64)"
-                yield from slot.becomes(2, slips.ORDER, turned)
-            if isinstance(right, ast.BinOp) and "**" not in text and "<<" not in text:
-                regrouped = ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right)
-                yield from slot.becomes(2, slips.ARITHMETIC, unparse(regrouped))
-            if isinstance(op, ast.FloorDiv):  # a band's number, where its first row is needed
-                alike = [s for s in nearby(slot) if unparse(s.node).endswith(text[-5:])]
-                alike = [s for s in alike if isinstance(getattr(s.node, "op", 0), ast.FloorDiv)]
-                scaled = [(s.holder, s.key, f"{unparse(s.node)} * {unparse(right)}") for s in alike]
-                if alike and alike[0].node is node:
-                    yield Edit(2, slips.ARITHMETIC, (node.lineno,), scaled)
-            if isinstance(op, ast.Sub):
-                yield from slot.becomes(1, slips.ARITHMETIC, f"abs({text})")
-        case ast.BoolOp(op, values):
-            joined = ast.Or() if isinstance(op, ast.And) else ast.And()
-            yield Edit(1, slips.LOGIC, (node.lineno,), [(vars(node), "op", joined)])
-            tested = [each.ops for each in values if isinstance(each, ast.Compare)]
-            if tested[1:] and len({type(ops[0]) for ops in tested}) == 1:  # one slip, made twice
-                for kind in others(_COMPARISONS, type(tested[0][0])):
-                    changes = [(ops, 0, kind()) for ops in tested]
-                    yield Edit(3, slips.COMPARISON, (node.lineno,), changes)
-            for value in values:
-                rest = ast.BoolOp(op, [each for each in values if each is not value])
-                yield from slot.becomes(3, slips.LOGIC, unparse(rest))
-            yield from slot.becomes(2, slips.ORDER, unparse(ast.BoolOp(op, values[::-1])))
-        case ast.UnaryOp(_, operand):
-            yield from slot.becomes(2, slips.VALUE if text[0] == "-" else slips.LOGIC, operand)
-            if slot.may_be(type(None), operand) and isinstance(node.op, ast.Not):
-                yield from slot.becomes(2, slips.NONE_IS_FALSE, f"({unparse(operand)}) is False")
-        case ast.Subscript(owner, ast.Slice(start)):
-            yield from slot.becomes(2, slips.VALUE, owner)
-            if isinstance(start, ast.BinOp):  # those after an item, for all the others
-                before = f"{unparse(owner)}[:{unparse(start.left)}]"
-                yield from slot.becomes(2, slips.VALUE, f"{before} + {text}")
-        case ast.Subscript(owner, key):
-            looked_up = (f"{unparse(owner)}.get({unparse(key)}, {blank})" for blank in ("0", "()"))
-            yield from slot.becomes(3, slips.VALUE, *looked_up)
-            yield from slot.becomes(3, slips.VALUE, owner, f"{unparse(owner)}[{unparse(key)}:]")
-        case ast.ListComp(generators=loops) | ast.GeneratorExp(generators=loops) if loops[-1].ifs:
-            yield Edit(3, slips.LOGIC, (node.lineno,), [(loops[-1].ifs, slice(None), [])])
-
-
 def _constants(slot: Slot, text: str) -> Iterator[Edit]:
     if not isinstance(slot.node, ast.Constant) or isinstance(slot.parent, ast.Expr | ast.JoinedStr):
         return
@@ -253,14 +129,14 @@ def _constants(slot: Slot, text: str) -> Iterator[Edit]:
     if isinstance(value, bool):
         yield from slot.becomes(1, slips.VALUE, str(not value))
     elif isinstance(value, int):
-        yield from slot.becomes(1, _slip_of_amount(slot), str(value + 1), str(value - 1))
+        yield from slot.becomes(1, slip_of_amount(slot), str(value + 1), str(value - 1))
         yield from slot.becomes(3, slips.VALUE, repr(text), str(value + 2), str(value - 2))
         everywhere = nearby(slot) if value > 1 else ()
         twins = [s for s in everywhere if type(s.node) is ast.Constant and s.node.value == value]
         amounts = [value + 1, value - 1] if value < 99 else ["float('inf')"]
         for new in amounts if twins and twins[0].node is slot.node else ():
             changes = [(twin.holder, twin.key, str(new)) for twin in twins]
-            yield Edit(3, _slip_of_amount(slot), (slot.node.lineno,), changes)
+            yield Edit(3, slip_of_amount(slot), (slot.node.lineno,), changes)
     elif isinstance(value, str):
         options = (
             [f"f{text}"] * ("{" in value) + [value] * value.isdigit() + ["''" if value else "','"]
@@ -284,7 +160,7 @@ def _borrowings(slot: Slot, text: str) -> Iterator[Edit]:
         found = [unparse(node) for node in sums if text in names_in(node)]
         yield from slot.becomes(3, slips.VALUE, *[*dict.fromkeys(found)][:3])
         if slot.may_be(int) and is_recursive(slot, slot.parent):
-            alike = [name for name in variables_at(slot) if _are_alike(slot, name) and name != text]
+            alike = [name for name in variables_at(slot) if are_alike(slot, name) and name != text]
             steps = (f"{text} {sign} {name}" for name in alike for sign in "+-")
             yield from slot.becomes(4, slips.ARITHMETIC, *steps)
     elif text in ("True", "False") and isinstance(slot.parent, ast.Return):
@@ -352,7 +228,9 @@ def _copies(slot: Slot, text: str) -> Iterator[Edit]:
         if is_held or text.endswith("()"):
             yield from slot.becomes(0, slips.CHANGED_IN_LOOP, f"list({text})")
         yield from slot.becomes(3, slips.VALUE, f"range(len({text}))")
-        yield from slot.becomes(3, slips.EVERY_ORDER, f"sorted({text})[:1]")
+        calls = (node for node in ast.walk(slot.parent) if isinstance(node, ast.Call))
+        if any(is_recursive(slot, call) for call in calls):
+            yield from slot.becomes(3, slips.EVERY_ORDER, f"sorted({text})[:1]")
         if text.startswith("range("):
             yield from slot.becomes(3, slips.VALUE, f"reversed({text})")
         yield from slot.becomes(3, slips.VALUE, f"sorted({text})", f"({text}).items()")
@@ -385,24 +263,9 @@ def _amounts(slot: Slot, text: str) -> Iterator[Edit]:
     if isinstance(slot.node, ast.Name | ast.BinOp | ast.Attribute) or text.startswith("len("):
         if isinstance(slot.parent, counted) and slot.key != "func" and slot.may_be(_NUMBER):
             if not (isinstance(slot.parent, ast.Subscript) and slot.key == "value"):
-                slip = _slip_of_amount(slot)
+                slip = slip_of_amount(slot)
                 rank = 1 if slip is slips.RANGE else 2 - isinstance(slot.parent, ast.Compare) / 10
                 yield from slot.becomes(rank, slip, f"({text}) + 1", f"({text}) - 1")
-
-
-def _slip_of_amount(slot: Slot) -> slips.Slip:
-    call = next(iter(slot.around(ast.Call | ast.Subscript)), None)
-    return slips.RANGE if call and unparse(call).startswith("range(") else slips.VALUE
-
-
-def _are_alike(slot: Slot, other: str) -> bool:
-    """Return False if this variable and the other were seen to hold different kinds of value."""
-    kinds = slot.kinds or {}
-    own, theirs = (
-        {_KIN.get(kind, kind) for use in nearby(slot, name) for kind in kinds.get(use.node, ())}
-        for name in (slot.node.id, other)
-    )
-    return not own or not theirs or bool(own & theirs)
 
 
 def _exchanges(slot: Slot) -> Iterator[Edit]:
@@ -423,7 +286,7 @@ def _exchanges(slot: Slot) -> Iterator[Edit]:
             if not any(isinstance(n.op, ast.Pow | ast.LShift) for n in slot.around(ast.BinOp)):
                 known = variables_at(slot)
                 is_built_in = name in vars(builtins) and name not in known
-                alike = (each for each in known if each != name and _are_alike(slot, each))
+                alike = (each for each in known if each != name and are_alike(slot, each))
                 for other in [] if is_built_in else alike:
                     new = ast.copy_location(ast.Name(other, use), node)
                     yield from slot.becomes(3 if type(use) is ast.Load else 4, slips.VARIABLE, new)

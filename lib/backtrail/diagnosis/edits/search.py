@@ -1,21 +1,22 @@
 """Search for the likeliest edit, or pair of edits, with which every visible case passes."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, ExitStack, suppress
 from types import CodeType
 from typing import Any, NamedTuple
 
-from backtrail.core.mistakes import Mistake
+from backtrail.core.mistakes import Diagnosis, Mistake
 from backtrail.core.outcomes import Place
 from backtrail.core.tasks import Task
 from backtrail.diagnosis.edits import slips
 from backtrail.diagnosis.edits.candidates import edits_of
 from backtrail.diagnosis.edits.edited_runs import Runner, can_be_switched
 from backtrail.diagnosis.edits.screening import Screen, sound_helpers
+from backtrail.diagnosis.edits.statements import fresh_start
 from backtrail.diagnosis.edits.syntax import Edit, FunctionTree, running
 from backtrail.diagnosis.evidence import Evidence
-from backtrail.diagnosis.persistent_variables import preserved
+from backtrail.diagnosis.persistent_variables import preserved, stores_of
 from backtrail.running.limits import TimeUp, run_limited
 
 BUDGET, FOR_RIVALS, FOR_PAIRS = 500_000, 60_000, 70_000  # in the runner's units of cost
@@ -57,17 +58,17 @@ class Repair(NamedTuple):
 
 
 class RepairSearch:
-    """`suspect` is a line that an experiment has pointed to."""
+    """`seen` is what the detectors found. Edits on its line, if it has one, are tried early."""
 
-    def __init__(self, evidence: Evidence, others: Iterable[Task], suspect: Place | None) -> None:
-        self.evidence, self.others, self.suspect = evidence, others, suspect
+    def __init__(self, evidence: Evidence, others: Iterable[Task], seen: Diagnosis | None) -> None:
+        self.evidence, self.others, self.suspect = evidence, others, seen and seen.place
+        self.is_stale = bool(seen and seen.mistake is Mistake.LEFTOVER_STATE)
         self.found: list[Mend] = []
         self.waiting: list[Candidate] = []
         self.leads: list[Candidate] = []  # these mend one failure, or are likely and matter
         self.sound: list[FunctionTree] = []
-        self.can_run = bool(
-            evidence.definitions and evidence.cases[1:] and not evidence.reaches_out
-        )
+        self.runner = Runner(evidence.fn, evidence.definitions)
+        self.can_run = all([evidence.definitions, evidence.cases[1:], not evidence.reaches_out])
 
     def repair(self) -> Repair | None:
         """Return the line that all the likeliest mends share, or that other evidence points to."""
@@ -84,13 +85,12 @@ class RepairSearch:
         plain = (lead for lead in self.leads if lead.edit.slip.is_plain)
         return next((Repair(lead.edit.slip, lead.places[:1], 0) for lead in plain), None)
 
-    def mends(self) -> Iterator[Mend]:
-        """Yield those that `repair` found, then any that the edits which it left untried give."""
-        floor = self.runner.cost if self.waiting else 0
-        for at in range(MOST_MENDS):
-            if at == len(self.found) and self.waiting:
-                self._guarded(lambda: self._next_mend(self.waiting, floor + BUDGET))
-            yield from self.found[at : at + 1]
+    def find_up_to(self, count: int) -> None:
+        """Go on with the edits that are still untried, on a further budget, for one more mend."""
+        if not self.runner.cost:
+            self._guarded(self._search)
+        if len(self.found) == count - 1 and self.waiting:
+            self._guarded(lambda: self._next_mend(self.waiting, self.runner.cost + BUDGET))
 
     def _guarded(self, work: Callable[[], object]) -> None:
         """Do the work on code that counts its steps, and leave all as it was."""
@@ -100,8 +100,6 @@ class RepairSearch:
         with ExitStack() as stack:
             restore = stack.enter_context(preserved(fn))
             stack.enter_context(warnings.catch_warnings(action="ignore"))  # of senseless edits
-            if not hasattr(self, "runner"):
-                self.runner = Runner(fn, definitions)
             self.runner.restore = restore
             stack.callback(self.runner.reset)
             for definition in definitions:
@@ -136,6 +134,10 @@ class RepairSearch:
             for edit in edits_of(definition, screen.kinds, screen.failure.outcome)
             if edit.rank <= highest
         ]
+        for store in stores_of(self.evidence.fn) if self.is_stale else ():
+            found += [
+                Candidate(d, fresh_start(d.tree, store.name)) for d in self.runner.definitions
+            ]
 
         def order(each: Candidate) -> tuple[float, ...]:
             innocence = screen.innocence[each.edit.lines[0]]
@@ -174,13 +176,13 @@ class RepairSearch:
 
     def _rivals(self, first: Candidate) -> None:
         """Look for edits that are as likely, and pass too, on other lines."""
-        rivals = [each for each in self.waiting if self._rank(each) <= self._rank(first) + 0.15]
+        line, highest = first.edit.lines[0], self._rank(first)
+        same = [each for each in self.waiting if line in each.edit.lines]
+        self.waiting = [each for each in self.waiting if line not in each.edit.lines]
         until = self.runner.cost + FOR_RIVALS
-        if rivals := [each for each in rivals if first.edit.lines[0] not in each.edit.lines]:
-            tried = set(map(id, rivals))
-            self.waiting = [each for each in self.waiting if id(each) not in tried]
-            while len(self.found) < MOST_MENDS and self._next_mend(rivals, until):
-                pass
+        while len(self.found) < MOST_MENDS and self._next_mend(self.waiting, until, highest):
+            pass
+        self.waiting[:0] = same
 
     def _pairs(self, until: int) -> None:
         """Put the most promising edits in force in turn, and look for one more."""

@@ -74,6 +74,7 @@ ONCE_MORE = Slip(
     has_line=False,
 )
 EITHER = Slip("It can be mended on line {}.", has_line=False)
+LEFT_OVER = Slip("Something lasts from one call to the next.", Mistake.LEFTOVER_STATE)
 UNGUARDED = Slip("This line also runs in a case that it cannot handle.")
 MISPLACED = Slip("This line is in the wrong place, or is indented wrongly.")
 COMPARISON = Slip("A comparison on this line is not quite right.")

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from backtrail.diagnosis.edits import slips
-from backtrail.diagnosis.edits.expressions import is_recursive, nearby, variables_at
+from backtrail.diagnosis.edits.surroundings import is_recursive, nearby, variables_at, variables_of
 from backtrail.diagnosis.edits.syntax import Change, Edit, Slot, names_in, slots_in, unparse
 
 _LOOPS = ast.For | ast.While
@@ -32,7 +32,6 @@ def statement_edits(slot: Slot, has_run: bool) -> Iterator[Edit]:
             return
     for family in (_dropped_values, _assignments, _jumps, _branches, _undoings) * has_run:
         yield from family(slot)
-    yield from _scopes(slot)
     yield from _moves(slot)
 
 
@@ -42,6 +41,14 @@ def guards(slot: Slot, error: str) -> Iterator[Edit]:
         guard: Any = ast.parse(f"try: pass\nexcept {error}: {way}").body[0]
         guard.body = [slot.node]
         yield from slot.becomes(4, slips.UNGUARDED, guard)
+
+
+def fresh_start(tree: ast.FunctionDef, name: str) -> Edit:
+    """Return the function with a default argument, or a global variable, emptied as it starts."""
+    is_default = f"any({name} is _ for _ in {tree.name}.__defaults__ or ())"
+    is_own = name in _parameters(tree)
+    first = f"if {is_default}: {name} = type({name})()" if is_own else f"{name}.clear()"
+    return Edit(0, slips.LEFT_OVER, (tree.lineno,), [_insert(tree.body, 0, first)])
 
 
 def memo_keys(slot: Slot) -> Iterator[Edit]:
@@ -82,6 +89,9 @@ def _dropped_values(slot: Slot) -> Iterator[Edit]:
             if isinstance(value, ast.BinOp):
                 yield from slot.becomes(0, slips.NO_EFFECT, f"{unparse(value.left)} = {text}")
             elif getattr(value.func, "attr", "") not in _METHODS or is_recursive(slot, value):
+                if (slot.kinds or {}).get(value) == {type(None)}:
+                    yield from slot.becomes(1, slips.FLOW, f"return {text}")
+                    return
                 uses = [f"return {text}", f"yield from {text}", *_passing_on(text)]
                 uses += [f"if not {text}: return {failure}" for failure in (False, None)]
                 slip = slips.IGNORED if is_recursive(slot, value) else slips.NO_EFFECT
@@ -140,11 +150,12 @@ def _renamings(parts: list[Any], name: str, spared: ast.AST) -> list[Change]:
     ]
 
 
-def _scopes(slot: Slot) -> Iterator[Edit]:
+def scopes(slot: Slot, home: dict[str, Any]) -> Iterator[Edit]:
     if isinstance(slot.node, ast.Assign | ast.AugAssign):
         function, *outer = slot.around(ast.FunctionDef)
         for name in names_in(slot.node, ast.Store):
-            for word in ["global", "nonlocal"][: 1 + bool(outer)]:
+            is_outer = any(name in variables_of(each) for each in outer)
+            for word in ["global"] * (name in home) + ["nonlocal"] * is_outer:
                 change = _insert(function.body, 0, f"{word} {name}")
                 stores = (s.node for s in slots_in(function) if getattr(s.node, "id", 0) == name)
                 first = next(node for node in stores if isinstance(node.ctx, ast.Store))
@@ -163,7 +174,10 @@ def _jumps(slot: Slot) -> Iterator[Edit]:
         for name, value in product(_parameters(parent), ["[[]]", "['']", "[]", "True", "1", "0"]):
             change = _insert(block, 0, f"if not {name}: return {value}")
             yield Edit(2.5, slips.NO_BASE, (parent.lineno,), [change])
-    if is_last and isinstance(parent, ast.FunctionDef) and not isinstance(node, _JUMPS):
+    function, *outer = slot.around(ast.FunctionDef)
+    callers = (use.above and use.above.parent for use in nearby(slot, function.name))
+    is_used = not outer or not all(isinstance(each, ast.Expr) for each in callers)
+    if is_last and is_used and parent is function and not isinstance(node, _JUMPS):
         names = variables_at(slot)
         for value in ["True", "False", "[]", *names, *(f"len({name})" for name in names)]:
             lines = node.end_lineno, node.lineno
@@ -185,7 +199,7 @@ def _jumps(slot: Slot) -> Iterator[Edit]:
         if isinstance(node, ast.Return) and isinstance(node.value, ast.Call):
             call = unparse(node.value)
             yield from slot.becomes(1, slip, call, *_passing_on(call))
-        elif isinstance(node, ast.Return) and not node.value:
+        elif isinstance(node, ast.Return) and not node.value and is_used:
             values = ["True", "False", "[]", *variables_at(slot)]
             yield from slot.becomes(0.5, slips.NO_VALUE, *(f"return {value}" for value in values))
         return
@@ -248,7 +262,7 @@ def _moves(slot: Slot) -> Iterator[Edit]:
     for where, other in enumerate(block):
         if other is node or isinstance(other, ast.FunctionDef):
             continue
-        if is_simple or not hasattr(other, "orelse") or where > at:
+        if is_simple or (abs(where - at) < 3 and (where > at or not hasattr(other, "orelse"))):
             rank = 2.2 if abs(where - at) == 1 else 3 if abs(where - at) < 3 else 4
             yield move(rank, block, where + (where > at), 1, other.lineno)
         inner = other

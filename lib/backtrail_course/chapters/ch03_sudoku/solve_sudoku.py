@@ -175,7 +175,7 @@ EXERCISE = Exercise(
             "no-base-case",
             by_used_sets,
             {"if k == len(empty):\n            return True\n        ": ""},
-            Mistake.NO_BASE_CASE,
+            Mistake.OUT_OF_RANGE,
         ),
     ],
     equivalent_mutants={
