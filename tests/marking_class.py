@@ -11,7 +11,7 @@ from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.grading.records import record_path
 from backtrail_course.ledger.entries import Enrolment, HandIn
 from backtrail_course.ledger.storage import changing_ledger
-from backtrail_course.starting.samples import answers_with
+from backtrail_course.starting.samples import answers_with, filled_in
 from courses import FIRST
 
 WRITTEN, CODE = f"{FIRST}/reflection", f"{FIRST}/subsets"
@@ -35,9 +35,10 @@ def set_points(scratch, points):
 
 
 def hand_in(scratch, student, mistake="", **answers):
+    """It answers two questions: the code for 4 points, and the written one for 5."""
     subsets = answers_with(lesson(FIRST), mistake)["subsets"]
-    notebook = scratch.notebook(**{"subsets": subsets, "reflection": SOUND, **answers})
-    scratch.hand_in(student, notebook)
+    answers = {"subsets": subsets, "reflection": SOUND, **answers}
+    scratch.hand_in(student, filled_in(scratch.course, FIRST, answers))
 
 
 def grade_samples(scratch):

@@ -134,8 +134,9 @@ class AnswerToMark:
         return Entered(scores=scores, comment=comment, extra=extra, is_stale=is_stale)
 
     def take(self, state: AnswerState) -> None:
+        """Make this its state, with the marks that the log will show."""
         marks = {"mark": self.total(state.entered.scores), "automatic": self.automatic}
-        self.state = state.model_copy(update=marks)
+        self.state = state.model_copy(update=marks) if self.points else state
 
     def total(self, manual: dict[str, float]) -> float | None:
         """Return the mark with these scores in place of the automatic ones, if it is whole."""

@@ -48,7 +48,7 @@ def history(graded: GradedClass, log: MarkingLog, student: str) -> list[LoggedCh
 def _in_words(state: AnswerState) -> str:
     entered = state.entered
     notes = ["automatic"] * (state.mark is not None and not entered.scores)
-    notes += ["held"] * entered.is_stale
+    notes += ["to be marked again"] * entered.is_stale
     notes += [f"and {figure(entered.extra)} extra"] * bool(entered.extra)
     return (figure(state.mark) or "none") + (f" ({', '.join(notes)})" if notes else "")
 

@@ -14,7 +14,7 @@ from sqlalchemy import Column, Index, Integer, MetaData, String, Table, Text, fa
 from backtrail_course.marking.rubrics import FrozenValue, Judgement
 
 RUBRIC = ""  # in place of a student
-HELD = "Held, since the answer, its tests or its points changed"
+HELD = "To be marked again, since the answer, its tests or its points changed"
 Reach = Literal["group", "answer", "member"]  # each yields to those after it
 
 _LOG = Table(

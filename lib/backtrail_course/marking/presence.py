@@ -20,7 +20,8 @@ class Whereabouts:
     time: float = 0
 
 
-_PLACES = Stored(Whereabouts, "markers/{}", "delete it")  # one writer apiece, so no lock
+# Each has one writer, so needs no lock. A folder for them might be closed to other accounts.
+_PLACES = Stored(Whereabouts, "marker-{}", "delete it")
 
 
 def meet(root: Path, tab: str, here: Whereabouts) -> list[Whereabouts]:
@@ -28,12 +29,13 @@ def meet(root: Path, tab: str, here: Whereabouts) -> list[Whereabouts]:
     here.time = time.time()
     _PLACES.write(root, here, tab)
     others = []
-    for path in sorted(_PLACES.path(root, tab).parent.glob("*.json")):
+    for path in sorted(_PLACES.path(root, tab).parent.glob("marker-*.json")):
+        theirs = path.stem.removeprefix("marker-")
         with suppress(UserError, OSError):  # it costs at most a refused write
-            other = _PLACES.read(root, path.stem)
+            other = _PLACES.read(root, theirs)
             if here.time - other.time > GONE_AFTER_SECONDS:
                 path.unlink()
-            elif path.stem != tab and other.chapter == here.chapter:
+            elif theirs != tab and other.chapter == here.chapter:
                 others.append(other)
     return others
 

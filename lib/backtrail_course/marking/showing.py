@@ -92,7 +92,8 @@ def question_text(graded: GradedClass, question: Question) -> dict[str, str]:
         if role_of(cell)[1] in ("examples", "hints"):
             continue
         is_prose = cell.cell_type == "markdown"
-        if utils.is_solution(cell) or utils.is_grade(cell) or (asked and not is_prose):
+        is_anothers = utils.is_solution(cell) or utils.is_grade(cell) or utils.is_task(cell)
+        if is_anothers or (asked and not is_prose):
             break
         asked[:0] = [cell] * is_prose
         if is_prose and (headings := list(re.finditer(r"(?m)^#{1,6} ", cell.source))):

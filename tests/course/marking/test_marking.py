@@ -9,10 +9,11 @@ import pytest
 
 from backtrail_course.course.lock import Busy, locked
 from backtrail_course.errors import UserError
+from backtrail_course.grading.records import record_path
 from backtrail_course.marking.log import MarkingLog
 from backtrail_course.marking.rubrics import spread
 from courses import FIRST
-from marking_class import CODE, hand_in, set_points
+from marking_class import CODE, form_team, hand_in, set_points
 
 CORRECT, UNDO, COPY = "sample-correct", "sample-forgets-undo", "sample-forgets-copy"
 TEAM = A, B, C = "sample-a", "sample-b", "sample-c"
@@ -56,7 +57,7 @@ def test_a_rubric_reaches_all_who_have_it_and_their_feedback(marker, samples, te
     edit = one.item("vague", -0.5, "Too <b>brief</b>", why="Agreed at the meeting")
     assert one.marks(*everybody) == [4.5, 0.5, 3.5, 0]
     term = term_in(samples)
-    assert term.table()[CORRECT]["mark"] == "28.5"
+    assert term.table()[CORRECT]["mark"] == "8.5"
     term.run("feedback", FIRST)
     page = (samples.root / "feedback" / CORRECT / FIRST / f"{FIRST}.html").read_text()
     assert "<li>Too &lt;b&gt;brief&lt;/b&gt; (−0.5)</li>" in page and "<em>more</em>" in page
@@ -91,6 +92,15 @@ def test_a_members_own_mark_outlasts_the_teams_and_every_command(marker, samples
     term.run("feedback", FIRST)
     enter_elsewhere(samples, C, 1)
     assert [one.look()[each]["reach"] for each in TEAM] == ["answer", "answer", "member"]
+
+
+def test_one_who_joins_a_marked_team_follows_its_rubric(marker, samples):
+    one = marker("one")
+    one.item("good", 2)
+    one.give(*TEAM, items=["good"])
+    form_team(samples, "Trio", [UNDO])
+    one.item("good", 3)
+    assert one.marks(*TEAM, UNDO) == [3] * 4
 
 
 def test_a_group_has_one_mistake_and_spares_its_exceptions(marker):
@@ -162,7 +172,7 @@ def test_a_mark_for_an_older_answer_waits(marker, samples, term_in):
     one.item("good", 4)
     one.give(UNDO, CORRECT, items=["good"])
     code.give(UNDO, note="Undo the choice.")
-    hand_in(samples, UNDO, reflection="The odometer.")
+    hand_in(samples, UNDO, reflection="The odometer." + "<" * 1_000_000)
     with pytest.raises(UserError, match="run backtrail grade"):
         one.give(UNDO, start=5)
     samples.grade(jobs=1)
@@ -170,12 +180,13 @@ def test_a_mark_for_an_older_answer_waits(marker, samples, term_in):
         one.give(UNDO, start=5)
     one.item("good", 3)
     assert [one.rows[each]["status"] for each in (UNDO, CORRECT)] == ["changed", "marked"]
-    assert "The odometer." in one.about("answer", UNDO)["html"]
+    html = one.about("answer", UNDO)["html"]
+    assert "The odometer." in html and "too long" in html and len(html) < 500_000
     one.give(UNDO, items=["good"])
     assert code.look()[UNDO]["status"] == "changed"
     assert term.table()[UNDO]["status"] == "awaiting manual marking"
     code.give(UNDO)
-    assert term.table()[UNDO]["mark"] == "27"
+    assert term.table()[UNDO]["mark"] == "7"
 
     set_points(samples, 0)
     assert {row["status"] for row in one.look().values()} == {"not ready"}
@@ -212,17 +223,20 @@ def test_a_locked_course_or_a_crash_changes_nothing(marker, samples, monkeypatch
 
 def test_hidden_names_are_not_sent(marker, samples):
     (samples.root / "lateness.toml").write_text(
-        f'time_zone = "UTC"\npenalty_per_day = 10\n[due]\n{FIRST} = 2026-10-01\n'
+        f'time_zone = "UTC"\npenalty_per_day = 5\n[due]\n{FIRST} = 2026-10-01\n'
         f'[extensions.{FIRST}]\n{B} = 2\n[handed_in.{FIRST}]\n{A} = "2026-10-03 09:00"'
     )
     one = marker("one")
     one.give(*TEAM, start=5)
     standing = {each["name"]: each["lines"] for each in one.about("standing", A)["members"]}
-    assert standing[A] == ["Chapter: 25 − 5.8 for lateness = 19.2 / 29", "1 day 9 hours late"]
-    assert standing[B] == ["Chapter: 25 / 29", "Extension to 2026-10-03 23:59 UTC", "On time"]
+    assert standing[A] == ["Chapter: 5 − 2.9 for lateness = 2.1 / 29", "1 day 9 hours late"]
+    assert standing[B] == ["Chapter: 5 / 29", "Extension to 2026-10-03 23:59 UTC", "On time"]
 
     sent = [view := one.ask("look", names=False), one.ask("questions", names=False)]
     key = next(row["key"] for row in view["rows"] if row["mark"] == 5)
     sent += [one.ask(name, answer=key, names=False) for name in ("answer", "standing", "history")]
     assert "sample-" not in json.dumps(sent) and "Trio" not in json.dumps(sent)
     assert not {row["key"] for row in view["rows"]} & {row["key"] for row in one.view["rows"]}
+    record_path(samples.course, FIRST, A).write_text("{")
+    with pytest.raises(UserError, match=r"/…\.json is damaged"):
+        one.ask("look", names=False)

@@ -152,7 +152,7 @@ def test_two_markers_and_250_hand_ins(samples, term_in, chromium, tmp_path, monk
             page.context.close()
 
     assert errors == [] and all(each.startswith(server.address) for each in requested)
-    assert term.table()["sample-forgets-copy"]["mark"] == "22.5"
+    assert term.table()["sample-forgets-copy"]["mark"] == "2.5"
     scores = [samples.scores(f"sample-{n:03}")["subsets-check"] for n in (0, 1, 2, 10)]
     assert scores == [0, 2, 2, 2]
 
