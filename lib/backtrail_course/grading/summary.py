@@ -25,7 +25,7 @@ def movement(result: Graded) -> str:
     if after is None:
         return f"{was} to no mark"
     cells = ", ".join(sorted(after.awaiting))
-    hold = f" (on hold: mark or resolve {cells} in formgrader)" if cells else ""
+    hold = f" (on hold: use backtrail mark for {cells})" if cells else ""
     return f"{was} to {after.total:g}{hold}"
 
 

@@ -121,7 +121,7 @@ def read_marks(
         elif waiting:
             mark.status = Status.AWAITING
             causes = [each.hold for each in record.marks if each.name in waiting] if record else []
-            asked = f"mark or resolve {', '.join(waiting)} in formgrader"
+            asked = f"run backtrail mark {chapter} for {', '.join(waiting)}"
             sentences = [asked, *filter(None, dict.fromkeys(causes))]
             mark.reason = ". ".join(each.removesuffix(".") for each in sentences)
     return marks

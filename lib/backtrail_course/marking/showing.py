@@ -157,7 +157,7 @@ def standings(graded: GradedClass, aliases: Aliases, student: str) -> list[dict[
     term, team = Term(graded.course, graded.ledger), aliases.team(student)
     results, usual = term.results(graded.plan, team), term.deadlines(graded.chapter).usual
     found = []
-    for member in team:
+    for member in sorted(team, key=lambda each: aliases.name(each).casefold()):
         late = results[member].lateness
         lines = []
         if late.due and usual and late.due > usual:

@@ -103,7 +103,7 @@ def test_a_changed_master_reopens_only_what_changed(scratch):
     edit_master(scratch, change)
     assert run(scratch.root, "nbgrader", "generate_assignment", FIRST, "-f").returncode == 0
     assert "extra" in (scratch.root / "release" / FIRST / NAME).read_text()
-    moved = "Moved: student, from 21.5 to 23.5 (on hold: mark or resolve subsets-check in"
+    moved = "Moved: student, from 21.5 to 23.5 (on hold: use backtrail mark for subsets-check"
     assert moved in run(scratch.root, "backtrail", "grade", FIRST).stdout
     scores = scratch.scores("student")
     assert "perms-check" not in scores
@@ -128,7 +128,7 @@ def test_a_mark_that_only_goes_on_hold_is_listed_and_a_steady_one_is_not(scratch
 
     edit_master(scratch, change)
     assert {student: movement(result) for student, result in scratch.grade().items()} == {
-        "by-hand": "from 22 to 22 (on hold: mark or resolve perms-check in formgrader)",
+        "by-hand": "from 22 to 22 (on hold: use backtrail mark for perms-check)",
         "plain": "",
     }
 

@@ -83,15 +83,17 @@ def test_a_members_own_mark_outlasts_the_teams_and_every_command(marker, samples
         one.give(*TEAM, start=5)
     one.give(B, C, start=5)
     term.run("feedback", FIRST)
-    assert [term.table()[each]["reflection"] for each in TEAM] == ["2", "5", "5"]
-    assert [one.look()[each]["comment"] for each in TEAM] == ["Absent", "", ""]
+    table = term.table()
+    assert [table[each]["reflection"] for each in TEAM] == ["2", "5", "5"]
+    assert [table[each]["comments"] for each in TEAM] == ["reflection: Absent", "", ""]
 
     one.give(A, start=5, rejoins=True)
     enter_elsewhere(samples, A, 4)  # the others have copies again
     assert one.marks(*TEAM) == [4, 4, 4]
     term.run("feedback", FIRST)
     enter_elsewhere(samples, C, 1)
-    assert [one.look()[each]["reach"] for each in TEAM] == ["answer", "answer", "member"]
+    one.look()
+    assert [one.rows[each]["reach"] for each in TEAM] == ["answer", "answer", "member"]
 
 
 def test_one_who_joins_a_marked_team_follows_its_rubric(marker, samples):

@@ -102,7 +102,7 @@ def test_a_python_file_shows_each_function_and_a_change_to_it_reopens_its_mark(t
         term.mark_by_hand("s", name, 1)
     term.scratch.hand_in_file("s", "mine.py", script.replace("s[9]", "s[8]"))
     term.scratch.grade()
-    assert term.table()["s"]["remarks"] == "mark or resolve perms-check in formgrader"
+    assert term.table()["s"]["remarks"] == f"run backtrail mark {FIRST} for perms-check"
 
 
 def test_a_function_under_another_name_is_pointed_out(term, capsys):

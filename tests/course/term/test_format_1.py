@@ -77,7 +77,7 @@ def test_marks_that_were_out_of_date_stay_so_and_only_the_changed_test_is_reopen
     old.scratch.grade()
     rows = old.table()
     assert rows["sample-script"]["mark"] == "21"
-    assert rows["sample-wrong"]["remarks"] == "mark or resolve added in formgrader"
+    assert rows["sample-wrong"]["remarks"] == f"run backtrail mark {FIRST} for added"
 
 
 def test_an_interrupted_migration_goes_on_and_a_damaged_record_is_named(old, monkeypatch):

@@ -10,6 +10,7 @@ import {
   nextUnmarked,
   openRows,
   place,
+  shortName,
   state,
   target,
   targets,
@@ -112,7 +113,7 @@ function reachOption(aim, picked) {
 /** @param {Target} aim */
 function notices(aim) {
   const { shown, reach, judgement } = aim;
-  const said = colleaguesAt(openRows()).map(({ who }) => `${who} is here too.`);
+  const said = colleaguesAt(openRows()).map(({ who }) => `${shortName(who)} is here too.`);
   if (shown.status === "changed") {
     const had = state.view.worth ? `was given ${figure(shown.mark)}` : "got its comment";
     said.push(
@@ -136,11 +137,11 @@ function notices(aim) {
 /** Returns how the mark came about. @param {Row} row */
 function origin({ judgement, automatic, marker, isOutside, status, extra }) {
   const said = [];
-  if (isOutside) said.push(`Changed in formgrader${marker && ` by ${marker}`}`);
-  else if (marker && status !== "to mark") said.push(`Marked by ${marker}`);
+  if (isOutside) said.push(`Changed in formgrader${marker && ` by ${shortName(marker)}`}`);
+  else if (marker && status !== "to mark") said.push(`Marked by ${shortName(marker)}`);
   if (state.view.worth && automatic !== null) said.push(`automatic mark ${figure(automatic)}`);
   if (judgement.start !== null && judgement.items.length) {
-    said.push(`items count from ${figure(judgement.start)}`);
+    said.push(`adjusted to start from ${signed(judgement.start).replace("+", "")}`);
   }
   if (extra) said.push(`${signed(extra)} extra credit`);
   return said.join(" · ").replace(/^./, (letter) => letter.toUpperCase());

@@ -4,7 +4,7 @@ import { dialog, field, NOT_BLANK, numberField } from "./dialogs.js";
 import { complain, figure, make, part, speak } from "./dom.js";
 import { askName } from "./marker.js";
 import { change, redraw } from "./session.js";
-import { draftKey, NOTHING, place, state, target, targets } from "./state.js";
+import { draftKey, NOTHING, place, shortName, state, target, targets } from "./state.js";
 
 /** @import { Judgement, Target } from "./state.js" */
 
@@ -56,7 +56,7 @@ const givesMark = ({ items, start, accepts }) => items.length > 0 || start !== n
 function askWhy(marker, then) {
   const why = field("Why are you changing it?", { required: true, pattern: NOT_BLANK });
   const said = make("p", {}, "Your reason goes in the log, and not on the feedback page.");
-  dialog(`${marker || "Somebody else"} has marked this`, [why.label, said], {
+  dialog(`${shortName(marker) || "Somebody else"} has marked this`, [why.label, said], {
     yes: "Change it",
     onYes() {
       part("why").value = why.input.value;

@@ -2,13 +2,13 @@
 
 import { counted, figure, fill, make, part } from "./dom.js";
 import { open } from "./session.js";
-import { handIns, isOpen, state, statusOf } from "./state.js";
+import { handIns, isOpen, shortName, state, statusOf } from "./state.js";
 
 /** @import { Row } from "./state.js" */
 
 /** @type {Record<string, string>} */
 const SIGNS = { marked: "✓", changed: "!", "to mark": "○", automatic: "·", "not ready": "–" };
-let scrolledTo = "";
+let [scrolledTo, drawnOrder] = ["", ""];
 
 /** Returns the hand-ins that the search box leaves. */
 export function listed() {
@@ -22,30 +22,41 @@ export function listed() {
   return handIns().filter((rows) => !words || rows.some((row) => about(row).includes(words)));
 }
 
-/** @param {Row[]} rows */
-function option(rows) {
+/** Touches only what has changed, which keeps a list of hundreds quick. @param {Row[]} rows */
+function drawOption(rows) {
   const [{ handIn, title, group }, status] = [rows[0], statusOf(rows)];
   const here = state.view.others.find(({ answer }) => rows.some((row) => row.key === answer));
   const marks = [...new Set(rows.map((row) => figure(row.mark)))].join(", ");
   const isApart = group && rows.some((row) => row.reach !== "group");
-  const tag = here?.who.replace(" (name as typed)", "") ?? (isApart ? "own" : "");
-  return make(
-    "div",
-    { role: "option", id: `at-${handIn}`, ariaSelected: String(handIn === state.at) },
+  const tag = (here && shortName(here.who)) ?? (isApart ? "alone" : "");
+  const [option, isSelected] = [part(`at-${handIn}`), String(handIn === state.at)];
+  const looks = [status, title, tag, marks, isSelected].join();
+  if (option.dataset.looks === looks) return;
+  option.dataset.looks = looks;
+  option.ariaSelected = isSelected;
+  fill(option.id, [
     make("span", { className: "sign", role: "img", ariaLabel: status }, SIGNS[status]),
     make("span", { className: "name" }, title),
     tag !== "" && make("span", { className: "tag" }, tag),
     state.view.worth > 0 && make("span", { className: "number" }, marks),
-  );
+  ]);
 }
 
 export function drawList() {
-  const sections = [...Map.groupBy(listed(), (rows) => rows[0].kind)].map(([kind, members]) => {
-    const text = `${kind} (${members.length})`;
-    const heading = make("div", { className: "heading", ariaHidden: "true" }, text);
-    return make("div", { role: "group", ariaLabel: text }, heading, ...members.map(option));
-  });
-  fill("list", sections);
+  const shown = listed();
+  const order = shown.map(([{ kind, handIn }]) => kind + handIn).join();
+  if (order !== drawnOrder) {
+    const sections = [...Map.groupBy(shown, (rows) => rows[0].kind)].map(([kind, members]) => {
+      const text = `${kind} (${members.length})`;
+      const heading = make("div", { className: "heading", ariaHidden: "true" }, text);
+      const ids = members.map((rows) => `at-${rows[0].handIn}`);
+      const options = ids.map((id) => make("div", { role: "option", id }));
+      return make("div", { role: "group", ariaLabel: text }, heading, ...options);
+    });
+    part("list").replaceChildren(...sections);
+    drawnOrder = order;
+  }
+  shown.forEach(drawOption);
   const selected = document.getElementById(`at-${state.at}`);
   part("list").setAttribute("aria-activedescendant", selected?.id ?? "");
   if (scrolledTo !== state.at) selected?.scrollIntoView({ block: "nearest" });
@@ -77,8 +88,7 @@ export function findAll(words) {
 
 export function watchList() {
   part("find").oninput = drawList;
-  // The list may be drawn afresh between the press and the click.
-  part("list").onmousedown = part("list").onclick = (/** @type {Event} */ event) => {
+  part("list").onclick = (event) => {
     const clicked = /** @type {Element} */ (event.target).closest("[role=option]");
     if (clicked) open(clicked.id.replace("at-", ""));
   };

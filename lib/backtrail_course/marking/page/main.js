@@ -10,22 +10,19 @@ import { fetchQuestions, questions, unmarked } from "./overviews.js";
 import { changeStart, drawRubric } from "./rubric.js";
 import { inTurn, queue, request } from "./server.js";
 import { causeOf, openQuestion, refresh } from "./session.js";
-import { state, target } from "./state.js";
+import { shortName, state, target } from "./state.js";
 
 const LOOK_EVERY_MS = 3000;
-
-/** @param {string} who */
-const short = (who) => who.replace(" (name as typed)", "");
 
 function drawHeader() {
   const { name, you, others, question } = state.view;
   part("question").textContent = name;
   part("names").children[0].textContent = state.names ? "Hide names" : "Show names";
-  Object.assign(part("you"), { textContent: short(you) || "Give your name", hidden: false });
+  Object.assign(part("you"), { textContent: shortName(you) || "Give your name", hidden: false });
   part("you").disabled = Boolean(document.body.dataset.login);
   const elsewhere = others.map((other) => {
     const theirs = other.question !== question && questions.find((q) => q.key === other.question);
-    return short(other.who) + (theirs ? ` (${theirs.name})` : "");
+    return shortName(other.who) + (theirs ? ` (${theirs.name})` : "");
   });
   fill("others", [others.length > 0 && `Also marking: ${[...new Set(elsewhere)].join(", ")}`]);
 }

@@ -31,6 +31,9 @@ export const state = {
   drafts: new Map(),
 };
 
+/** @param {string} who */
+export const shortName = (who) => who.replace(" (name as typed)", "");
+
 /** Returns what most requests say. */
 export const place = () => ({ question: state.view.question, names: state.names, answer: state.at });
 
