@@ -81,6 +81,7 @@ class Script:
         step.marks = {spot: None for spot in self.marks if spot not in marks}
         step.marks |= new_marks(self.marks, marks)
         self._written_in |= dict.fromkeys(step.marks, call.node)
+        self.keeps_answer = self.keeps_answer and not step.marks
         old = self.variables
         step.variables = {name: None for name in old if name not in variables}
         for name, value in variables.items():
