@@ -236,7 +236,7 @@ def solve(kinds, amount):
     return out
 """,
         "With `out = []`, line 7 took 4, and the run never stepped back to try without it. "
-        "The answer [3, 3] does without it.",
+        "Another choice there leads to the answer [3, 3].",
     ),
     "no test chooses": (
         """
@@ -330,6 +330,31 @@ def test_a_test_that_rightly_refuses_is_passed_over_for_the_one_that_does_not():
     assert step.say == (
         "With `row = (5,)`, the answer [5, 4, 3] goes on with 4. Line 6 cut that off: "
         "`row and d <= row[-1]` was true, with `d = 4` and `row[-1] = 5`."
+    )
+
+
+def test_a_right_test_is_not_blamed_for_the_break_under_it():
+    source = IN_THE_WAY_TWICE.replace("d <= row[-1]", "d == row[-1]").replace("continue", "break")
+    step = report_on(source, ONE_ROW, [Case(([[5], [5, 4]],), expected=[5, 4])])[2].went_wrong
+    assert "line 7 left the loop at `d = 5`, so it never tried `d = 4`" in step.say
+
+
+def test_a_choice_that_no_line_makes():
+    source = """
+def solve(n):
+    out = []
+    def go(left, parts):
+        if left == 0:
+            out.append(parts)
+        elif left > 0:
+            go(left - 1, parts + [1])
+    go(n, [])
+    return out
+"""
+    cases = [Case((3,), expected=(2, [[1, 1, 1], [1, 2]]))]
+    assert report_on(source, SolversAnswers(), cases)[2].went_wrong.say == (
+        "With `parts = [1]`, the answer [1, 2] goes on with 2. The run got that far, and never "
+        "made that choice."
     )
 
 

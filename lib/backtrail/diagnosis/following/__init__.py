@@ -8,6 +8,7 @@ from backtrail.core.contracts import FindOne
 from backtrail.core.mistakes import WrongStep
 from backtrail.diagnosis.evidence import Evidence
 from backtrail.diagnosis.following import spoilt_answers
+from backtrail.diagnosis.following.furthest_state import never_went_on
 from backtrail.diagnosis.following.losses_in_words import Loss
 from backtrail.diagnosis.following.lost_answers import (
     BUILT,
@@ -35,7 +36,9 @@ def lost_answer(evidence: Evidence) -> WrongStep | None:
             return None
         rescues = Rescuer(runs, lacking[0] if lacking else known).rescues()
         step = next(filter(None, (Loss(runs, each).step() for each in rescues)), None)
-        return step or (None if lacking or evidence.finds_all else only_grows(runs, known))
+        if step or lacking or known is None:
+            return step
+        return never_went_on(runs, known) if evidence.finds_all else only_grows(runs, known)
 
 
 def spoilt_answer(evidence: Evidence) -> WrongStep | None:

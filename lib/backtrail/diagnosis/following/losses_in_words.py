@@ -6,6 +6,7 @@ from typing import Any
 
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import show
+from backtrail.diagnosis.edits.syntax import names_in
 from backtrail.diagnosis.following import wording
 from backtrail.diagnosis.following.lost_answers import Rescue, is_refusal
 from backtrail.diagnosis.following.partial_answers import Stage, way_taken
@@ -14,7 +15,7 @@ from backtrail.diagnosis.following.stations import JUMPS, called_names
 from backtrail.diagnosis.following.switchboard import Checkpoint
 from backtrail.diagnosis.following.unrevised_choices import never_without
 from backtrail.diagnosis.following.wording import binding, code, listed, short, the_answer
-from backtrail.diagnosis.following.writes import writer_of
+from backtrail.diagnosis.following.writes import SAVING, writer_of
 
 MOST_OFFERED = 6
 LONGEST_BRANCH = 3
@@ -94,17 +95,23 @@ class Loss:
         is_in_helper = self.runs.searching and at.call.station.node.name not in self.runs.searching
         if is_in_helper and not (self.onward or self.is_whole):
             return False
+        assigned = names_in(statement, ast.Store) if isinstance(statement, ast.Assign) else []
+        if self.way and not self.here and self.way.name in assigned:
+            return False  # it would hand the search the start of the answer
         if at.station.kind != "test" or not isinstance(statement, ast.If):
             return True
         last = statement.body[-1]
         if not self.way and not self.runs.evidence.finds_all and at.value:
             return not isinstance(last, ast.Return) or not _is_empty(last.value)
-        is_plain = isinstance(last, JUMPS) or statement.orelse
-        if not self.onward or is_plain or called_names(statement) & {"add", "append"}:
+        if not self.onward:
             return True
-        own = (each for each in writer_of(self.onward).lineage() if each.call is self.after[0].call)
-        lines = range(statement.lineno, (statement.end_lineno or 0) + 1)
-        return next(own, at).station.line in lines
+        own = [each for each in writer_of(self.onward).lineage() if each.call is self.after[0].call]
+        if at.turn and isinstance(last, ast.Break | ast.Return):
+            # If the answer lies in a later turn, the test was right, and leaving the loop was not.
+            return not any(e.station is at.turn.station and e.index > at.index for e in own)
+        if isinstance(last, JUMPS) or statement.orelse or called_names(statement) & SAVING:
+            return True
+        return not own or statement.lineno <= own[0].station.line <= (statement.end_lineno or 0)
 
     def _told(self, what: str) -> WrongStep:
         """Return the step, with `what` after a sentence on where the search stood."""

@@ -15,6 +15,7 @@ from backtrail.diagnosis.following.reruns import Reruns, SwitchedRun
 from backtrail.diagnosis.following.stations import called_names
 from backtrail.diagnosis.following.switchboard import Checkpoint, Switches
 from backtrail.diagnosis.following.wording import deciding_tests
+from backtrail.diagnosis.following.writes import SAVING
 
 MOST_EXTRA_ITEMS = 6
 MOST_OF_A_KIND = 24
@@ -75,7 +76,7 @@ class Rescuer:
         yield from self._chains(ends)
 
     def _follows_a_save(self, exit: Checkpoint) -> bool:
-        is_saving = exit.before and called_names(exit.before.station.node) & {"add", "append"}
+        is_saving = exit.before and called_names(exit.before.station.node) & SAVING
         return bool(is_saving) and self._is_deepest(exit, self.reached)
 
     def _singles(self, checkpoints: list[Checkpoint]) -> Iterator[Rescue]:

@@ -31,11 +31,11 @@ def never_without(
     since = list(takewhile(lambda stage: stage.made == last.made, reversed(stages[: at + 1])))
     if near and near.index < since[-1].checkpoint.index:
         return None
-    writer, lost = writer_of(taken), wording.the_answer(answer)
+    writer = writer_of(taken)
     say = (
         f"{wording.state(way, last)}, line {writer.station.line} took "
         f"{wording.choices(way, last, taken)}, and the run never stepped back to try without it. "
-        f"{lost[0].upper()}{lost[1:]} does without it."
+        f"Another choice there leads to {wording.the_answer(answer)}."
     )
     return runs.step(writer, say)
 

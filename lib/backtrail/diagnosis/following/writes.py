@@ -10,8 +10,10 @@ from backtrail.diagnosis.following.stations import called_names
 from backtrail.diagnosis.following.switchboard import Checkpoint
 from backtrail.tracing.function_source import head_of
 
+SAVING = frozenset({"add", "append"})
 
-def added_at(checkpoint: Checkpoint) -> Iterator[Any]:
+
+def _added_at(checkpoint: Checkpoint) -> Iterator[Any]:
     """Yield the items that the call's statement before this one added to its lists and sets."""
     before = checkpoint.before
     if before and before.call is checkpoint.call:
@@ -28,7 +30,7 @@ def writer_of(stage: Stage) -> Checkpoint:
     if is_taken_out or just_before.station.kind == "turn":
         wanted = comparable(stage.value)
         for each in just_before.lineage():
-            for item in added_at(each):
+            for item in _added_at(each):
                 parts = item if isinstance(item, list | tuple) else ()
                 if each.before and wanted in map(comparable, [item, *parts]):
                     return each.before
