@@ -4,7 +4,7 @@ The kit has no solver, so it asks the cases: a call may be on a position that `C
 gives, or on the input of another case.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -158,6 +158,18 @@ def _other_inputs(bench: Workbench) -> dict[Hashable, Any]:
         for case in cases
         if isinstance(case.expected, int) and bench.sites[0].node.name in bench.recursive
     }
+
+
+def leads_astray(bench: Workbench, meddling: Meddling) -> bool:
+    """Do these changes take the search to a position that the case does not have?"""
+
+    def strays(applies: Callable[[WatchedStep], bool]) -> bool:
+        oracle = Oracle(bench, bench.evidence.case, {})
+        run = bench.rerun(bench.first, Meddling(lambda step: oracle.see(step) or applies(step)))
+        return any(c.name in bench.recursive and c not in oracle.routes for c in run.calls)
+
+    has_positions = bool(bench.evidence.case.positions)
+    return has_positions and strays(meddling.applies) and not strays(lambda step: False)
 
 
 def calibrated_oracle(bench: Workbench) -> tuple[Oracle, WatchedRun] | None:

@@ -12,6 +12,7 @@ from typing import Any
 
 from backtrail.core.mistakes import WrongStep
 from backtrail.diagnosis.wrong_values.instrumenting import is_call_of
+from backtrail.diagnosis.wrong_values.oracles import leads_astray
 from backtrail.diagnosis.wrong_values.watched_runs import Workbench, at
 from backtrail.diagnosis.wrong_values.watched_steps import Meddling, WatchedStep
 from backtrail.diagnosis.wrong_values.wording import assignments, deciders, told
@@ -80,7 +81,8 @@ def switched_test(bench: Workbench, steps: Sequence[WatchedStep] = ()) -> WrongS
         moments = [*filter(rule.applies, steps)]
         if moments[0].site.kind == "choose" and len(again.calls) > len(first.calls):
             continue  # it has only loosened a bound
-        if all(run.passed for run in bench.retried(rule, passed=True)):
+        harms = (not run.passed for run in bench.retried(rule, passed=True))
+        if not leads_astray(bench, rule) and not any(harms):
             mended = [run.passed for run in islice(bench.retried(rule, passed=False), 6)]
             is_alone = len(bench.others) > LEAST_OTHERS and all(run.passed for run in bench.others)
             if is_alone or sum(mended) > len(mended) / 2:

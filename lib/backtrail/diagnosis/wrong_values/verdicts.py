@@ -31,9 +31,18 @@ def decider(call: WatchedCall) -> WatchedStep | None:
     is_guard = end.site.node in branch and not any(
         isinstance(s, ast.For | ast.While) for s in branch
     )
-    if statement is end.site.node or is_guard:
+    if is_guard or _settles(tests[-1], end.site.node.value):
         return _behind(tests[-1], tests)
     return _flag_setter(tests, end)
+
+
+def _settles(test: WatchedStep, returned: ast.expr | None) -> bool:
+    """Is the test what is returned, or does it pick a constant to return?"""
+    if isinstance(returned, ast.IfExp) and returned.test is test.site.node:
+        return isinstance(returned.body if test.value else returned.orelse, ast.Constant)
+    if isinstance(returned, ast.IfExp):
+        return _settles(test, returned.body) or _settles(test, returned.orelse)
+    return returned is test.site.node
 
 
 def _is_if(test: WatchedStep) -> bool:
