@@ -59,10 +59,8 @@ def endless_loop(evidence: Evidence) -> Diagnosis | None:
             if len(repeats) > 1 or (frozen and is_long):
                 start = next(t for t in turns[1:] if t.variables == last.variables or not repeats)
                 say = "From here on, the loop goes round and round without getting anywhere."
-                if frozen:
-                    names = listed(tested)
-                    why = f"The test on this line depends on {names}, which no turn changes."
-                    return trial.blame(Mistake.ENDLESS_LOOP, why, start, say)
                 why = f"The loop on line {line} is still going after {len(turns)} turns."
+                if frozen:
+                    why += f" Its test depends on {listed(tested)}, which no turn changes."
                 return trial.observe(Mistake.ENDLESS_LOOP, why, start, say)
     return None

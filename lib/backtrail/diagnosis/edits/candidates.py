@@ -44,4 +44,4 @@ def edits_of(
 def _gives_no_value(node: ast.AST) -> bool:
     is_bare = isinstance(node, ast.Return) and not node.value
     is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
-    return is_bare or is_stored or isinstance(node, ast.Break | ast.Continue)
+    return is_bare or is_stored or isinstance(node, ast.Break | ast.Continue | ast.Pass)
