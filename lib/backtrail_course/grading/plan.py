@@ -18,8 +18,9 @@ from backtrail.core.contracts import Case
 from backtrail.core.tasks import Chapter, Task
 from backtrail.core.values import dumps
 from backtrail.running.statements import lesson_code, names_in, split
+from backtrail_course.authoring.hard_inputs import hard_inputs
 from backtrail_course.authoring.locations import OWN, ExerciseFile, find_exercise
-from backtrail_course.authoring.preparing import describe, make_cases
+from backtrail_course.authoring.preparing import describe, for_each_exercise, make_cases
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.building.giveaways import giveaways, is_named
 from backtrail_course.building.release_files import source_files
@@ -48,6 +49,7 @@ class Batch:
     cases: list[Case]
     right: set[tuple[int, bytes]] = field(default_factory=set)
     fixed: int | None = None  # the most cases that one fixed answer passes, once it is known
+    hard: set[str] = field(default_factory=set)  # for partial credit: from `hard_inputs`
 
     @cached_property
     def request(self) -> bytes:
@@ -171,6 +173,11 @@ class Plan:
             for task, parts in made
             for part, cases in parts.items()
         }
+        if self.gives_partial_credit:
+            found = for_each_exercise(hard_inputs, list(tasks), self.seed)
+            for task, hard in zip(tasks.values(), found, strict=True):
+                for batch in batches[task.chapter, task.name, "check"]:
+                    batch.hard = hard
         return batches, exercises_digest(made)
 
 

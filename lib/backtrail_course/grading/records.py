@@ -19,6 +19,7 @@ from backtrail_course.grading.grouping import Question
 
 RECORD_FORMAT = 2
 MOST_TENTHS = 9  # so that a wrong answer never earns everything
+FOR_WRONG_METHOD = 2  # tenths, at most
 MENDED_TENTHS = {1: 8, 2: 5}  # by the number of edits
 _AS_THEY_ARE = ("name", "part", "optional", "untried", "call", "ending", "returned", "printed")
 
@@ -35,11 +36,11 @@ class Raised(NamedTuple):
 class Credit(NamedTuple):
     """How near a wrong function is to a right one."""
 
-    passed: int  # cases that count for it
-    fixed: int  # and for the best answer that ignores its input
+    passed: int
+    fixed: int  # the cases that the best answer which ignores its input passes
     total: int
     is_hidden: bool
-    is_from_largest: bool = False  # they count until one fails; older records count every pass
+    fails_hard_case: bool = False  # known only where it lowers the credit
     edits: int = 0  # that make it pass every case, where this earns more than the cases do
 
     @property
@@ -47,7 +48,8 @@ class Credit(NamedTuple):
         if self.edits:
             return MENDED_TENTHS[self.edits]
         gained = max(0, self.passed - self.fixed)
-        return gained and min(MOST_TENTHS, 10 * gained // (self.total - self.fixed))
+        most = FOR_WRONG_METHOD if self.fails_hard_case else MOST_TENTHS
+        return gained and min(most, 10 * gained // (self.total - self.fixed))
 
     @property
     def in_words(self) -> str:
@@ -55,15 +57,13 @@ class Credit(NamedTuple):
         if self.edits:
             mend = "One small change makes" if self.edits == 1 else "Two small changes make"
             return f"{mend} it pass every case{', hidden ones too' * self.is_hidden}, {earns}."
-        cases = f"Of {self.total} {'hidden ' * self.is_hidden}cases"
-        counts = f"{cases} it passes {self.passed}"
-        if self.is_from_largest:
-            counts = (
-                f"{cases}, tried from the largest down until one fails, it passes {self.passed}"
+        if self.fails_hard_case:
+            return (
+                "It passes many cases, but fails one that is large or needs a step back, "
+                f"and no small change was found that mends it, {earns}."
             )
-        if not self.passed:
-            return f"{counts}, so it earns nothing."
-        counts += f" and a fixed answer passes {self.fixed}"
+        cases = f"{self.total} {'hidden ' * self.is_hidden}cases"
+        counts = f"Of {cases} it passes {self.passed} and a fixed answer passes {self.fixed}"
         if self.passed <= self.fixed:
             return f"{counts}, so it earns nothing."
         return (

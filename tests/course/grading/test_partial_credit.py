@@ -78,7 +78,7 @@ def test_an_unforeseen_constant_earns_nothing(new_course):
     scratch.hand_in_file("constant", "answers.py", source, chapter)
     assert scratch.grade(chapter)["constant"].score == 0
     [credit] = (mark.credit for mark in scratch.record("constant", chapter).marks if mark.credit)
-    assert credit.passed == credit.fixed
+    assert credit.passed == credit.fixed > 0
 
 
 SUBSET_SUM = """
@@ -136,11 +136,6 @@ def test_a_search_with_a_slip_earns_more_than_a_greedy_answer(new_course):
     assert credit["too-strict"].in_words == (
         "One small change makes it pass every case, hidden ones too, so it earns 80% of the points."
     )
-    assert credit["greedy"].tenths <= 2 and not credit["greedy"].edits
+    greedy = credit["greedy"]
+    assert greedy.tenths == 2 and greedy.passed > greedy.total / 2 and not greedy.edits
     assert credit["looks-up-wrongly"].tenths == 0
-
-
-def test_a_record_from_before_this_rule_keeps_its_credit_and_its_reason():
-    stored = Credit(*[41, 6, 44, True])
-    assert stored.tenths == 9
-    assert stored.in_words.startswith("Of 44 hidden cases it passes 41 and a fixed answer passes 6")

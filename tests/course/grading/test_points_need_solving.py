@@ -91,4 +91,4 @@ def test_a_table_of_the_visible_answers_earns_no_partial_credit(new_course):
         scratch.hand_in_file(f"else-{otherwise}", "answers.py", "\n".join(answers), "hw")
     assert [each.score for each in scratch.grade("hw").values()] == [0, 0]
     credits = [mark.credit for mark in scratch.record("else-True", "hw").marks]
-    assert len(credits) == 2 and all(each.passed <= each.fixed for each in credits)
+    assert len(credits) == 2 and all(0 < each.passed <= each.fixed for each in credits)
