@@ -49,7 +49,7 @@ class PageRequest(FrozenValue):
 
 
 class MarkingDesk:
-    """One chapter of one course. Each public method but the last two is a request of the page."""
+    """One chapter of one course. `serve` passes each request to the method of its name."""
 
     def __init__(self, course: Course, chapter: str) -> None:
         self._graded, self._turn = GradedClass(course, chapter), threading.RLock()
@@ -101,14 +101,12 @@ class MarkingDesk:
         with self._graded.course.gradebook() as gradebook:
             question = self._graded.question(request.question)
             answer = QuestionMarks(self._graded, gradebook, question).answers[student]
-        html = showing.answer_html(self._graded, answer, request.names)
-        return {"html": html, "basis": answer.basis}
+        return {"html": showing.answer_html(self._graded, answer, request.names)}
 
     def standing(self, request: PageRequest, who: str) -> dict[str, Any]:
         aliases = self._aliases(request)
-        return {
-            "members": showing.standings(self._graded, aliases, aliases.student(request.answer))
-        }
+        student = aliases.student(request.answer)
+        return {"members": showing.standings(self._graded, aliases, student)}
 
     def history(self, request: PageRequest, who: str) -> dict[str, Any]:
         graded, aliases = self._graded, self._aliases(request)
@@ -167,7 +165,7 @@ class MarkingDesk:
         """
 
         def log(action: MarkersAction, *where: str) -> None:
-            with suppress(UserError):
+            with suppress(UserError, OSError):  # the change itself must not fail for this
                 self._graded.refresh()
                 for each in self._graded.plan.exercises:
                     if cell in (each.answer, *each.points):

@@ -104,10 +104,10 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 def _load_jupyter_server_extension(server: Any) -> None:
     base = url_path_join(server.web_app.settings["base_url"], PREFIX)
     page = base + r"/([0-9a-f]{12})/([^/]+)"
-    folders = [str(_PAGE), str(_PAGE.parents[1] / "reports" / "pages")]
-    files = {"path": folders, "no_cache_paths": ["/"]}
+    # The handler remembers files by this path, for all extensions at once, so it must be unique.
+    file = r"/files/((?:marking/page|reports/pages)/\w+\.(?:js|css))"
     handlers = [
-        (base + r"/files/(\w+\.(?:js|css))", FileFindHandler, files),
+        (base + file, FileFindHandler, {"path": str(_PAGE.parents[1]), "no_cache_paths": ["/"]}),
         (page, MarkingPageHandler),
         (f"{page}/({_READING})", MarkingReadHandler),
         (f"{page}/({_WRITING})", MarkingWriteHandler),

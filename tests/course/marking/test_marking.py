@@ -6,6 +6,7 @@ import json
 import threading
 
 import pytest
+from sqlalchemy import text
 
 from backtrail_course.course.lock import Busy, locked
 from backtrail_course.errors import UserError
@@ -194,7 +195,7 @@ def test_a_mark_for_an_older_answer_waits(marker, samples, term_in):
     assert {row["status"] for row in one.look().values()} == {"not ready"}
 
 
-def test_a_locked_course_or_a_crash_changes_nothing(marker, samples, monkeypatch):
+def test_a_locked_course_a_crash_or_a_lost_log_changes_no_mark(marker, samples, monkeypatch):
     one, course = marker("one"), samples.course
     held, done = threading.Event(), threading.Event()
 
@@ -221,6 +222,12 @@ def test_a_locked_course_or_a_crash_changes_nothing(marker, samples, monkeypatch
         one.give(A, reach="member", start=1)
     assert one.marks(CORRECT, *TEAM) == [None, 3, 3, 3]
     assert log_of(one, A, "after") == [("3",)]
+
+    with course.gradebook() as gradebook:
+        gradebook.db.execute(text("drop table backtrail_marking_log"))
+        gradebook.db.commit()
+    assert one.marks(UNDO, *TEAM) == [2, 3, 3, 3]
+    assert log_of(one, A, "who", "after") == [("not known", "3")]
 
 
 def test_hidden_names_are_not_sent(marker, samples):

@@ -19,7 +19,7 @@ import {
 /** @import { Row, Target } from "./state.js" */
 
 const MOST_KEPT = 20;
-/** @type {Map<string, Promise<{html: string, basis: string}>>} */
+/** @type {Map<string, Promise<{html: string}>>} */
 const fetched = new Map();
 const showing = { text: "", standing: "", handIn: "", timer: 0 };
 
@@ -118,18 +118,18 @@ function notices(aim) {
     const had = state.view.worth ? `was given ${figure(shown.mark)}` : "got its comment";
     said.push(
       `This ${had} before the answer, its tests or its points changed. ` +
-        "Mark it again, or press a to accept what is ticked.",
+        "Mark it again, or choose Accept to keep what is ticked.",
     );
   }
   const given = JSON.stringify(judgement);
   const own = aim.rows.filter((row) => row.handIn === state.at);
   if (own.some((row) => JSON.stringify(row.judgement) !== given)) {
     const who = reach === "group" ? "This answer lacks the group's" : "A member lacks the team's";
-    said.push(`${who} mark and comment, which are shown. Press a to give them.`);
+    said.push(`${who} mark and comment, which are shown. Accept gives them.`);
   }
   if (state.drafts.has(draftKey(aim))) {
     const stands = judgement.note ? ` The saved one is: “${judgement.note}”` : "";
-    said.push(`Your comment is not saved. Press c and then Esc to save it.${stands}`);
+    said.push(`Your comment is not saved. To save it, enter its box and leave it again.${stands}`);
   }
   return said.map((text) => make("p", {}, text));
 }

@@ -90,7 +90,7 @@ export const accept = onTarget((aim) => {
   const { judgement, shown } = aim;
   if (givesMark(judgement) || (judgement.note && shown.automatic !== null)) return give(aim, {});
   if (shown.automatic === null && state.view.rubric.start !== "full") {
-    return complain("There is no mark to accept yet. Choose a rubric item, or press f, z or m.");
+    return complain("There is no mark to accept yet. Choose a rubric item, or give a mark.");
   }
   give(aim, { accepts: true });
 });

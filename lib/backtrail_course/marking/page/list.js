@@ -15,7 +15,7 @@ export function listed() {
   const words = part("find").value.toLowerCase().trim();
   const items = new Map(state.view.rubric.items.map((item) => [item.id, item.comment]));
   const about = (/** @type {Row} */ row) =>
-    [row.title, row.name, row.marker, row.status, row.kind, row.judgement.note]
+    [row.title, row.name, row.marker, row.status, row.kind, row.comment]
       .concat(row.judgement.items.map((id) => items.get(id) ?? ""))
       .join("\n")
       .toLowerCase();

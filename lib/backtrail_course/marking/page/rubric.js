@@ -85,7 +85,7 @@ export function editItem(index) {
     extra: before ? [remove] : [],
     onYes() {
       const id = before?.id ?? crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
-      send({ id, points: points.read(), comment: comment.input.value.trim() });
+      send({ id, points: worth && points.read(), comment: comment.input.value.trim() });
     },
   });
 }
