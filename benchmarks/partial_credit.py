@@ -1,74 +1,95 @@
-"""What partial credit gives each kept wrong answer, and each answer that ignores its input.
+"""What partial credit gives wrong answers of each sort, and answers that ignore their input.
 
-Usage: python benchmarks/partial_credit.py [CHAPTER ...]
+    python benchmarks/partial_credit.py answers.jsonl [--each]
+
+A line of the file has `id`, `chapter`, `name`, `kind` ("wrong" counts), `sort` and `code`.
 """
 
-import sys
+import argparse
+import json
+import statistics
 import tempfile
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from backtrail_course.authoring.answers import source_of
-from backtrail_course.authoring.built_in import lesson, lessons
+from backtrail_course.authoring.built_in import lessons
 from backtrail_course.authoring.lessons import Lesson
 from backtrail_course.authoring.tasks import task_of
 from backtrail_course.course import SETTINGS_FILE, open_course
 from backtrail_course.grading.batch import grade_class
 from backtrail_course.grading.plan import make_plan
-from backtrail_course.grading.records import CellMark, read_record
+from backtrail_course.grading.records import read_record
 from backtrail_course.starting.folders import make_course
 from backtrail_course.starting.samples import answers_with, filled_in, hand_in
 
 CONSTANTS = ("[]", "None", "True", "False")
 
 
-def marks(root: Path, chapter: Lesson) -> Iterator[tuple[str, str, list[CellMark]]]:
-    """Yield "wrong" or "constant", the answer's name, and the marks of its exercise's cells."""
+class WrongAnswer(NamedTuple):
+    id: str
+    name: str
+    sort: str
+    code: str
+
+
+def answers_for(chapter: Lesson, path: Path) -> Iterator[WrongAnswer]:
+    """Yield the file's wrong answers and the constants, for each exercise with points."""
+    rows = list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
+    for name in (each.name for each in chapter.exercises if not task_of(each).optional):
+        for row in rows:
+            if (row["chapter"], row["name"], row["kind"]) == (chapter.id, name, "wrong"):
+                yield WrongAnswer(row["id"], name, row["sort"], row["code"])
+        for number, constant in enumerate(CONSTANTS):
+            code = f"def {name}(*a, **k):\n    return {constant}"
+            yield WrongAnswer(f"{name}-{number}", name, "constant", code)
+
+
+def shares(root: Path, chapter: Lesson, answers: list[WrongAnswer]) -> Iterator[float]:
+    """Grade each answer as a hand-in of its own, and yield the share of its check's points."""
     make_course(root, [chapter])
-    (root / SETTINGS_FILE).write_text(f'format = 2\npartial_credit = ["{chapter.id}"]')
+    (root / SETTINGS_FILE).write_text(f'format = 3\npartial_credit = ["{chapter.id}"]')
     course, right = open_course(root), answers_with(chapter)
-    tried = {}
-    for exercise in (each for each in chapter.exercises if not task_of(each).optional):
-        name = exercise.name
-        answers = [("wrong", source_of(exercise, variant)) for variant in exercise.wrong]
-        answers += [("constant", f"def {name}(*a, **k):\n    return {c}") for c in CONSTANTS]
-        for number, (kind, source) in enumerate(answers):
-            # The others are left blank, but for those that it may call.
-            needed = {key: text for key, text in right.items() if key in source}
-            while more := {
-                key: text
-                for key, text in right.items()
-                if key not in needed and any(key in each for each in needed.values())
-            }:
-                needed |= more
-            notebook = filled_in(course, chapter.id, needed | {name: source})
-            hand_in(course, chapter.id, f"{name}-{number}", notebook)
-            tried[f"{name}-{number}"] = kind, name
-    list(grade_class(course, make_plan(course, chapter.id), list(tried)))
-    for student, (kind, name) in tried.items():
-        record = read_record(course, chapter.id, student)
-        assert record and not record.problem, student
-        yield kind, student, [m for m in record.marks if m.reports and m.reports[0].name == name]
+    for answer in answers:
+        cells = {answer.name: answer.code}  # the others are blank, but for those that it may call
+        while more := {
+            name: text
+            for name, text in right.items()
+            if name not in cells and any(name in each for each in cells.values())
+        }:
+            cells |= more
+        hand_in(course, chapter.id, answer.id, filled_in(course, chapter.id, cells))
+    list(grade_class(course, make_plan(course, chapter.id), [each.id for each in answers]))
+    for answer in answers:
+        record = read_record(course, chapter.id, answer.id)
+        assert record and not record.problem, answer.id
+        check = next(m for m in record.marks if m.reports and m.reports[0].name == answer.name)
+        yield (check.score or 0) / check.points
 
 
-def main(chapters: list[Lesson]) -> None:
-    spread: Counter[int] = Counter()
-    constants, earning = 0, []
-    for chapter in chapters:
-        with tempfile.TemporaryDirectory() as folder:
-            for kind, student, cells in marks(Path(folder), chapter):
-                [check] = [cell for cell in cells if cell.reports[0].part == "check"]
-                if kind == "constant":
-                    constants += 1
-                    earning += [f"{chapter.id} {student}"] * any(cell.score for cell in cells)
-                elif check.status != "passed":  # the others fail only a pruning part
-                    spread[round(100 * (check.score or 0) / check.points)] += 1
-    print(f"Wrong answers: {spread.total()}")
-    for share in range(0, 101, 10):
-        print(f"  {share:3}%: {spread[share]}")
-    print(f"Constant answers: {constants}, of which earn anything: {len(earning)}", *earning)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--each", action="store_true", help="list every answer's credit")
+    options = parser.parse_args()
+    earned = defaultdict(list)
+    for chapter in lessons():
+        if answers := list(answers_for(chapter, options.file)):
+            with tempfile.TemporaryDirectory() as folder:
+                for answer, share in zip(
+                    answers, shares(Path(folder), chapter, answers), strict=True
+                ):
+                    earned[answer.sort].append(round(100 * share))
+                    if options.each and answer.sort != "constant":
+                        print(answer.id, answer.name, answer.sort, f"{share:.0%}", flush=True)
+    for sort, each in earned.items():
+        print(
+            f"{sort}: {len(each)} answers, median {statistics.median(each):g}%, "
+            f"from {min(each)}% to {max(each)}%; {sum(p >= 60 for p in each)} earn 60% or more, "
+            f"and {sum(p <= 20 for p in each)} earn 20% or less"
+        )
 
 
 if __name__ == "__main__":
-    main(list(map(lesson, sys.argv[1:])) or lessons())
+    main()

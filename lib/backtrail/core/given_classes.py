@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from backtrail.core.instances import ATOMS, Expression, Instance, label
 
-_NOT_OBJECTS = Enum | BaseException | list | dict | set | frozenset | str | int | float
+_NOT_OBJECTS = (Enum, BaseException, list, dict, set, frozenset, str, int, float)
 _ABSENT = inspect.Parameter.empty
 
 
@@ -28,7 +28,7 @@ def given_classes(classes: Iterable[type]) -> dict[str, GivenClass]:
 
 def _studied(cls: type) -> GivenClass:
     names = list(dict.fromkeys(name for base in cls.__mro__[::-1] for name in _declared(base)))
-    makes = cls if issubclass(cls, tuple) else cls.__init__  # type: ignore[misc]
+    makes = cls if issubclass(cls, tuple) else cls.__init__
     parameters = list(inspect.signature(makes).parameters.values())[makes is not cls :]
     positional = [each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
     namesakes = {name.lstrip("_"): name for name in names}

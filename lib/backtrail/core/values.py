@@ -4,7 +4,7 @@ import json
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 from backtrail.core.given_classes import Census, LiveArgs
 from backtrail.core.instances import Expression, Instance, instances_in
@@ -105,14 +105,12 @@ def plain(value: object, census: Census | None = None) -> Any:
 
 def _hashable(value: Any) -> Hashable:
     if type(value) in _UNTAGGED or isinstance(value, Instance):
-        key: Hashable = value
-        return key
+        return cast(Hashable, value)
     if isinstance(value, list | tuple):
         return tuple(map(_hashable, value))
     if isinstance(value, dict | set | frozenset):
         return frozenset(map(_hashable, value.items() if isinstance(value, dict) else value))
-    key = value
-    return key
+    return cast(Hashable, value)
 
 
 def comparable(value: Any) -> Hashable:

@@ -72,7 +72,7 @@ _PROOFS = [
 _DEEPEST = 1500 if sys.platform == "emscripten" else DEEPEST
 
 
-class Findings(NamedTuple):
+class Examination(NamedTuple):
     diagnosis: Diagnosis | None = None
     mends: Callable[[], Iterable[Mend]] = tuple  # the likeliest first, each found when asked for
 
@@ -84,7 +84,7 @@ def diagnose(
     return examine(fn, task, report, others).diagnosis
 
 
-def examine(fn: Function, task: Task, report: Report, others: Iterable[Task] = ()) -> Findings:
+def examine(fn: Function, task: Task, report: Report, others: Iterable[Task] = ()) -> Examination:
     """Return the diagnosis, and the edits that mend the function, from one search.
 
     The step at which the run went wrong, if one is found, is put in the report. A helper that
@@ -92,7 +92,7 @@ def examine(fn: Function, task: Task, report: Report, others: Iterable[Task] = (
     """
     with _cautiously():
         return _findings(fn, task, report, others)
-    return Findings()
+    return Examination()
 
 
 @contextmanager
@@ -120,40 +120,40 @@ def investigate(
     return _findings(fn, task, report, others).diagnosis
 
 
-def _findings(fn: Function, task: Task, report: Report, others: Iterable[Task]) -> Findings:
+def _findings(fn: Function, task: Task, report: Report, others: Iterable[Task]) -> Examination:
     if not report.case or not report.fault or report.status != "failed":
-        return Findings()
+        return Examination()
     if report.fault.kind == "beats the solver":  # the mistake is not the student's
-        return Findings()
+        return Examination()
     evidence = Evidence(fn, task, report.case, report.fault)
     with preserved(fn):
         if report.part == "pruning":
             report.went_wrong = unused_memo(evidence)
-            return Findings(_of_large_input(evidence))
+            return Examination(_of_large_input(evidence))
         report.went_wrong = find_wrong_step(evidence)
     with preserved(fn):
         return _of(evidence, others)
 
 
-def _of(evidence: Evidence, others: Iterable[Task]) -> Findings:
+def _of(evidence: Evidence, others: Iterable[Task]) -> Examination:
     if found := leftover_state.leftover_state(evidence):
-        return Findings(found, partial(_mends, RepairSearch(evidence, others, found)))
+        return Examination(found, partial(_mends, RepairSearch(evidence, others, found)))
     kind = evidence.fault.kind
     if kind == "requirement":
         fine = Diagnosis(Mistake.REQUIREMENT, "The result itself is fine.")
-        return Findings(unused_code.unused_argument(evidence) or fine)
+        return Examination(unused_code.unused_argument(evidence) or fine)
     if kind in RUNAWAYS or "MemoryError" in evidence.fault.say:
         detectors = FOR_RUNAWAYS
     elif kind in evidence.first.kinds:
         detectors = DETECTORS
     else:  # chance or the order of calls has a hand in it, so a rerun proves nothing
-        return Findings(symptoms.named_by_contract(evidence))
+        return Examination(symptoms.named_by_contract(evidence))
     seen = next(filter(None, (detect(evidence) for detect in detectors)), None)
     search = RepairSearch(evidence, others, seen)
     repair = search.repair()
     if seen and seen.place and any(f.place(seen.place.line) == seen.place for f in search.sound):
         seen = seen._replace(place=None)
-    return Findings(_combined(seen, repair) if repair else seen, partial(_mends, search))
+    return Examination(_combined(seen, repair) if repair else seen, partial(_mends, search))
 
 
 def _combined(seen: Diagnosis | None, repair: Repair) -> Diagnosis:

@@ -20,7 +20,7 @@ from backtrail_course.authoring.data_files import carrying_data
 from backtrail_course.authoring.definitions import Definition, names_used
 
 SMALL_SEEDS = 1000
-_LOOK_ALIKES = deque | defaultdict | Counter | OrderedDict | frozenset  # a copy would not be one
+_LOOK_ALIKES = (deque, defaultdict, Counter, OrderedDict, frozenset)  # a copy would not be one
 
 
 class InputCensus(Census):

@@ -76,8 +76,8 @@ def require_steady(files: Sequence[ExerciseFile], seed: str | None) -> None:
 def for_each_exercise(step: Callable[..., T], files: Sequence[ExerciseFile], *args: Any) -> list[T]:
     """`step(exercise, *args)` for each, in a fresh Python. Kept until a file changes."""
     folders = sorted({file.path.parent for file in files})
-    paths = (path for each in folders for path in sorted(each.glob("[!._]*.py")))
-    paths = chain(paths, *(data_files(each).values() for each in folders))
+    code = (path for each in folders for path in sorted(each.glob("[!._]*.py")))
+    paths = chain(code, *(data_files(each).values() for each in folders))
     contents = hashlib.sha256(b"".join(bytes(path) + path.read_bytes() for path in paths))
     return _remembered(step, tuple(files), args, contents.digest()) if files else []
 

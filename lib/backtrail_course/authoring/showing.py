@@ -28,6 +28,7 @@ class BadDemonstration(UserError):
 
 def require_drawable(exercise: Exercise, cases: Sequence[Case]) -> None:
     """Raise an error unless the author's board shows something of one of the solver's answers."""
+    assert callable(exercise.board)
     task, line = task_of(exercise), line_of(exercise.path, "board")
     classes = task.contract.classes if isinstance(task.contract, TakesObjects) else {}
     answers = []
@@ -41,7 +42,7 @@ def require_drawable(exercise: Exercise, cases: Sequence[Case]) -> None:
                 return
             answers += [] if isinstance(answer, int | float) else [(answer, case.args)]
     for answer, args in answers[:1]:  # where the result is a number, only a search can show it
-        draw = partial(exercise.board, *for_author((answer,), args, classes))  # type: ignore[arg-type, misc]
+        draw = partial(exercise.board, *for_author((answer,), args, classes))
         run_authors(draw, "board", exercise.path, line)
         cause = "board should return up to 25 rows of cells, for an answer and for an empty one"
         raise error_at(exercise.path, line, f"{cause}, and the two should differ")

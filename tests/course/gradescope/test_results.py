@@ -32,6 +32,14 @@ def scored(results):
     return {test["name"]: test for test in results["tests"] if "max_score" in test}
 
 
+NO_EMPTY_STRING = """
+def generate_rec(n, m):
+    if n == 0:
+        return []
+    return [str(digit) + rest for digit in range(m) for rest in generate_rec(n - 1, m)]
+"""
+
+
 def perms_that(act, cases):
     """Return an answer that is right, but for this act on these cases."""
     solver = RIGHT["perms"].replace("def perms", "def solve")
@@ -67,7 +75,8 @@ def test_marks_and_reports_are_those_of_grade_and_what_shows_at_once_ignores_hid
     found = {}
     for student, cases in {"right": [], "fails-hidden": [secret]}.items():
         perms = perms_that("print('<b>', s, chr(0)); return []", cases)
-        container.submit(scratch.hand_in(student, scratch.notebook(perms=perms, subsets="")))
+        notebook = scratch.notebook(perms=perms, subsets="", generate_rec=NO_EMPTY_STRING)
+        container.submit(scratch.hand_in(student, notebook))
         found[student] = container.grade()
     for student, outcome in scratch.grade().items():
         assert found[student]["score"] == outcome.score

@@ -46,7 +46,7 @@ class EditedRun(NamedTuple):
     steps: int | None  # None if it did not finish
 
 
-class Sightings:
+class SeenInRuns:
     """What the code's expressions gave in some runs."""
 
     def __init__(self) -> None:
@@ -161,9 +161,9 @@ class Runner:
         return EditedRun(outcome, self.judged[key], used)
 
     @contextmanager
-    def watching(self) -> Iterator[list[Sightings]]:
+    def watching(self) -> Iterator[list[SeenInRuns]]:
         """Note what each expression gives, in the last of the sightings on the list."""
-        found = [Sightings()]
+        found = [SeenInRuns()]
         watched: list[tuple[ast.AST, Any]] = []
 
         def see(at: int, value: object) -> object:

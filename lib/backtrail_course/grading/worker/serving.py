@@ -17,7 +17,7 @@ from backtrail.core.contracts import Case, Fault
 from backtrail.core.reports import Report
 from backtrail.core.tasks import Chapter, Terms
 from backtrail.core.values import Args, dumps, loads, plain
-from backtrail.diagnosis import Findings, examine
+from backtrail.diagnosis import Examination, examine
 from backtrail.running.calling import call_each
 from backtrail.running.chance import entropy, repeatable, with_fixed_chance
 from backtrail.running.program import Position, Program
@@ -96,7 +96,7 @@ class Server(ast.NodeTransformer):
 
     def _examined(
         self, part: str, case: Args, fault: Args, visible: list[Args]
-    ) -> tuple[Report, Findings]:
+    ) -> tuple[Report, Examination]:
         task = replace(self.task, load_cases=lambda part: [Case(*each) for each in visible])
         report = Report(self.task.name, part, self.task.optional)
         report.case, report.fault = Case(*case), Fault(*fault)
