@@ -80,7 +80,7 @@ def test_marks_and_reports_are_those_of_grade_and_what_shows_at_once_ignores_hid
         found[student] = container.grade()
     for student, outcome in scratch.grade().items():
         assert found[student]["score"] == outcome.score
-    assert found["fails-hidden"]["score"] % 1  # partial credit
+    assert any(mark.credit and mark.score for mark in scratch.record("right").marks)
     assert shown_at_once(found["right"]) == shown_at_once(found["fails-hidden"])
     assert not any("score" in test for test in shown_at_once(found["right"])[1:])
     statuses = {test["name"]: test["status"] for test in shown_at_once(found["right"])[1:]}

@@ -46,7 +46,7 @@ class EditedRun(NamedTuple):
     steps: int | None  # None if it did not finish
 
 
-class SeenInRuns:
+class ObservedValues:
     """What the code's expressions gave in some runs."""
 
     def __init__(self) -> None:
@@ -161,9 +161,9 @@ class Runner:
         return EditedRun(outcome, self.judged[key], used)
 
     @contextmanager
-    def watching(self) -> Iterator[list[SeenInRuns]]:
+    def watching(self) -> Iterator[list[ObservedValues]]:
         """Note what each expression gives, in the last of the sightings on the list."""
-        found = [SeenInRuns()]
+        found = [ObservedValues()]
         watched: list[tuple[ast.AST, Any]] = []
 
         def see(at: int, value: object) -> object:

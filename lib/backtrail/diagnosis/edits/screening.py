@@ -7,7 +7,7 @@ from typing import Any
 
 from backtrail.core.contracts import Case
 from backtrail.core.tasks import Task, Unknown
-from backtrail.diagnosis.edits.edited_runs import EditedRun, Runner, SeenInRuns
+from backtrail.diagnosis.edits.edited_runs import EditedRun, Runner, ObservedValues
 from backtrail.diagnosis.edits.syntax import FunctionTree
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 from backtrail.running.calling import home_of
@@ -51,7 +51,7 @@ class Screen:
         passes = [case for case, run in self.survey if run.passed][:WATCHED_PASSES]
         with runner.watching() as seen:
             for case in [self.case, *passes]:
-                seen.append(SeenInRuns())
+                seen.append(ObservedValues())
                 self._run(case, self.steps[id(case)] + FEW_STEPS)
         self.kinds = dict(seen[1].kinds)
         for each in seen[2:]:
