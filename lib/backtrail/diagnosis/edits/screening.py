@@ -7,7 +7,7 @@ from typing import Any
 
 from backtrail.core.contracts import Case
 from backtrail.core.tasks import Task, Unknown
-from backtrail.diagnosis.edits.edited_runs import EditedRun, Runner, ObservedValues
+from backtrail.diagnosis.edits.edited_runs import EditedRun, ObservedValues, Runner
 from backtrail.diagnosis.edits.syntax import FunctionTree
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 from backtrail.running.calling import home_of
