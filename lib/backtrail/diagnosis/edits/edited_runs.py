@@ -15,6 +15,7 @@ from types import CodeType
 from typing import Any, NamedTuple, NoReturn
 
 from backtrail.core.contracts import Case
+from backtrail.core.instances import instances_in
 from backtrail.core.judge import verdict_on
 from backtrail.core.outcomes import Function, Outcome
 from backtrail.core.tasks import Task
@@ -152,9 +153,9 @@ class Runner:
             self.cost += PER_STALL // (4 if outcome.ending == "too big" else 1)
         if used == limit or outcome.error == "RecursionError":
             return EditedRun(outcome, False, None)
-        if (
-            key := (task.name, id(case), told)
-        ) not in self.judged:  # most edits give what another did
+        # Most edits give what another did. But the text of an object leaves out its contents.
+        key = task.name, id(case), told
+        if key not in self.judged or any(instances_in(outcome[1:3]) if "<" in told else ()):
             self.judged[key] = False
             with suppress(Exception):  # an author's contract may not expect such a value
                 self.judged[key] = not verdict_on(task, case, outcome)
