@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from backtrail_course.grading.batch import Graded
     from backtrail_course.grading.plan import Plan
 
-MOST_WARMED = 4  # before it is known that there is work for them
-
 
 def grade(
     chapter: str,
@@ -29,13 +27,12 @@ def grade(
     ] = None,
 ) -> None:
     """Grade a chapter's submissions in parallel, into nbgrader's gradebook."""
-    from backtrail_course.grading.sandbox import Limits, Sandboxes, usual_jobs
+    from backtrail_course.grading.sandbox import Limits, Sandboxes
 
     sys.setswitchinterval(0.001)  # a worker stands idle while its thread waits for a turn
     with closing(Sandboxes(Limits.of(Path().resolve()))) as sandboxes:
-        if not scheduler:  # they start while nbgrader is being imported
-            students = len(list(Path("submitted").glob("*"))) or 1
-            sandboxes.warm_up(min(jobs or usual_jobs(), students, MOST_WARMED))
+        if not scheduler:
+            sandboxes.warm_up()  # while nbgrader is being imported
         _grade(chapter, force=force, jobs=jobs, scheduler=scheduler, sandboxes=sandboxes)
 
 

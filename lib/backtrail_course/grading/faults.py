@@ -70,9 +70,9 @@ def mark_soundly(plan: Plan, work: Submission, sandboxes: Sandboxes, earned: flo
             tops = {name.partition(".")[0] for name in modules}
             modules = {name for name in tops - _ALWAYS_THERE if name in _installed()}
         for name in sorted(modules)[:MOST_IMPORTS]:
-            with sandboxes.lend() as sandbox:  # none of the student's code or files is in it
-                bench = Bench(sandbox, plan.files, [], IMPORT_SECONDS)
-                run = bench.run({0: PlainCell(f"import {name}", "student")})
+            # None of the student's code or files is in it.
+            bench = Bench(sandboxes.current(), plan.files, [], IMPORT_SECONDS)
+            run = bench.run({0: PlainCell(f"import {name}", "student")})
             error, message = error_in(run.outputs[0])
             if error and (has_dropped or error not in _LIMITS):
                 cause = f"{error}: {message.strip()}"

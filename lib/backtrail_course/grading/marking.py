@@ -71,25 +71,25 @@ def mark(plan: Plan, submission: Submission, sandboxes: Sandboxes) -> Marked:
     marked = Marked(notes=list(submission.notes))
     own = {name: text for name, text in submission.files.items() if name not in plan.files}
     files = {**runnable_files(own), **plan.files}
-    with sandboxes.lend() as sandbox:
-        bench = Bench(sandbox, files, list(plan.files), plan.cell_seconds)
-        for master, repaired in lay_out(plan, submission):
-            found = [_Found() for _ in repaired.placed]
-            holds = Holds(repaired.code, own)
-            if master.checks:
-                sandbox.preread(master.common_code)
-            session = Session(sandbox, master.chapter, repaired.code, files)
-            try:
-                _judge_checks(session, plan, master, repaired, holds, found)
-            finally:
-                session.discard()
-            if master.plain_tests or not master.checks:
-                _run_plainly(bench, master, repaired, holds, found)
-            cells = _graded_cells(master, repaired, found, marked)
-            held = [each.hold for each in marked.marks if each.notebook == master.name]
-            notes = [*filter(None, held), *repaired.notes, *session.accidents]
-            marked.notebooks[master.name] = _notebook(master, cells, submission.notes + notes)
-            marked.notes += notes
+    sandbox = sandboxes.current()
+    bench = Bench(sandbox, files, list(plan.files), plan.cell_seconds)
+    for master, repaired in lay_out(plan, submission):
+        found = [_Found() for _ in repaired.placed]
+        holds = Holds(repaired.code, own)
+        if master.checks:
+            sandbox.preread(master.common_code)
+        session = Session(sandbox, master.chapter, repaired.code, files)
+        try:
+            _judge_checks(session, plan, master, repaired, holds, found)
+        finally:
+            session.discard()
+        if master.plain_tests or not master.checks:
+            _run_plainly(bench, master, repaired, holds, found)
+        cells = _graded_cells(master, repaired, found, marked)
+        held = [each.hold for each in marked.marks if each.notebook == master.name]
+        notes = [*filter(None, held), *repaired.notes, *session.accidents]
+        marked.notebooks[master.name] = _notebook(master, cells, submission.notes + notes)
+        marked.notes += notes
     return marked
 
 
@@ -238,5 +238,6 @@ def _notebook(master: Master, cells: list[dict[str, Any]], notes: list[str]) -> 
         items = "".join(f"<li>{escape(note)}</li>" for note in notes)
         source = clean_html(f"<b>Notes from the grader</b><ul>{items}</ul>")
         cells = [{"cell_type": "markdown", "id": "notes", "metadata": {}, "source": source}, *cells]
-    notebook = {"metadata": master.released.metadata, "nbformat": 4, "nbformat_minor": 5}
-    return json.dumps({"cells": cells, **notebook}, indent=1, sort_keys=True) + "\n"
+    rest = {"metadata": master.released.metadata, "nbformat": 4, "nbformat_minor": 5}
+    lines = ",\n".join(map(json.dumps, cells))  # with `indent` it would be ten times as slow
+    return f'{{"cells": [\n{lines}\n], {json.dumps(rest)[1:]}\n'

@@ -49,7 +49,7 @@ def prove(course: Course, plan: Plan, reference_only: bool = False) -> list[str]
         return [] if reference_only else lines
     with closing(Sandboxes(plan.limits)) as sandboxes:
         try:
-            with sandboxes.lend() as sandbox, sandbox.worker({}):
+            with sandboxes.current().worker({}):
                 pass
         except UserError as error:  # an author may write on a machine that never grades
             return [f"Warning: the release is not proved, since {error}."]

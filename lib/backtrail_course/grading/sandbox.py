@@ -50,14 +50,16 @@ class Limits:
 
 
 class Sandbox:
-    """One warm process, and the one worker that it has forked."""
+    """One warm process, and the workers that it has forked. Threads may share it."""
 
     def __init__(self, limits: Limits) -> None:
         if not hasattr(os, "fork"):
             needed = " once backtrail.toml says confine = false" if limits.confine else ""
             raise UserError(NO_FORK + needed)
         self.limits = limits
+        self.fault = ""  # why it can start no more workers
         self._preread: list[str] = []
+        self._turn = threading.RLock()
         with _naming_a_full_disk():
             self.folder = Path(tempfile.mkdtemp(prefix="backtrail-")).resolve()
         if limits.user is not None:
@@ -92,30 +94,37 @@ class Sandbox:
         message = NO_CONFINEMENT if self.limits.user is None else NO_OTHER_USER
         return UserError(message.format(reason=reason))
 
+    def _ask(self, request: str, *channels: int) -> int:
+        with self._turn:
+            if not self.fault:
+                with suppress(ConnectionError):  # the missing reply will say why
+                    socket.send_fds(self.control, [request.encode()], channels)
+            return int(self._reply())
+
     def _reply(self) -> int | str:
         try:
             with suppress(ConnectionError):
-                if line := self.replies.readline():
+                if not self.fault and (line := self.replies.readline()):
                     reply: int | str = json.loads(line)
                     return reply
         except TimeoutError:
-            raise MachineFault("the process that starts workers has stopped answering") from None
-        assert self.process.stderr
-        last_words = self.process.stderr.read().decode(errors="replace").strip().split("\n")[-1]
-        raise MachineFault(f"the process that starts workers ended: {last_words or 'killed'}")
+            self.fault = "has stopped answering"
+        if not self.fault:
+            assert self.process.stderr
+            said = self.process.stderr.read().decode(errors="replace").strip().split("\n")[-1]
+            self.fault = f"ended: {said or 'killed'}"
+        raise MachineFault(f"the process that starts workers {self.fault}")
 
     def preread(self, code: list[str]) -> None:
         """Have the warm process parse a release's code, so that no worker has to.
 
         Every later worker inherits it, so it must be no student's and hold nothing hidden.
         """
-        if code != self._preread:
-            with _naming_a_full_disk():
+        with self._turn, _naming_a_full_disk():
+            if code != self._preread:
                 (self.folder / "release.json").write_text(json.dumps(code))
-            with suppress(ConnectionError):  # the missing reply will say why
-                self.control.sendall(b"release.json")
-            self._reply()
-            self._preread = code
+                self._ask("read release.json")
+                self._preread = code
 
     @contextmanager
     def worker(self, files: Mapping[str, bytes]) -> Iterator[Worker]:
@@ -129,10 +138,11 @@ class Sandbox:
                     (scratch / name).write_bytes(content)
             ours, theirs = socket.socketpair()
             afterwards.enter_context(ours)
-            with theirs, suppress(ConnectionError):  # the missing reply will say why
-                socket.send_fds(self.control, [bytes(scratch)], [theirs.fileno()])
-            worker = Worker(int(self._reply()), ours, scratch, self.limits.memory_mb)
-            afterwards.callback(self._end, worker)
+            with theirs:
+                ours.sendall(bytes(scratch))  # so that no other worker inherits its name
+                pid = self._ask("fork", theirs.fileno())
+            worker = Worker(pid, ours, scratch, self.limits.memory_mb)
+            afterwards.callback(self._end, worker, pid)
             afterwards.callback(self._require_room, worker)
             try:
                 problem = worker.reply(60, str)
@@ -144,17 +154,14 @@ class Sandbox:
 
     def _require_room(self, worker: Worker) -> None:
         """Raise MachineFault if the disk is full, or was too small for what the worker wrote."""
-        with _naming_a_full_disk():
-            (self.folder / "probe").write_bytes(bytes(4096))
+        with _naming_a_full_disk(), tempfile.TemporaryFile(buffering=0, dir=self.folder) as probe:
+            probe.write(bytes(4096))
             if worker.claims_no_room and shutil.disk_usage(self.folder).free < MOST_SCRATCH_BYTES:
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-            (self.folder / "probe").unlink()
 
-    def _end(self, worker: Worker) -> None:
+    def _end(self, worker: Worker, pid: int) -> None:
         was_dead = worker.is_dead()
-        with suppress(ConnectionError):
-            self.control.sendall(b".")
-        status = self._reply()
+        status = self._ask(f"end {pid}")
         if self.limits.user is not None:
             _remove_shared_files(self.limits.user)
         # A confined worker cannot send a signal, even to itself.
@@ -228,51 +235,36 @@ def usual_jobs() -> int:
 
 
 class Sandboxes:
-    """Lends each grading thread a warm process."""
+    """Starts a sandbox when one is first needed, and another whenever that fails."""
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self._all: list[Sandbox] = []
-        self._idle: list[Sandbox] = []
-        self._starting: list[threading.Thread] = []
+        self._current: Sandbox | None = None
         self._closed = False
         self._lock = threading.Lock()
 
-    def warm_up(self, count: int) -> None:
-        """Start some in the background. If that fails, so will `lend`, which says why."""
+    def warm_up(self) -> None:
+        """Start one in the background. If that fails, so will `current`, which says why."""
 
-        def start_one() -> None:
-            with suppress(UserError, OSError):
-                self._all.append(sandbox := Sandbox(self.limits))
-                self._idle.append(sandbox)
+        def start() -> None:
+            with suppress(UserError, OSError, RuntimeError):
+                self.current()
 
-        self._starting = [threading.Thread(target=start_one) for _ in range(count)]
-        for thread in self._starting:
-            thread.start()
+        threading.Thread(target=start).start()
 
-    @contextmanager
-    def lend(self) -> Iterator[Sandbox]:
-        for thread in self._starting:
-            thread.join()
+    def current(self) -> Sandbox:
         with self._lock:
-            sandbox = self._idle.pop() if self._idle else None
-        if sandbox is None:
-            sandbox = Sandbox(self.limits)
-            self._all.append(sandbox)
-        try:
             if self._closed:
                 raise RuntimeError("grading was interrupted")
-            yield sandbox
-        except BaseException:
-            self._all.remove(sandbox)
-            sandbox.close()
-            raise
-        self._idle.append(sandbox)
+            if self._current and self._current.fault:
+                self._current.close()
+                self._current = None
+            self._current = self._current or Sandbox(self.limits)
+            return self._current
 
     def close(self) -> None:
         """End every worker at once, so that threads still using one fail."""
-        self._closed = True
-        for thread in self._starting:
-            thread.join()
-        for sandbox in self._all[:]:
-            sandbox.close()
+        with self._lock:
+            self._closed = True
+            if self._current:
+                self._current.close()

@@ -59,7 +59,7 @@ class Session:
         return twin
 
     def blank(self) -> "Session":
-        """Return a session with none of the student's code. Only one at a time has a worker."""
+        """Return a session with none of the student's code."""
         return Session(self._sandbox, self._lesson, [], {})
 
     def discard(self) -> None:

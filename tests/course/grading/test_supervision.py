@@ -1,10 +1,11 @@
 import threading
+from contextlib import closing
 
 import pytest
 
 from backtrail_course.errors import MachineFault
 from backtrail_course.grading import supervision
-from backtrail_course.grading.sandbox import Limits, Sandbox
+from backtrail_course.grading.sandbox import Limits, Sandbox, Sandboxes
 from backtrail_course.grading.supervision import Stopped, parsed
 
 
@@ -70,3 +71,18 @@ def test_nothing_is_left_for_the_next_worker(sandbox):
 def test_a_forged_reply_stops_the_worker_and_nothing_else(line):
     with pytest.raises(Stopped, match="interfered"):
         parsed(line, list)
+
+
+def test_workers_end_apart_and_a_sandbox_that_dies_is_replaced():
+    with closing(Sandboxes(Limits(confine=True, memory_mb=512, secrets=()))) as sandboxes:
+        first = sandboxes.current()
+        with pytest.raises(MachineFault, match="ended: killed"), first.worker({}) as lasting:
+            with sandboxes.current().worker({}) as brief:
+                assert brief._process.ppid() == lasting._process.ppid()
+            assert brief.is_dead() and not lasting.is_dead()
+            first.process.kill()
+            lasting.reply(30)
+        with sandboxes.current().worker({}) as worker:
+            worker.ask("run_cell", "6 * 7", 30, "student")
+            assert worker.reply(30) == [("execute_result", {"text/plain": "42"})]
+        assert not first.folder.exists()

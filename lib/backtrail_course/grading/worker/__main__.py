@@ -1,4 +1,4 @@
-"""The warm process: it forks one worker at a time, and never sees what a worker is sent."""
+"""The warm process: it forks workers and ends them, and never sees what a worker is sent."""
 
 import gc
 import importlib.metadata
@@ -11,7 +11,7 @@ import signal
 import socket
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from backtrail import puzzles
 from backtrail.core.tasks import Chapter
@@ -36,30 +36,44 @@ def main(control: socket.socket, settings: dict[str, Any]) -> None:
         del sys.modules[name]
     gc.freeze()
     tell("")
-    while (request := socket.recv_fds(control, 4096, 1))[0]:
-        path, channels = os.fsdecode(request[0]), request[1]
-        if not channels:
-            _preread(Path(path))
-            tell("")
-            continue
-        if (worker := os.fork()) == 0:
-            try:
-                control.close()
-                channel = socket.socket(fileno=channels[0])
-                problem = _shut_in(path, confinement, settings["memory_mb"])
-                channel.sendall(json.dumps(problem).encode() + b"\n")
-                if not problem:
-                    server.serve(channel)
-            finally:
-                os._exit(0)
-        os.close(channels[0])
-        try:
-            tell(worker)
-            control.recv(1)  # a byte when the grader is done with it, nothing if the grader died
-        finally:
-            os.kill(worker, signal.SIGKILL)
-            status = os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
-        tell(status)
+    workers: set[int] = set()
+    try:
+        while (received := socket.recv_fds(control, 4096, 1))[0]:  # until the grader goes
+            match received[0].decode().split():
+                case ["fork"]:
+                    with socket.socket(fileno=received[1][0]) as channel:
+                        if (worker := os.fork()) == 0:
+                            control.close()
+                            _work(channel, server, confinement, settings["memory_mb"])
+                    workers.add(worker)
+                    tell(worker)
+                case ["end", pid]:
+                    workers.remove(int(pid))
+                    tell(_end(int(pid)))
+                case ["read", name]:
+                    _preread(Path(name))
+                    tell(0)
+    finally:
+        for worker in workers:
+            _end(worker)
+
+
+def _work(
+    channel: socket.socket, server: Server, confinement: Confinement | None, memory_mb: int
+) -> NoReturn:
+    try:
+        problem = _shut_in(os.fsdecode(channel.recv(4096)), confinement, memory_mb)
+        channel.sendall(json.dumps(problem).encode() + b"\n")
+        if not problem:
+            server.serve(channel)
+    finally:
+        os._exit(0)
+
+
+def _end(worker: int) -> int:
+    """Return its exit code."""
+    os.kill(worker, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
 
 
 def _shut_in(scratch: str, confinement: Confinement | None, memory_mb: int) -> str:

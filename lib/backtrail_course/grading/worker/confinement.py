@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import backtrail
@@ -53,6 +54,8 @@ class Confinement:
     def __init__(self, secrets: list[Path], user: int | None = None) -> None:
         if not find_spec("nono_py"):
             raise RuntimeError("nono-py is not installed, and has wheels for some systems only")
+        # Its audit log would load pydantic, which takes a quarter of the time to start.
+        sys.modules.setdefault("nono_py.audit", ModuleType("audit"))
         import nono_py
 
         self.user, self.hidden = user, _with_staff_packages(secrets)
