@@ -53,12 +53,19 @@ def _kept(value: Any, args: Args) -> list[tuple[Instance, Instance]]:
     return pairs if all(new.written(hash) == old.written(hash) for new, old in pairs) else []
 
 
+def is_untouched(live: LiveArgs, args: Args) -> bool:
+    """Return True only if they are still the very same built-in values. This is quick."""
+    with suppress(Exception):  # `==` comes first, since marshal would follow a cycle for ever
+        return live == args and marshal.dumps(tuple(live), 2) == marshal.dumps(args, 2)
+    return False
+
+
 def is_unchanged(after: Any, before: Any) -> bool:
     """Return whether an input is as it was. An object may have given way to an equal one."""
     if not any(instances_in(before)):
         return bool(after == before)
-    is_untouched = _kept(after, before) and replaced(after, hash) == replaced(before, hash)
-    return bool(is_untouched) or comparable(after) == comparable(before)
+    are_kept = _kept(after, before) and replaced(after, hash) == replaced(before, hash)
+    return bool(are_kept) or comparable(after) == comparable(before)
 
 
 class Builder:

@@ -10,7 +10,7 @@ from types import FrameType, FunctionType
 from typing import Any
 
 from backtrail.core.given_classes import Census
-from backtrail.core.live_objects import is_unchanged, live_args
+from backtrail.core.live_objects import is_unchanged, is_untouched, live_args
 from backtrail.core.outcomes import Ending, Function, Outcome, Place
 from backtrail.core.values import Args, TooBig, plain, show
 from backtrail.running.limits import TimeUp, run_limited
@@ -65,7 +65,7 @@ def call_once(
         own_args = live_args(args, home)
         given, own = witnessed(invoke, fn, own_args)
         value = plain(given, own_args.census)
-        after = plain(own_args)
+        after = args if is_untouched(own_args, args) else plain(own_args)
         is_same = is_unchanged(after, args) if own_args.census else after == args
     except TimeUp:
         raise

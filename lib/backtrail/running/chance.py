@@ -13,6 +13,7 @@ from backtrail.core.values import Args
 SEED = 1729
 
 _seed = random.Random.seed
+_START = random.Random(SEED + 1).getstate()  # quicker to put back than to seed
 _draws = itertools.count(SEED + 2)
 
 
@@ -24,7 +25,7 @@ def entropy(size: int) -> bytes:
 def _start_again() -> None:
     global _draws
     _draws = itertools.count(SEED + 2)
-    random.seed(SEED + 1)
+    random.setstate(_START)
     if numpy := sys.modules.get("numpy.random"):
         numpy.seed(SEED)
 

@@ -9,6 +9,7 @@ import os
 import pickle
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +23,7 @@ T = TypeVar("T")
 STUCK_SECONDS = 60  # by the clock: the backstop for one long step inside Python itself
 
 _exchange: Path | None = None  # set in the fresh Python alone
+_wound_at = 0.0
 
 
 def in_fresh_python(function: Callable[..., T], *args: Any, hash_seed: int = 0) -> T:
@@ -54,10 +56,12 @@ def if_stuck(error: UserError | None, seconds: float = 0) -> None:
 
     With None the report stays as it is, and only the clock starts again.
     """
+    global _wound_at
     if _exchange and error:
         (_exchange / "reply").write_bytes(pickle.dumps(error))
-    if _exchange:
-        faulthandler.dump_traceback_later(STUCK_SECONDS + seconds, exit=True, file=2)
+    if _exchange and (error or time.monotonic() > _wound_at + 1):  # each time starts a thread
+        _wound_at = time.monotonic()
+        faulthandler.dump_traceback_later(STUCK_SECONDS + seconds + 1, exit=True, file=2)
 
 
 def serve() -> None:

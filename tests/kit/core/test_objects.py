@@ -1,6 +1,7 @@
 import pickle
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from unittest.mock import ANY
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -127,3 +128,12 @@ def test_an_author_can_tell_a_node_of_the_input_from_its_copy():
 
 def test_source_in_an_answer_is_never_run():
     assert for_author((Expression("1 / 0"),), (Expression("1 + 1"),), {}) == (Opaque("function"), 2)
+
+
+def test_a_change_to_the_input_cannot_hide_behind_equality_or_in_a_cycle():
+    def outcome_of(change):
+        return call_each(change, [([1, 2],)], 3, lambda fn, args: fn(*args))[0]
+
+    assert outcome_of(lambda items: items.sort()).changed is None
+    assert outcome_of(lambda items: items.__setitem__(0, ANY)).changed == ([Opaque("_ANY"), 2],)
+    assert outcome_of(lambda items: items.__setitem__(slice(2), [items] * 2)).ending == "too big"
