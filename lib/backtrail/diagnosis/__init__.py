@@ -6,7 +6,7 @@ DETECTORS, causes before their symptoms. `benchmarks/diagnosis.py` scores the re
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -27,8 +27,7 @@ from backtrail.diagnosis import (
 from backtrail.diagnosis.edits.search import MOST_MENDS, Mend, Repair, RepairSearch
 from backtrail.diagnosis.evidence import RUNAWAYS, Evidence
 from backtrail.diagnosis.persistent_variables import preserved
-from backtrail.diagnosis.wrong_steps import find_wrong_step
-from backtrail.diagnosis.wrong_values import unused_memo
+from backtrail.diagnosis.went_wrong import find_wrong_step
 from backtrail.running.calling import DEEPEST
 
 # The first diagnosis made is the one given, so a cause comes before the symptoms that it explains.
@@ -91,7 +90,7 @@ def examine(fn: Function, task: Task, report: Report, others: Iterable[Task] = (
     answers one of the `others`, the chapter's tasks, is not blamed if it passes that task's check.
     """
     with _cautiously():
-        return _findings(fn, task, report, others)
+        return _findings(fn, task, report, others, _cautiously)
     return Examination()
 
 
@@ -117,21 +116,26 @@ def investigate(
     fn: Function, task: Task, report: Report, others: Iterable[Task] = ()
 ) -> Diagnosis | None:
     """Return what `diagnose` does, but raise the errors that it hides."""
-    return _findings(fn, task, report, others).diagnosis
+    return _findings(fn, task, report, others, nullcontext).diagnosis
 
 
-def _findings(fn: Function, task: Task, report: Report, others: Iterable[Task]) -> Examination:
+def _findings(
+    fn: Function,
+    task: Task,
+    report: Report,
+    others: Iterable[Task],
+    guard: Callable[[], AbstractContextManager[None]],
+) -> Examination:
     if not report.case or not report.fault or report.status != "failed":
         return Examination()
     if report.fault.kind == "beats the solver":  # the mistake is not the student's
         return Examination()
     evidence = Evidence(fn, task, report.case, report.fault)
+    with preserved(fn), guard():  # a finder's error costs only its row
+        report.went_wrong = find_wrong_step(evidence, report.part)
     with preserved(fn):
         if report.part == "pruning":
-            report.went_wrong = unused_memo(evidence)
             return Examination(_of_large_input(evidence))
-        report.went_wrong = find_wrong_step(evidence)
-    with preserved(fn):
         return _of(evidence, others)
 
 

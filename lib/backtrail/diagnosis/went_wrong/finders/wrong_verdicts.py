@@ -1,0 +1,109 @@
+"""How a wrong True, False or None was come to, where no recursion stands in between."""
+
+import ast
+import inspect
+
+from backtrail.core.mistakes import WrongStep
+from backtrail.core.values import show
+from backtrail.diagnosis.edits.syntax import names_in
+from backtrail.diagnosis.went_wrong.answers.named_answers import BUILT
+from backtrail.diagnosis.went_wrong.deciding_tests import decider, deciders
+from backtrail.diagnosis.went_wrong.gates import gates, last_look, passed
+from backtrail.diagnosis.went_wrong.quoting import WIDTH, assignments, told
+from backtrail.diagnosis.went_wrong.watching.reruns import Reruns
+from backtrail.diagnosis.went_wrong.watching.sites import is_call_of
+from backtrail.diagnosis.went_wrong.watching.steps import WatchedStep
+
+
+def is_wrongly_accepted(runs: Reruns) -> bool:
+    run = runs.first
+    is_wrongly_true = run.outcome.value is True and run.case.expected is False
+    return is_wrongly_true and not any(call.is_recursive for call in run.calls)
+
+
+def let_through(runs: Reruns) -> WrongStep | None:
+    """Return the tests that could have refused what was wrongly accepted."""
+    run, end = runs.first, runs.first.calls[0].end
+    is_refusable = run.case.raises or (run.case.expected is None and not runs.evidence.fault.answer)
+    if not end or runs.recursive or not (is_wrongly_accepted(runs) or is_refusable):
+        return None
+    tests = gates(runs, run.steps, lambda again: again.passed) or last_look(runs)
+    left = _leftovers(runs, end)
+    if not tests and not left:
+        return None
+    say = ["No test turned this input down.", passed(runs, tests), left]
+    return runs.finding(tests[-1] if tests else end, " ".join(each for each in say if each))
+
+
+def wrong_branch(runs: Reruns) -> WrongStep | None:
+    """Return a test outside any loop whose other outcome gives a result that is not mere luck."""
+    run = runs.first
+    if not isinstance(run.outcome.value, BUILT) or runs.recursive:
+        return None
+    own = [
+        s for s in run.calls[0].steps if not s.site.loop and isinstance(s.site.statement, ast.If)
+    ]
+    for test in gates(runs, own, lambda again: again.passed)[:1]:
+        say = f"{told(*runs.close_up(test))}. Its other branch gives the right result."
+        return runs.finding(test, say)
+    return None
+
+
+def short_run(runs: Reruns) -> WrongStep | None:
+    """Return all that a run did, where that was next to nothing."""
+    run = runs.first
+    tests = [s for s in run.steps if s.site.kind == "test" and not s.site.searches]
+    ends = [s for s in run.steps if s.site.kind == "end" and not s.value and not s.site.is_inline]
+    last = next((s for s in run.steps if s.site.kind == "return"), None)
+    is_busy = any(s.site.kind == "put" and s.call.frame for s in run.steps) or len(run.calls) > 2
+    if not last or is_busy or len(tests) + len(ends) != 1 or run.outcome.value:
+        return None
+    [step] = tests + ends
+    said = f"The loop on line {step.site.line} had no turns"
+    said = told(*runs.close_up(step)) if tests else said
+    then = f"line {last.site.line} returned {show(last.value, WIDTH)}"
+    if not last.site.node:
+        then = f"`{last.call.name}` came to its end, with no `return`"
+    elif last.call.frame and last.call.frame.f_code.co_flags & inspect.CO_GENERATOR:
+        then = f"line {last.site.line} ended the generator, which had yielded nothing"
+    return runs.finding(
+        step, f"{said}. It made no other test, and {then}." if tests else f"{said}, and {then}."
+    )
+
+
+def deciding_test(runs: Reruns) -> WrongStep | None:
+    """Return the test that ended the run early, or whose outcome is the result."""
+    run, top = runs.first, runs.first.calls[0]
+    result = run.outcome.value
+    is_verdict = result is None or isinstance(result, bool)
+    if run.outcome.ending != "returned" or not top.end or not is_verdict:
+        return None
+    last = run.steps[-1]
+    if top.end.value is not result:  # it built tests, and the checker has asked them
+        is_refusal = result is False and last.index > top.end.index and last.value is False
+        tests = [step for step in run.steps[-2:] if step.site.kind == "test" and is_refusal]
+        return runs.finding(tests[-1], f"{told(*runs.close_up(tests[-1]))}.") if tests else None
+    test = decider(top)
+    if not test or _is_summary(test) or any(call.is_recursive for call in run.calls):
+        return None
+    if run.outcome.changed is not None or runs.evidence.task.contract.in_place:
+        return None  # the fault may lie in what it left behind
+    return runs.finding(test, f"{told(*runs.close_up(test))}. So it returned {result}.")
+
+
+def _is_summary(test: WatchedStep) -> bool:
+    """Does it only say that many other tests found nothing?"""
+    return all(
+        isinstance(node, ast.Call) and is_call_of(node, "all", "any") for node, _ in deciders(test)
+    )
+
+
+def _leftovers(runs: Reruns, end: WatchedStep) -> str:
+    """Return a sentence on the collections that the function's loops had built up by its end."""
+    body = end.call.start.site.node.body
+    made = {name for s in body if isinstance(s, ast.Assign) for name in names_in(s, ast.Store)}
+    first_loop = next((s for s in end.call.steps if s.site.loop and s.site.kind != "turn"), end)
+    start, seen = (each.variables for each in runs.close_up(first_loop, end))
+    grown = {k: v for k, v in seen.items() if k in made & start.keys() and start[k] != v}
+    held = assignments({k: v for k, v in grown.items() if v and isinstance(v, list | set | dict)})
+    return f"Line {end.site.line} returned True, with {held}." if held and end.value is True else ""

@@ -1,0 +1,1 @@
+"""Run the student's code again, with each step in view and any of them switched."""
