@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from backtrail_course.course import Course, open_course
+from backtrail_course.course import Course, open_course, read_seed
 from backtrail_course.errors import UserError
 
 if TYPE_CHECKING:
@@ -50,14 +51,30 @@ def grading(
             update_gradebook(course, ledger, plan.assignment)
 
 
-def _grade(chapter: str, **options: Any) -> None:
-    course = open_course()
-    assignment = course.require(chapter)
-    from backtrail_course.grading.plan import make_plan
-    from backtrail_course.grading.summary import print_summary, with_progress
+def _begin_cases(thread: ThreadPoolExecutor, name: str, root: Path) -> None:
+    """Have a built-in chapter's cases made while nbgrader is imported.
 
-    students = course.chosen_students(assignment)
-    plan = make_plan(course, assignment)
+    They are remembered for the plan. Should it need others, or this fail, it makes its own.
+    """
+    from backtrail.catalog import chapter, chapter_ids
+    from backtrail_course.authoring.locations import find_exercise
+    from backtrail_course.authoring.preparing import make_cases
+
+    if name in chapter_ids():
+        files = [find_exercise(name, task, root) for task in chapter(name).tasks]
+        thread.submit(make_cases, files, read_seed(root))
+
+
+def _grade(chapter: str, **options: Any) -> None:
+    with ThreadPoolExecutor(1) as thread:
+        _begin_cases(thread, chapter, Path().resolve())
+        course = open_course()
+        assignment = course.require(chapter)
+        from backtrail_course.grading.plan import make_plan
+        from backtrail_course.grading.summary import print_summary, with_progress
+
+        students = course.chosen_students(assignment)
+        plan = make_plan(course, assignment)
     results = grading(course, plan, students, **options)
     finished: list[Graded] = []
     try:

@@ -61,7 +61,7 @@ class Course:
 
     @cached_property
     def seed(self) -> str:
-        if seed := _read_seed(self.root):
+        if seed := read_seed(self.root):
             return seed
         lost = f"{SEED_FILE} is missing, empty or damaged"
         has_ledger = (self.root / PRIVATE / "ledger.json").exists()
@@ -168,7 +168,7 @@ class Course:
             write_whole(path, re.sub(line, rb"\g<1>%d" % least, path.read_bytes()))
 
 
-def _read_seed(root: Path) -> str:
+def read_seed(root: Path) -> str:
     try:
         seed = (root / SEED_FILE).read_text(encoding="utf-8-sig").strip()
     except (FileNotFoundError, UnicodeDecodeError):
@@ -178,7 +178,7 @@ def _read_seed(root: Path) -> str:
 
 def provide_seed(root: Path) -> None:
     """Give a course a seed if it has none, unless work was handed in under one that is lost."""
-    if _read_seed(root):
+    if read_seed(root):
         return
     if (root / SETTINGS_FILE).exists():
         course = open_course(root)

@@ -88,6 +88,15 @@ class Worker:
         """Return the next reply, which may take `seconds` of processor time."""
         if is_one_of_many and not self._received:
             time.sleep(GATHER_SECONDS)  # waking for each would cost more than the calls do
+        if (end := self._received.find(b"\n")) < 0:
+            end = self._await_line(seconds)
+        line = bytes(self._received[:end])
+        del self._received[: end + 1]
+        self.claims_no_room |= _NO_ROOM in line
+        return line
+
+    def _await_line(self, seconds: float) -> int:
+        """Return where the first line ends, once it has come."""
         searched, patience = 0, self._within(seconds)
         while (end := self._received.find(b"\n", searched)) < 0:
             searched = len(self._received)
@@ -95,10 +104,7 @@ class Worker:
                 raise Stopped("sent back far too much", "too big")
             next(patience)
             self._receive()
-        line = bytes(self._received[:end])
-        del self._received[: end + 1]
-        self.claims_no_room |= _NO_ROOM in line
-        return line
+        return end
 
     def _within(self, seconds: float) -> Iterator[None]:
         """Yield until the worker has overrun. Time that the machine withheld does not count."""
