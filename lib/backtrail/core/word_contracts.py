@@ -242,7 +242,8 @@ class BestAnswer(ValidAnswer):
             yield from faults
             return
         own, solvers = self.cost(answer, *case.args), self.cost(case.expected, *case.args)
-        scores = f"It comes to {show(own)}, and {show(case.expected)} comes to {show(solvers)}."
+        verb = "costs" if self.goal == "least" else "scores"
+        scores = f"It {verb} {show(own)}, and {show(case.expected)} {verb} {show(solvers)}."
         if own is None:
             yield Fault("rule", f"{show(answer)} is not a valid answer.", answer=answer)
         elif self._are_level(own, solvers):

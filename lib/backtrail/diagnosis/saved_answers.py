@@ -5,6 +5,7 @@ from itertools import permutations, takewhile
 from typing import Any
 
 from backtrail.core.mistakes import Diagnosis, Mistake
+from backtrail.core.word_contracts import BestAnswer
 from backtrail.diagnosis.evidence import Evidence, Trial
 from backtrail.diagnosis.trace_queries import brief, edits, own_events
 from backtrail.tracing.run import Event
@@ -13,9 +14,12 @@ from backtrail.tracing.variables import Variables
 
 def not_copied(evidence: Evidence) -> Diagnosis | None:
     for trial in evidence.exhibits:
-        if trial.outcome.ending != "returned" or trial.value in (None, []):
+        if trial.outcome.ending != "returned":
             continue
-        for save, name, answer in (*_changed_after_handing(trial), *_changed_in_store(trial)):
+        spoilt = list(_changed_as_the_best(trial))
+        if trial.value not in (None, []):
+            spoilt += [*_changed_after_handing(trial), *_changed_in_store(trial)]
+        for save, name, answer in spoilt:
             nested = isinstance(answer, list) and any(isinstance(row, list) for row in answer)
             advice = (
                 f"What this line saves is not a copy of `{name}`{' and its rows' * nested}. "
@@ -28,6 +32,21 @@ def not_copied(evidence: Evidence) -> Diagnosis | None:
 
 def _is_mutable(value: Any) -> bool:
     return isinstance(value, list | dict | set)
+
+
+def _changed_as_the_best(trial: Trial) -> Iterator[tuple[Event, str, Any]]:
+    """A line keeps the best answer, and the next change to a working variable changes that too."""
+    last: dict[str, Event] = {}  # the line that gave each variable its value
+    for event in trial.run.events if isinstance(trial.contract, BestAnswer) else []:
+        for store, name in permutations(edits(event), 2):
+            save, answer = last.get(store), event.before[store]
+            is_alike = all(each[store] == each[name] for each in (event.before, event.variables))
+            if is_alike and save and name not in edits(save) and trial.is_answer(answer):
+                yield save, name, answer
+                return
+        for name in edits(event):  # a caller's line shows the same change again
+            if name not in last or last[name].variables[name] != event.variables[name]:
+                last[name] = event
 
 
 def _changed_in_store(trial: Trial) -> Iterator[tuple[Event, str, Any]]:
@@ -92,6 +111,7 @@ def solution_undone(evidence: Evidence) -> Diagnosis | None:
     failures = [] if evidence.finds_all else evidence.failures
     # One that returns a solution, only not the best, has not undone it.
     lost = [t for t in failures if t.wanted and not (t.value and t.kinds == {"missing"})]
+    lost = [t for t in lost if not (isinstance(t.contract, BestAnswer) and t.kinds == {"value"})]
     # On a tiny input some other variable may look like an answer, so it has to happen twice.
     undone = list(takewhile(bool, map(_undone, [*lost[:1], *lost[1:4][-1:]])))
     return undone[0] if undone and len(undone) == len(lost[:2]) else None
