@@ -23,6 +23,9 @@ _PACK_FORMAT = 2  # the first has no recordings
 _DATA = files("backtrail") / "data"
 _current: Chapter | None = None
 
+ADDED_LATER = {"11-practice": {"gold_run", "fewest_squares", "addition_chain"}}
+"""What a chapter's first notebooks lack. Those that have it say so, by the `points` of `begin`."""
+
 
 @cache
 def _rows(chapter_id: str, name: str) -> list[Any]:
@@ -98,7 +101,8 @@ def chapter_of(
     """The chapter that `begin` starts with these arguments."""
     found = _unpacked(chapter_id, checks) if checks else chapter(chapter_id)
     if points is None:
-        return found
+        lacking = () if checks else ADDED_LATER.get(chapter_id, ())
+        points = {name: task.points for name, task in found.tasks.items() if name not in lacking}
     kept = (task for task in found.tasks.values() if task.name in points)
     return replace(found, tasks={t.name: replace(t, points=points[t.name]) for t in kept})
 

@@ -132,7 +132,9 @@ class _Draft:
         if self.terms and not any(_CHECK_ALL in source for source in code):
             self._add(new_code_cell(f"# Your results, and your points so far.\n{_CHECK_ALL}"))
         checks = self._packed() if self.lesson.course_root else ""
-        self.setup.source += f"\n\n{Beginning(self.lesson.id, checks=checks).call}"
+        has_grown = not checks and self.lesson.id in catalog.ADDED_LATER
+        points = {terms.name: terms.points for terms in self.terms} if has_grown else None
+        self.setup.source += f"\n\n{Beginning(self.lesson.id, points, checks).call}"
         return self.cells
 
     def _cells_of_text(self) -> list[NotebookNode]:

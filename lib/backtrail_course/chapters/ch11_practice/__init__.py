@@ -1,1 +1,1 @@
-"""Six puzzles with no lesson: a statement and examples for each."""
+"""Nine puzzles with no lesson: a statement and examples for each."""
