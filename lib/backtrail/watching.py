@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from backtrail.catalog import task_for
+from backtrail.core.contracts import Case
 from backtrail.core.given_classes import Census
 from backtrail.core.tasks import Task
 from backtrail.core.values import plain
@@ -52,13 +53,15 @@ def _record(
     task = task_for(fn)
     values = _in_order(fn, args, kwargs)
     board = boards.make(on or (task.board if task else ""), values)
-    title = (task and _call_with_objects(task, values)) or call_text(fn, values)
+    case = _as_case(task, values) if task else None
+    has_objects = task and isinstance(task.contract, TakesObjects) and task.contract.classes
+    title = title_of(task, case.args) if task and case and has_objects else call_text(fn, values)
     run = capture(fn, args, kwargs=kwargs)
     if run.not_started:
         say = not_started(fn, run, "watch it")
         return run, Recording(title, steps=[Step("end", say)], note=say)
     variable = _variable_called(state, run) if state and run.events else ""
-    script = narrate(run, title, board, contract=task.contract if task else None, state=variable)
+    script = narrate(run, title, board, None, task.contract if task else None, variable, case)
     drawn = script.partial.board if script.partial else None
     remarks = []
     if on and not board:
@@ -74,14 +77,13 @@ def _record(
     return run, script.recording
 
 
-def _call_with_objects(task: Task, args: list[Any]) -> str:
-    """Return the call as it would be typed, if it has objects of the task's classes, or else ""."""
-    if not isinstance(task.contract, TakesObjects) or not task.contract.classes:
-        return ""
-    lazy = any(isinstance(arg, Iterator) for arg in args)  # copying one would use it up
-    with suppress(Exception):
-        return "" if lazy else title_of(task, plain(tuple(args), Census(task.contract.classes)))
-    return ""
+def _as_case(task: Task, args: list[Any]) -> Case | None:
+    """Return the arguments as plain data, if they can be copied."""
+    classes = task.contract.classes if isinstance(task.contract, TakesObjects) else {}
+    if not any(isinstance(arg, Iterator) for arg in args):  # copying one would use it up
+        with suppress(Exception):
+            return Case(plain(tuple(args), Census(classes)))
+    return None
 
 
 def _take_option(

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from backtrail.core.contracts import Case
 from backtrail.core.mistakes import Mistake, Moment
 from backtrail.core.outcomes import Function
 from backtrail.core.reports import Report
@@ -49,7 +50,8 @@ def find_replay(fn: Function, task: Task, report: Report) -> Replay | None:
         return None
     title = title_of(task, args)
     pause = moment.event if moment else None
-    script = narrate(run, title, boards.make(task.board, args), pause, task.contract)
+    case = report.case if args == report.case.args else Case(args)
+    script = narrate(run, title, boards.make(task.board, args), pause, task.contract, case=case)
     steps = script.recording.steps
     if run.ending not in ("returned", "crashed"):  # stopped by limits far lower than the check's
         script.recording.note = steps[-1].say = "Only the start of the run is shown."
@@ -57,6 +59,9 @@ def find_replay(fn: Function, task: Task, report: Report) -> Replay | None:
             del steps[script.paused_at + STEPS_AFTER :]
     if len(steps) < FEWEST_STEPS:
         return None
+    if not moment and script.first_false_answer is not None:
+        say = "Replay that run, paused at the wrong answer"
+        return Replay(script.recording, script.first_false_answer, say)
     if not moment or script.paused_at is None:
         say = "Replay that run, from its last step back"
         return None if moment and not step else Replay(script.recording, len(steps) - 1, say)

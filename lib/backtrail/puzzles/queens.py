@@ -70,7 +70,7 @@ class QueensBoard(DrawnBoard):
     piece, token, wording = "queen", CROWN, "a queen on row {spot}, column {value}"
     marks_every_source = True
 
-    def __init__(self, given: object) -> None:
+    def __init__(self, given: object, *settings: object) -> None:
         self.size = whole(given if is_int(given) else len(ordered(given)), 0, LONGEST_SIDE)
         self.values = numbers(self.size)
         self.given = [] if is_int(given) else self._matrix(given)

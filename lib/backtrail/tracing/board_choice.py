@@ -1,5 +1,6 @@
 """Choose what the player draws. A guess that the run does not bear out is dropped."""
 
+import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sized
 from itertools import pairwise
@@ -8,7 +9,7 @@ from typing import Any
 from backtrail.core.contracts import Contract, Table
 from backtrail.puzzles.boards import DrawnBoard, Marks
 from backtrail.puzzles.boards.base import CellBoard
-from backtrail.puzzles.boards.plain import PlainBoard, PlainGrid, Squares, plain_board
+from backtrail.puzzles.boards.plain import PlainBoard, PlainGrid, PlainLists, Squares, plain_board
 from backtrail.tracing.inferred_partial import inferred
 from backtrail.tracing.partial_variable import (
     SAMPLE,
@@ -60,7 +61,9 @@ def _first_borne_out(
             return guess, solutions
         if _is_plausible(run, guess, solutions, contract):
             plausible.append((guess, solutions))
-    if run.result and not run.profile:  # a loop's own lists may read as marks by chance
+    if not run.profile:  # a loop's own lists may read as marks by chance
+        plausible.sort(key=lambda pair: not _is_returned(run, pair[0].name))
+    if run.result and not run.profile:
         plausible.sort(key=lambda pair: pair[0].name not in run.calls[0].arguments)
     return next(iter(plausible), None)
 
@@ -102,6 +105,8 @@ def _is_plausible(
         if guess.name in ("", *run.calls[0].arguments):
             kept = states if isinstance(contract, Table) else states[-1:]
             return not run.result or not any(map(guess.board.first_conflict, kept))
+        if _is_returned(run, guess.name):
+            return True  # a local search holds an answer that breaks rules, and mends it
         is_own = any(guess.name in variables for variables in own) and not solutions.handed_back
         return is_own and not any(map(guess.board.first_conflict, states))
     if guess.upto and len(edges[0][0].entry[guess.name]) != guess.board.size:
@@ -122,6 +127,15 @@ def _is_plausible(
             illegal = illegal or bool(guess.board.first_conflict(marks))
     is_placed = isinstance(guess.board, CellBoard)  # a grid says where its marks go
     return (is_placed or not illegal) and not (piles_up and run.result)
+
+
+def _is_returned(run: Run, name: str) -> bool:
+    """Is it changed in place by the function that was called, which has a line to return it?"""
+    lines = run.calls[0].function.statements.values()
+    parts = [part for line in lines for part in ast.walk(line)]
+    stores = (p.value for p in parts if isinstance(p, ast.Subscript) and type(p.ctx) is ast.Store)
+    returned = (part.value for part in parts if isinstance(part, ast.Return) and part.value)
+    return all(name in map(ast.unparse, nodes) for nodes in (stores, returned))
 
 
 def _looks_for_choices(node: Call, sites: set[int]) -> bool:
@@ -182,7 +196,7 @@ def _activity(run: Run, guess: Partial, values: list[Any]) -> Iterator[float]:
         # A list that is worked on, and not one that is made anew at each turn.
         is_looped = any(guess.name in names for f in run.functions for names in f.loops.values())
         if not is_looped and not all(is_part_of(value, arguments) for value in values):
-            yield len(values) - 1
+            yield (len(values) - 1) * (10 if _is_returned(run, guess.name) else 1)
 
 
 def _appeal(board: DrawnBoard, value: Any) -> float:
@@ -192,5 +206,5 @@ def _appeal(board: DrawnBoard, value: Any) -> float:
         return 0
     if isinstance(value, set | frozenset):
         return 0.9 * isinstance(board, Squares)
-    weight = 1.05 if isinstance(board, PlainGrid) else 1
+    weight = 1.05 if isinstance(board, PlainGrid | PlainLists) else 1
     return weight * (0.8 if isinstance(value, dict) else 0.9 if board.blank == "False" else 1)

@@ -1,8 +1,9 @@
 """Tell a run as a recording: one step and one sentence for each thing worth seeing."""
 
 import ast
+import functools
 
-from backtrail.core.contracts import Contract
+from backtrail.core.contracts import Case, Contract
 from backtrail.core.values import show
 from backtrail.puzzles.boards import DrawnBoard, Marks
 from backtrail.puzzles.boards.drawing import shorten
@@ -21,7 +22,7 @@ from backtrail.tracing.sentences import (
     why_it_stopped,
 )
 from backtrail.tracing.skipped_candidates import find_skips
-from backtrail.tracing.solutions import Solutions
+from backtrail.tracing.solutions import Solutions, broken_rule, not_before_it_exists
 from backtrail.tracing.step_writer import Script
 
 MAX_STEPS = 9_000  # room for eight queens or an easy Sudoku, told briefly
@@ -36,14 +37,19 @@ def narrate(
     pause: int | None = None,
     contract: Contract | None = None,
     state: str = "",
+    case: Case | None = None,
 ) -> Script:
     """Tell `run` on `board`, or by its variables alone if none of them fits the board.
 
     With no board, a list is drawn as it is. `state` names the variable to draw, and `contract`
-    says whether the result is one answer or many. The event with the index `pause` is sure of a
-    step, which is the script's `paused_at`.
+    says whether the result is one answer or many and, given the `case`, which break a rule. The
+    event with the index `pause` is sure of a step, which is the script's `paused_at`.
     """
     partial, solutions = choose_board(run, board, contract, state)
+    solutions = not_before_it_exists(run, partial, solutions)
+    if run.ending == "returned":  # until then, what is put away may not have an answer's form
+        board = partial.board if partial else None
+        solutions.objection = functools.partial(broken_rule, contract, case, board)
     narrator = _Narrator(run, Script(run, title, partial), solutions, pause)
     narrator.tell()
     return narrator.script
@@ -197,7 +203,8 @@ class _Narrator:
         if not call.depth:
             script.add("step", f"The search begins: call {signature(call)}.", event)
         elif not self._board_changed(event):
-            step = script.add("step", f"Go one level deeper: call {signature(call)}.", event)
+            onward = "Go one level deeper" if call.above else "Start a search"
+            step = script.add("step", f"{onward}: call {signature(call)}.", event)
             square = self.labels.get(call, "")
             step.at = [square] if "," in square and square in script.spots else []
         elif self.brief:
@@ -267,7 +274,10 @@ class _Narrator:
         script, index = self.script, event.index
         for answer in self.solutions.handed_back.get(index, []):
             text = show(answer, WIDTH)
-            script.add_solution(f"An answer is handed back: {text}.", text, event)
+            if why := self.solutions.objection(answer):
+                script.add_false_answer(why, event)
+            else:
+                script.add_solution(f"An answer is handed back: {text}.", text, event)
         if index not in self.saves:
             return
         text = show(self.saves[index], WIDTH)
@@ -277,7 +287,10 @@ class _Narrator:
             script.add_change(event)
         self.saved_in.add(event.call.node)
         say = "Success." if self.saves[index] is True else f"An answer: {text}."
-        script.add_solution(say, text, event)
+        if why := self.solutions.objection(self.saves[index]):
+            script.add_false_answer(why, event)
+        else:
+            script.add_solution(say, text, event)
         self.solved += [script.marks] if self.has_rules else []
         is_last = index >= self.last_try and index == max(self.saves) and not self.run.cut
         script.keeps_answer = is_last and bool(self.run.profile)

@@ -54,6 +54,7 @@ class Step:
     marks: dict[str, str | None] = field(default_factory=dict)
     notes: dict[str, list[str] | None] = field(default_factory=dict)  # pencil marks, domains
     variables: dict[str, str | None] = field(default_factory=dict)
+    in_other_call: Literal[True] | None = None  # so `variables` replace another call's
     at: list[str] = field(default_factory=list)  # the spots being tried
     trying: dict[str, str] = field(default_factory=dict)  # shown for this step only
     against: list[str] = field(default_factory=list)  # the spots that cause a conflict

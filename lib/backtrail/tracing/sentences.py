@@ -37,10 +37,10 @@ def call_text(fn: Callable[..., Any], args: Sequence[Any], width: int = 70) -> s
     return f"{name_of(fn)}({', '.join(show(Copier().copy(arg), room) for arg in args)})"
 
 
-def title_of(task: Task, args: Args) -> str:
+def title_of(task: Task, args: Args, width: int = 90) -> str:
     """Return the call that a check makes, as a student would type it, on one short line."""
     call = re.sub(r"(,?)\s*\n\s*([)\]]?)", _rejoined, task.contract.spell(task.name, args))
-    return shorten(call, 90)
+    return shorten(call, width)
 
 
 def _rejoined(gap: re.Match[str]) -> str:

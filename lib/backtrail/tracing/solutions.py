@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from backtrail.core.contracts import Contract, FindAll, FindOne, Search, Table
-from backtrail.core.values import in_order, show
+from backtrail.core.contracts import Case, Contract, FindAll, FindOne, Search, Table
+from backtrail.core.values import in_order, plain, show
+from backtrail.puzzles.boards import DrawnBoard
 from backtrail.tracing.answer_moments import collected
 from backtrail.tracing.partial_variable import Partial
 from backtrail.tracing.run import Call, Event, Run
@@ -21,6 +23,7 @@ class Solutions:
     found: Found = field(default_factory=dict)
     complete: bool = False  # is every answer found? Only then is any other leaf a dead end
     handed_back: dict[int, list[Any]] = field(default_factory=dict)  # seen only once returned
+    objection: Callable[[Any], str] = lambda answer: ""  # the rule that one breaks, if any
 
 
 def find_solutions(run: Run, partial: Partial | None, contract: Contract | None) -> Solutions:
@@ -42,6 +45,36 @@ def find_solutions(run: Run, partial: Partial | None, contract: Contract | None)
     if not isinstance(contract, FindOne) and (many := _all_of_them(run, partial, contract)):
         return many
     return Solutions() if isinstance(contract, FindAll) else _the_one(run, partial, contract)
+
+
+def not_before_it_exists(run: Run, partial: Partial | None, solutions: Solutions) -> Solutions:
+    """Return them with the result put off until it is returned, if it is built on the way up."""
+    if list(solutions.found.values()) != [run.result] or run.result is True:
+        return solutions
+    [index], wanted = solutions.found, _content(run.result)
+    event = run.events[index]
+    marks = partial.marks(event.variables) if partial and partial.board.knows_rules else None
+    is_on_board = partial and marks and marks == partial.board.read(run.result)
+    if is_on_board or wanted in map(_content, [event.value, *event.variables.values()]):
+        return solutions
+    returns = (each for each in _returns(run) if each.index > index and each.value == run.result)
+    return Solutions(handed_back={next(returns, run.events[-1]).index: [run.result]})
+
+
+def broken_rule(
+    contract: Contract | None, case: Case | None, board: DrawnBoard | None, answer: Any
+) -> str:
+    """Return a sentence on the rule that an answer breaks, or "" if none is known to be."""
+    if isinstance(contract, Search) and case:
+        # Without the solver's result for this input, only the rules can tell.
+        judge = type(contract).faults_of_answer if case.expected else Search.faults_of_answer
+        with suppress(Exception):  # an author's rules may not expect a watched input
+            is_whole = plain(answer) == answer  # the trace copies no object
+            faults = judge(contract, answer, case) if is_whole else ()
+            return next((fault.say for fault in faults if fault.kind == "rule"), "")
+    elif board and not contract and (conflict := board.first_conflict(board.read(answer) or {})):
+        return f"{show(answer)} breaks a rule: {conflict.reason}."
+    return ""
 
 
 def _text(value: object) -> str:
@@ -82,7 +115,9 @@ def _counted(run: Run, partial: Partial | None) -> Solutions:
     found = {event.index: event.variables.get(partial.name) for event in ones}
     first, last = (run.nodes[0].events[at].variables.get(partial.name) for at in (0, -1))
     # A partial answer changes on the way down and is put back. An input or a memo does not.
-    is_built = partial.board.knows_rules or (first == last and first not in found.values())
+    is_built = first == last and first not in found.values()
+    if partial.board.knows_rules:
+        is_built = None not in map(partial.board.read, found.values())
     all_differ = len(set(map(_text, found.values()))) == run.result
     return Solutions(found, complete=True) if is_built and all_differ else Solutions()
 

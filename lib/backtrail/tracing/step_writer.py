@@ -29,6 +29,8 @@ class Script:
         self.marks: Marks = {}
         self.variables: Variables = {}
         self.keeps_answer = False  # set once the search only has its last answer to hand up
+        self.first_false_answer: int | None = None  # a step
+        self._call: Call | None = None  # whose variables are on show
         self._written_in: dict[str, Call | None] = {}  # the node that wrote each mark
         self._objections: dict[int, tuple[Kind, str]] = {}  # by id: a step, less the broken rule
         self._has_choices = partial is not None and holds_choices(run, partial)
@@ -89,7 +91,9 @@ class Script:
                 old[name] is not value and value_text(old[name]) != value_text(value)
             ):
                 step.variables[name] = value_text(value)
-        self.marks, self.variables = marks, variables
+        if self._call is not call and any(step.variables[n] for n in old if n in step.variables):
+            step.in_other_call = True
+        self.marks, self.variables, self._call = marks, variables, call
         self.recording.steps.append(step)
         return step
 
@@ -163,6 +167,11 @@ class Script:
             untouched -= step.marks.keys()
         self._objections.clear()
 
+    def add_false_answer(self, why: str, event: Event) -> None:
+        if self.first_false_answer is None:
+            self.first_false_answer = len(self.recording.steps)
+        self.add("conflict", f"Your code takes this for an answer. But {why}", event)
+
     def add_skip(self, event: Event, skip: Skip) -> None:
         step = self.add("try", f"Try {skip.choice}. Your code passes over it.", event)
         step.line = self.listing.index(event.call.function, skip.line)
@@ -170,7 +179,8 @@ class Script:
             return
         board, (spot, text) = self.partial.board, skip.mark
         standing = self._standing(event)
-        if spot in standing or spot not in self.spots or text not in board.candidates(spot):
+        is_free = spot in self.spots and spot not in standing and "clue" not in self.spots[spot]
+        if not is_free or text not in board.candidates(spot):
             return
         step.at, step.trying = [spot], {spot: text}
         self.list_candidates(step)

@@ -125,6 +125,33 @@ WHOLE = {
                         ends += [[c, *end] for end in go(v + 1, «note('choose') or »NEXT)]
                 return ends
             return go(0, START)""",
+    "one, built on the way up": """
+        def solve(graph, k):
+            def go(v, S):
+                if v == len(graph):
+                    return «note('save') or »[]
+                for c in COLOURS:
+                    if FITS:
+                        rest = go(v + 1, «note('choose') or »NEXT)
+                        if rest is not None:
+                            return [c, *rest]
+                return None
+            return go(0, START)""",
+    "tested on arrival": """
+        def solve(graph, k):
+            path, found = [], []
+            def go(v):
+                if v and not fits(graph, path[:-1], path[-1]):
+                    return
+                if v == len(graph):
+                    found.append(list(path))«; note('save')»
+                    return
+                for c in COLOURS:
+                    path.append(c)«; note('choose')»
+                    go(v + 1)
+                    path.pop()«; note('undo')»
+            go(0)
+            return found""",
     "cache": """
         import functools
         def solve(graph, k):
@@ -262,6 +289,7 @@ def generate(rng, style):
     if style in WHOLE:
         start, step, as_list = rng.choice(COPIED)
         take, name = rng.choice(["pop", "popleft"]), "path"
+        as_list = "S" if style == "tested on arrival" else as_list
         text = _fill(WHOLE[style], START=start, NEXT=step, TAKE=take)
     else:
         text, as_list, name = _recursive(rng, style)

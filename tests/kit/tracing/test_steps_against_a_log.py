@@ -26,6 +26,7 @@ class Moment(NamedTuple):
     values: dict  # by expression, where it has a value
     notes: Counter  # how often each thing has been done so far
     last_note: str
+    held: str  # the text of every variable, and of what is being returned
 
 
 def load(text, **given):
@@ -41,7 +42,7 @@ def log_of(search, expressions):
     solve = load(search.logging, note=notes.append)
     codes = {text: compile(text, "<log>", "eval") for text in expressions}
 
-    def look(frame):
+    def look(frame, returned=None):
         frames = []
         while frame.f_globals is solve.__globals__:
             frames.insert(0, frame)
@@ -52,16 +53,21 @@ def log_of(search, expressions):
                 visible |= each.f_locals
             if each.f_code.co_name == "go":
                 node = nodes.setdefault(each, len(nodes))
+        own = [name for name in visible if not name.startswith("__")]
         for text, code in codes.items():
             with suppress(NameError, AttributeError):
                 value = eval(code, visible)
                 values[text] = copy.copy(list(value) if isinstance(value, deque) else value)
-        moments.append(Moment(node, values, Counter(notes), notes[-1]))
+        moments.append(
+            Moment(
+                node, values, Counter(notes), notes[-1], repr([*map(visible.get, own), returned])
+            )
+        )
 
-    def hook(frame, event, _):
+    def hook(frame, event, arg):
         if frame.f_code.co_name not in FOLLOWED:
             return None
-        look(frame)
+        look(frame, arg)
         if event == "return" and frame.f_back.f_globals is solve.__globals__:
             look(frame.f_back)
         return hook
@@ -117,6 +123,10 @@ def first_false_step(search, script):
             is_new = moment.notes[claim] > claimed[claim]
             if not is_new or (claim == "reject" and moment.last_note != claim):
                 return False
+        is_drawn = marks and partial.board.knows_rules
+        if step.saved and step.saved.startswith("[") and step.saved not in moment.held:
+            if not is_drawn or partial.board.read(eval(step.saved)) != marks:
+                return False
         # The last answer stays up while it is handed to callers whose own copies never held it.
         is_kept = marks == answer and moment.notes["choose"] == log[-1].notes["choose"]
         if not partial or is_kept or (is_in_helper and not step.marks) or partial.name == LATEST:
@@ -133,7 +143,7 @@ def first_false_step(search, script):
         if at is None:
             return f"Step {number} never happened: {step.kind}, {step.say!r}, {variables}, {marks}"
         claimed[claim_of(step)] = log[at].notes[claim_of(step)]
-        answer = marks if step.kind == "save" else answer
+        answer = marks if step.kind == "save" or "for an answer" in step.say else answer
     return None
 
 
@@ -161,6 +171,22 @@ def told(style, seeds):
 def test_every_step_happened(style):
     for search, script in told(style, range(SEARCHES_PER_STYLE)):
         assert not (why := first_false_step(search, script)), f"{why}\n{search.plain}"
+
+
+@pytest.mark.parametrize("style", ["if", "generator"])
+def test_no_colouring_that_breaks_a_rule_is_listed_as_a_solution(style):
+    refused = 0
+    for seed in range(6):
+        search = generate(Random(seed), style)
+        careless = search.plain.replace("chosen[u] != c", "True")
+        graph, board = search.args[0], boards.make("colouring", search.args)
+        script = narration.narrate(capture(load(careless), search.args), "solve", board)
+        refused += script.first_false_answer is not None
+        if script.partial and script.partial.board is board:
+            for text in filter(None, (step.saved for step in script.recording.steps)):
+                colours = eval(text)
+                assert all(colours[u] != colours[v] for v, us in enumerate(graph) for u in us)
+    assert refused
 
 
 def test_colours_counted_from_one_are_drawn_as_a_plain_row():

@@ -4,12 +4,13 @@ import json
 from collections import Counter
 from itertools import islice
 from pathlib import Path
+from random import Random
 
 import other_searches as other
 import pytest
 
 from backtrail import trace
-from backtrail.core.contracts import FindAll, FindOne
+from backtrail.core.contracts import Case, FindAll, FindOne
 from backtrail.core.values import show
 from backtrail.puzzles import boards
 from backtrail.puzzles.pencil import simple_settle
@@ -102,7 +103,9 @@ def small_runs(task, fn):
 def assert_truthful(exercise, source):
     task, runs = task_of(exercise), 0
     for args, run in small_runs(task, load(exercise, source)):
-        script = narrate(run, task.name, boards.make(task.board, args), contract=task.contract)
+        board = boards.make(task.board, args)
+        script = narrate(run, task.name, board, contract=task.contract, case=Case(args))
+        assert script.first_false_answer is None, (args, source)
         if not script.recording.note:
             assert list(falsehoods(task, run, script)) == [], (args, source)
             runs += 1
@@ -203,3 +206,59 @@ def test_a_checker_says_what_settles_it_without_quoting_code():
     assert (steps[-2].at, steps[-2].against) == (["3,1"], ["1,3"])
     assert "attacks it along a diagonal" in steps[-2].say
     assert not any("`" in step.say for step in steps)
+
+
+def test_a_result_that_breaks_a_rule_is_crossed_and_not_listed():
+    source = """def subset_sum(numbers, target):
+    if target == 0:
+        return []
+    if not numbers:
+        return None
+    rest = subset_sum(numbers[1:], target - numbers[0])
+    return subset_sum(numbers[1:], target) if rest is None else rest"""
+    recording = watched("09-memo-and-games/subset_sum", source, [2, 1], 1)
+    [step] = [step for step in recording.steps if step.kind == "conflict"]
+    assert "they make 0, not 1" in step.say and not saved(recording)
+
+
+def test_a_local_search_is_drawn_by_its_queens_and_not_by_a_scratch_list():
+    source = """def min_conflicts(n, rng, steps):
+    q = [rng.randrange(n) for _ in range(n)]
+    def hits(r, c):
+        return sum(q[i] == c or abs(q[i] - c) == abs(i - r) for i in range(n) if i != r)
+    for _ in range(steps):
+        bad = [r for r in range(n) if hits(r, q[r])]
+        if not bad:
+            return q
+        r = rng.choice(bad)
+        cs = [hits(r, c) for c in range(n)]
+        q[r] = rng.choice([c for c in range(n) if cs[c] == min(cs)])"""
+    steps = watched("10-sat-and-local-search/min_conflicts", source, 6, Random(1), 5).steps
+    moves = [step.say for step in steps if step.marks]
+    assert moves and all(say.startswith("Now q is") for say in moves) and "queen" in moves[0]
+
+
+def test_no_move_is_tried_on_a_square_that_is_taken():
+    source = """def best_move(board):
+    cells = list(board)
+    def go(me):
+        for i in range(9):
+            if cells[i] == ".":
+                cells[i] = me
+                go("O" if me == "X" else "X")
+                cells[i] = "."
+    go("X")
+    return 6"""
+    steps = watched("09-memo-and-games/best_move", source, "XXOOXX.O.").steps
+    assert any(step.kind == "try" for step in steps) and not any(step.trying for step in steps)
+
+
+def test_piles_are_named_as_lists_and_not_as_a_grid():
+    def deal(numbers, piles=()):
+        if numbers:
+            deal(numbers[1:], [*piles, [numbers[0]]])
+            if piles:
+                deal(numbers[1:], [*piles[:-1], [*piles[-1], numbers[0]]])
+
+    says = " ".join(step.say for step in trace(deal, [4, 5, 6], [], state="piles").steps)
+    assert "Place 5 in piles[1][0]." in says and "column" not in says

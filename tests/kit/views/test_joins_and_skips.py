@@ -2,6 +2,7 @@
 
 import pytest
 
+from backtrail.puzzles import boards
 from backtrail.tracing.narration import narrate
 from backtrail.tracing.recorder import Branch, Recorder
 from backtrail.tracing.recording import Recording
@@ -102,3 +103,32 @@ def test_the_player_draws_a_missed_branch_from_the_pause_and_says_so(page):
     assert "3 of 5 nodes" in said and "depth 2: it should have taken 7, then 8" in said
     assert "should have been taken" in page.text_content(".bt-forest .bt-legend")
     assert page.errors == []
+
+
+def test_a_conflict_is_drawn_on_the_call_that_is_made_with_it(page):
+    def colour(graph, k):
+        colours = {}
+
+        def go(v):
+            if v == 2:
+                return
+            for c in range(k):
+                colours[v] = c
+                go(v + 1)
+                del colours[v]
+
+        go(0)
+
+    args = [[1], [0]], 2
+    recording = narrate(capture(colour, args), "colour", boards.make("colouring", args)).recording
+    page.set_content(player.page(recording))
+    position = page.get_by_role("slider", name="Position")
+    position.fill(str(len(recording.steps)))
+    crossed = page.locator("[data-node]:has(.bt-s-cross)").all()
+    assert [node.get_attribute("data-node") for node in crossed] == ["2", "6"]
+
+    returned = first(recording, "back")
+    position.fill(str(returned + 1))
+    assert "was" not in page.text_content(".bt-variables")
+    position.fill(str(returned + 2))
+    assert "was {0: 0, 1: 0}" in page.text_content(".bt-variables")

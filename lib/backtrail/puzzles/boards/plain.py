@@ -47,6 +47,12 @@ def _written(item: Any) -> str:
     return item if isinstance(item, str) and item.strip() else show(item, 24)
 
 
+def _by_cell(value: Any) -> Marks:
+    rows = ordered(value, LONGEST_SIDE)
+    require(all(isinstance(row, list | tuple) and len(row) <= LONGEST_SIDE for row in rows))
+    return {cell_id(*cell): _written(item) for cell, item in cells_of(rows).items()}
+
+
 class PlainBoard(DrawnBoard):
     """A list that keeps its shape is drawn as it starts, and its marks are what has changed."""
 
@@ -127,9 +133,7 @@ class PlainGrid(PlainBoard):
     def _contents(self, value: Any) -> Marks:
         if isinstance(value, dict):
             return {cell_id(*_square(key)): _written(item) for key, item in value.items()}
-        rows = ordered(value, LONGEST_SIDE)
-        require(all(isinstance(row, list | tuple) and len(row) <= LONGEST_SIDE for row in rows))
-        return {cell_id(*cell): _written(item) for cell, item in cells_of(rows).items()}
+        return _by_cell(value)
 
     def _draw(self) -> Drawing:
         drawing = self._titled(f"A {self.rows} by {self.cols} grid", -30)
@@ -145,6 +149,30 @@ class PlainGrid(PlainBoard):
 
     def name(self, spot: str) -> str:
         return "row {}, column {}".format(*cell_of(spot))
+
+
+class PlainLists(PlainBoard):
+    """Lists within a list that grow or shrink, such as piles. Each is a row of its own."""
+
+    def __init__(self, variable: str, values: Sequence[Any], args: Sequence[Any]) -> None:
+        super().__init__(variable, values, args)
+        lengths = {(at, len(row)) for value in values for at, row in enumerate(value)}
+        require(len(lengths) > len(dict(lengths)))
+
+    def _contents(self, value: Any) -> Marks:
+        return _by_cell(value)
+
+    def _draw(self) -> Drawing:
+        drawing = self._titled(f"The lists in {self.variable}", -14)
+        for spot in sorted(self.spots, key=cell_of):
+            row, at = cell_of(spot)
+            box = (30 + at * (self.width + 4), row * (CELL + 12), self.width, CELL)
+            drawing.spots[spot] = self._spot(spot, box, 6)
+            drawing.under += [text("faint", 12, centre(box)[1], f"[{row}]", 13)] * (not at)
+        return drawing
+
+    def name(self, spot: str) -> str:
+        return "{}[{}][{}]".format(self.variable, *cell_of(spot))
 
 
 class Squares(PlainGrid):
@@ -207,7 +235,7 @@ def plain_board(variable: str, values: Sequence[Any], args: Sequence[Any]) -> Pl
     """Return a board that shows each of a variable's `values`, in a call with these arguments."""
     of_tuples = any(isinstance(v, list) and v and isinstance(v[0], tuple) for v in values)
     grows = of_tuples and len({len(v) for v in values if isinstance(v, list)}) > 1
-    for kind in (Squares, PlainRow) if grows else (Squares, PlainGrid, PlainRow):
+    for kind in (Squares, PlainRow) if grows else (Squares, PlainLists, PlainGrid, PlainRow):
         try:
             return kind(variable, values, args)
         except MISFITS:

@@ -76,11 +76,11 @@ export class Panels {
   }
 
   showChanges({ kind, marks = {}, notes = {}, before }) {
-    const restoring = kind === "undo" || kind === "back";
+    const restoring = kind === "undo";
     const row = (verb, id, ...rest) =>
       h("div", {}, h("b", {}, verb), ` ${this.nameOf(id)}: `, rest);
     const rows = Object.entries(marks).map(([id, value]) => () => {
-      const verb = restoring ? "Restored" : value === null ? "Erased" : "Wrote";
+      const verb = restoring ? "Restored" : kind === "back" ? "Now" : value === null ? "Erased" : "Wrote";
       return row(verb, id, `${before.marks.get(id) ?? "empty"} → ${value ?? "empty"}`);
     });
     for (const [id, values] of Object.entries(notes)) {
@@ -100,7 +100,7 @@ export class Panels {
       );
     }
     const shown = rows.slice(0, 8).map((make) => make());
-    put(this.changes, rows.length ? shown : nothing("nothing"), more(rows.length - 8));
+    put(this.changes, rows.length ? shown : nothing("nothing on the board"), more(rows.length - 8));
   }
 
   showCandidates({ candidates = [], in_use: used = [], trying, marks }) {
@@ -146,12 +146,12 @@ export class Panels {
     this.saved.scrollTop = this.saved.scrollHeight;
   }
 
-  showVariables({ before }) {
+  showVariables({ before, in_other_call: inOtherCall }) {
     const rows = [...this.timeline.variables]
       .sort(([a], [b]) => byNumber(a, b))
       .map(([name, value]) => {
         const changed = before.variables.has(name);
-        const old = before.variables.get(name);
+        const old = inOtherCall ? undefined : before.variables.get(name);
         return h(
           "div",
           { class: `bt-variable${changed ? " bt-now" : ""}` },

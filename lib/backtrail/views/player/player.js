@@ -169,7 +169,7 @@ class Player {
     );
     put(this.stage, views.slice(0, 2));
     const note =
-      timeline.note && h("div", { class: "bt-note", role: "note" }, withCode(timeline.note));
+      timeline.note && h("div", { class: "bt-note", role: "note" }, withCode(`About the whole run: ${timeline.note}`));
     const listing = h("div", { class: "bt-listing" }, views.slice(2));
     put(this.below, say, this.notice, note, listing, facts);
   }

@@ -49,11 +49,10 @@ export class Timeline {
       if (nodes[step.same_as]) Object.assign(node, { joined: index, twin: nodes[step.same_as] });
       for (const id of step.skipped ?? []) Object.assign(nodes[id], { born: index, skipped: true });
       if (step.kind !== "conflict") return;
-      // Code may write a value, test it and erase it again, all in one call.
-      const erased = index > node.born && step.marks && this.steps[index + 1]?.kind === "undo";
-      if (step.trying || (erased && this.steps[index + 1].node === step.node))
-        node.rejects.push({ born: index, up: node, depth: node.depth + 1 });
-      else node.failed = Math.min(node.failed, index);
+      const isWrite = index > node.born && step.marks && step.at;
+      const owner = step.trying ? null : isWrite ? this.callOn(index) : node;
+      if (owner) owner.failed = Math.min(owner.failed, index);
+      else node.rejects.push({ born: index, up: node, depth: node.depth + 1 });
     });
     for (const node of [...nodes].reverse()) {
       if (node.children.some((child) => child.missed))
@@ -63,6 +62,17 @@ export class Timeline {
       node.up.born = Math.min(node.up.born, node.born);
       node.up.fruitful = Math.min(node.up.fruitful, node.fruitful);
     }
+  }
+
+  // A value that a call writes belongs to the child that is next called with it, if there is one.
+  callOn(index) {
+    const { node, at } = this.steps[index];
+    for (let later = index + 1; later <= this.last; later++) {
+      const step = this.steps[later];
+      if (at.some((spot) => spot in (step.marks ?? {}))) break;
+      if (step.node !== node) return this.nodes[step.node].parent === node && this.nodes[step.node];
+    }
+    return null;
   }
 
   get step() {
