@@ -19,6 +19,7 @@ from backtrail.running.chance import with_fixed_chance
 from backtrail.running.reachable import reachable_code
 from backtrail.tracing.partial_variable import Partial, likely_partials
 from backtrail.tracing.run import Event, Run
+from backtrail.tracing.sentences import title_of
 from backtrail.tracing.tracer import TraceLimits, capture
 
 TRACED = TraceLimits(
@@ -28,7 +29,7 @@ NEAREST, SPREAD = 60, 60  # cases tried: those next after the failure, and some 
 LADDER_STEPS = 30_000
 EXHIBITS = 4
 TINY = 6  # the first few cases of a check are too small to be slow
-LONGEST_CALL = 120
+LONGEST_CALL = 400
 MOST_FAULTS = 50
 RUNAWAYS = ("too slow", "too big")
 _REACHING_OUT = {"open", "os", "shutil", "subprocess", "pathlib", "Path", "socket", "requests"}
@@ -144,9 +145,8 @@ class Trial:
     ) -> Diagnosis:
         """A diagnosis that points to `event`, or to `place`. With `say`, it has a replay."""
         if not self.is_reported:
-            call = self.task.contract.spell(self.task.name, self.case.args)
-            named = f": {call}" if len(call) <= LONGEST_CALL and "\n" not in call else ""
-            advice += f" This shows better on another of the check's inputs{named}."
+            call = title_of(self.task, self.case.args, LONGEST_CALL)
+            advice += f" This shows better on another of the check's inputs: {call}."
         if place := place or (event.place if event else None):
             advice = advice.replace("This line", f"Line {place.line}")
             advice = advice.replace("this line", f"line {place.line}")

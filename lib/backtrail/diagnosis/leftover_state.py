@@ -18,6 +18,7 @@ from backtrail.running.snapshot import CONTAINERS, Snapshot
 
 MOST_STORES = 12
 LOOKING_STEPS = 20_000
+_REFILLS = r"\.(add|append|extend|insert|update)|(\[.*\])? [+|]?= |[,)]"  # or is handed on
 
 
 class _Fresh(Probe):
@@ -48,7 +49,7 @@ def leftover_state(evidence: Evidence) -> Diagnosis | None:
     """The failure goes away when persistent variables are emptied before the call."""
     if evidence.fault.kind in RUNAWAYS:
         return None
-    return _stale_cache(evidence) or _stale_store(evidence)
+    return _stale_cache(evidence) or _stale_store(evidence) or _used_up(evidence)
 
 
 def _stale_store(evidence: Evidence) -> Diagnosis | None:
@@ -112,21 +113,35 @@ def _blame(evidence: Evidence, store: Store, seen: str) -> Diagnosis:
         f"`{store.name}` {store.why}, so it still holds what earlier calls put in it, and the "
         f"mistake shows only from a second call on. {seen}."
     )
-    return evidence.first.blame(Mistake.LEFTOVER_STATE, advice, place=_writer(evidence, store))
+    return evidence.first.blame(Mistake.LEFTOVER_STATE, advice, place=_maker(evidence, store))
 
 
-def _writer(evidence: Evidence, store: Store) -> Place | None:
-    """Return the line of a default argument, or else one that leaves something in the store."""
-    for definition in evidence.definitions if "default" in store.why else ():
-        if store.name in (parameter.arg for parameter in definition.tree.args.args):
-            return definition.place(definition.tree.lineno)
-    for case in evidence.sample[:20]:
-        with preserved(evidence.fn):
-            store.put(_emptied(store.get()))
-            spoiler = Spoiler(evidence.fn, lambda _: bool(store.get()))
-            evidence.tried([case], spoiler, LOOKING_STEPS)
-            if store.get() and spoiler.place:
-                return spoiler.place
+def _maker(evidence: Evidence, store: Store) -> Place | None:
+    """Return the line that makes it once and for all, if that is in one of the function's cells."""
+    for definition in evidence.definitions:
+        if "default" in store.why:
+            if store.name in (parameter.arg for parameter in definition.tree.args.args):
+                return definition.place(definition.tree.lineno)
+        elif made := definition.made_outside(store.name):
+            return definition.place(made.lineno)
+    return None
+
+
+def _used_up(evidence: Evidence) -> Diagnosis | None:
+    """The code only ever takes from a global collection. What that first held is lost by now."""
+    names = {store.name for store in stores_of(evidence.fn) if isinstance(store.get(), set | list)}
+    for definition in evidence.definitions:
+        for node in ast.walk(definition.tree):
+            match node:
+                case ast.Attribute(ast.Name(name), "remove" | "discard" | "pop") if name in names:
+                    code = "\n".join(ast.unparse(tree) for _, tree in evidence.definitions)
+                    if not re.search(rf"\b{name}({_REFILLS})", code):
+                        advice = (
+                            f"This line takes items out of `{name}`, which is made outside the "
+                            "function, and nothing puts them back. Later calls go without them."
+                        )
+                        place = definition.place(node.lineno)
+                        return evidence.first.blame(Mistake.LEFTOVER_STATE, advice, place=place)
     return None
 
 
@@ -143,8 +158,4 @@ def changed_input(evidence: Evidence) -> Diagnosis | None:
     why = "The caller still needs it as it was, and a second name or a shallow copy shares it."
     advice = f"{'This line' if spoiler.place else 'Your function'} changes {name} itself. {why}"
     say = f"The caller's own {name} is changed here."
-    found = trial.blame(Mistake.CHANGED_INPUT, advice, event, say, spoiler.place)
-    # Where the function tries to copy its input, the copy is at fault and not this line.
-    bare, code = name.strip("`"), " ".join(ast.unparse(tree) for _, tree in evidence.definitions)
-    copies = re.search(rf"\b{bare}(\.copy\(|\[:\])|(copy|list|dict)\({bare}\)|\w = {bare}\n", code)
-    return found._replace(place=None) if copies else found
+    return trial.blame(Mistake.CHANGED_INPUT, advice, event, say, spoiler.place)

@@ -7,7 +7,7 @@ from typing import Any
 from backtrail.core.mistakes import Diagnosis, Mistake
 from backtrail.core.word_contracts import BestAnswer
 from backtrail.diagnosis.evidence import Evidence, Trial
-from backtrail.diagnosis.trace_queries import brief, edits, own_events
+from backtrail.diagnosis.trace_queries import edits, own_events
 from backtrail.tracing.run import Event
 from backtrail.tracing.variables import Variables
 
@@ -23,7 +23,7 @@ def not_copied(evidence: Evidence) -> Diagnosis | None:
             nested = isinstance(answer, list) and any(isinstance(row, list) for row in answer)
             advice = (
                 f"What this line saves is not a copy of `{name}`{' and its rows' * nested}. "
-                f"It is {brief(answer)} when it is saved, and then changes whenever `{name}` does."
+                f"So the saved answer changes whenever `{name}` does."
             )
             say = f"The answer is saved here, but it will go on changing with `{name}`."
             return trial.blame(Mistake.NOT_COPIED, advice, save, say)

@@ -108,10 +108,12 @@ def rule_unchecked(evidence: Evidence) -> Diagnosis | None:
     if not (trial := _broken_rule(evidence)):
         return None
     fault = trial.faults[0]
-    advice = f"Your code does not keep to the rule that {fault.rule}."
+    is_said = fault.rule in evidence.fault.say
+    parts = [] if is_said else [f"Your code does not keep to the rule that {fault.rule}."]
     if any(case.rule == fault.rule for case in evidence.passes):
-        advice += " It does on some other inputs."
-    return trial.observe(Mistake.RULE_UNCHECKED, advice)
+        parts.append("Some inputs that test this rule come out right.")
+    shown = evidence.first if is_said else trial
+    return shown.observe(Mistake.RULE_UNCHECKED, " ".join(parts))
 
 
 def over_pruning(evidence: Evidence) -> Diagnosis | None:
@@ -120,10 +122,9 @@ def over_pruning(evidence: Evidence) -> Diagnosis | None:
         says_no = trial.kinds == {"value"} and trial.case.expected is True and trial.value is False
         if trial.kinds != {"missing"} and not says_no:
             return None
-    if not evidence.finds_all and all(each.value for each in evidence.failures):
-        return None  # it always has an answer, though not the one that is wanted
-    advice = "On the inputs tried, it accepts nothing wrong, but misses something that is right."
-    return None if evidence.finds_nothing else Diagnosis(Mistake.OVER_PRUNING, advice)
+    if not evidence.finds_all and any(each.value for each in evidence.failures):
+        return None  # it has an answer, though not the one that is wanted
+    return None if evidence.finds_nothing else Diagnosis(Mistake.OVER_PRUNING, "")
 
 
 def refusal(evidence: Evidence) -> Diagnosis | None:

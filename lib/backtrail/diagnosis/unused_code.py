@@ -25,10 +25,18 @@ def never_called(evidence: Evidence) -> Diagnosis | None:
     return None
 
 
+def _sets_it_apart(evidence: Evidence, at: int) -> bool:
+    """Do some cases pass, and none in which the argument is as it is in the one that is shown?"""
+    values = [case.args[at : at + 1] for case in evidence.passes]
+    is_unmet = evidence.fault.kind == "requirement"
+    return is_unmet or (bool(values) and evidence.case.args[at : at + 1] not in values)
+
+
 def unused_argument(evidence: Evidence) -> Diagnosis | None:
     for _, tree in evidence.definitions[:1] if evidence.first.outcome.ending == "returned" else ():
         given = [parameter.arg for parameter in tree.args.args[: len(evidence.case.args)]]
         unused = [name for name in given if name not in names_in(tree, ast.Load)]
+        unused = [name for name in unused if _sets_it_apart(evidence, given.index(name))]
         if tree.name == evidence.task.name and 0 < len(unused) < len(given):
             advice = (
                 f"`{tree.name}` never looks at {listed(unused)}. "

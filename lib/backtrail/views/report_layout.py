@@ -33,7 +33,8 @@ def headline(report: Report) -> str:
 
 
 def _spell(place: Place) -> str:
-    return f"line {place.line}, in {place.function}: {place.text}"
+    where = f"in {place.function}" if place.function else "outside the function"
+    return f"line {place.line}, {where}: {place.text}"
 
 
 def rows(report: Report) -> list[Row]:
@@ -72,7 +73,7 @@ def as_text(report: Report) -> str:
     width = max((len(row.label) for row in rows(report)), default=0)
     for row in rows(report):
         label = f"  {row.label:{width}}  " if width else "  "
-        text = f"{row.lead} {row.text}" if row.lead else row.text
+        text = f"{row.lead} {row.text}".strip() if row.lead else row.text
         lines.append(label + text.replace("\n", "\n" + " " * len(label)))
     return "\n".join(lines)
 

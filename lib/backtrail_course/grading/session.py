@@ -156,7 +156,7 @@ class Session:
                     Place(place.function, 0, "") if place.function in self._lesson.tasks else None
                 )
             if text := self._lines.get((place.line, place.text)):
-                known = place.function in self._functions
+                known = not place.function or place.function in self._functions
                 return Place(place.function if known else "a nested function", place.line, text)
         return None
 

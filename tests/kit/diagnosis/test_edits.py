@@ -3,10 +3,14 @@
 import random
 from itertools import count
 
+import pytest
+
 from backtrail.core.contracts import Case
+from backtrail.core.given_classes import given_classes
+from backtrail.core.instances import Instance
 from backtrail.core.mistakes import Mistake
 from backtrail.core.tasks import Task
-from backtrail.core.word_contracts import SolversAnswers, SolversValue, ValidAnswer
+from backtrail.core.word_contracts import BestAnswer, SolversAnswers, SolversValue, ValidAnswer
 from backtrail.diagnosis import examine, investigate
 from backtrail.running.trial import try_cases
 from backtrail.views.report_layout import as_text
@@ -196,3 +200,106 @@ def test_a_default_argument_that_lasts_is_a_slip_that_can_be_mended():
     assert found.diagnosis.mistake is Mistake.LEFTOVER_STATE
     with next(found.mends()).in_force():
         assert [fn(4), fn(4)] == [10, 10]
+
+
+LINK = """class Link:
+    def __init__(self, left, right):
+        self.left, self.right = left, right
+"""
+
+
+@pytest.mark.parametrize(
+    "slip", ["Link(link.right, link.right)", "Link(link.right, link.left + [0])"]
+)
+def test_a_slip_among_objects_that_print_alike(slip):
+    def link(number, left, right):
+        return Instance(number, "Link", {"left": [left], "right": [right]}, 2, 2)
+
+    cases = [Case((link(1, n, 9),), expected=link(2, 9, n)) for n in range(6)]
+    fn = defined(LINK, f"def f(link):\n    return {slip}\n")
+    contract = SolversValue(classes=given_classes([fn.__globals__["Link"]]))
+    assert checked(fn, cases, contract).diagnosis.place[:2] == ("f", 2)
+
+
+STEPS = [Case((n,), expected=sorted([(n, 1), (n, -1), (n + 1, 0), (n - 1, 0)])) for n in range(6)]
+
+
+@pytest.mark.parametrize("last", ["", "(1, 0)"])
+def test_a_move_that_is_missing_from_a_global_table(last):
+    source = f"MOVES = [(0, 1), (0, -1), (1, 0), {last}]\n"
+    source += "def f(n):\n    return sorted((n + a, b) for a, b in MOVES)\n"
+    assert "line 1, outside the function: MOVES" in as_text(checked(defined(source), STEPS))
+
+
+def test_a_line_that_was_copied_with_its_variable():
+    source = "def f(r, c):\n    top = r - r % 3\n    left = r - r % 3\n    return [top, left]\n"
+    cases = [Case((r, 8 - r), expected=[r // 3 * 3, (8 - r) // 3 * 3]) for r in range(9)]
+    assert checked(defined(source), cases).diagnosis.place.line == 3
+
+
+def test_a_generator_that_returns_its_answer():
+    source = """def f(n):
+    if not n:
+        return 0
+    for total in f(n - 1):
+        yield total + n
+"""
+    cases = [case._replace(expected=[case.expected]) for case in TRIANGLES]
+    assert checked(defined(source), cases).diagnosis.place.line == 3
+
+
+def test_a_base_case_is_missed_under_a_docstring_too():
+    fn = defined('def f(n):\n    """Add up."""\n    return n + f(n - 1)\n')
+    assert checked(fn).diagnosis.mistake is Mistake.NO_BASE_CASE
+
+
+def test_state_that_is_left_over_is_blamed_where_it_is_made():
+    fn = defined("kept = []\ndef f(n):\n    kept.extend(range(n + 1))\n    return sum(kept)\n")
+    assert checked(fn).diagnosis.place == ("", 1, "kept = []")
+
+
+def test_a_global_that_is_used_up():
+    source = """LEFT = set(range(9))
+def f(n):
+    total = sum(i for i in LEFT if i <= n)
+    LEFT.discard(n)
+    return total
+"""
+    found = checked(defined(source)).diagnosis
+    assert (found.mistake, found.place.line) == (Mistake.LEFTOVER_STATE, 4)
+
+
+def test_a_value_in_another_form_blames_no_line():
+    fn = defined("def f(n):\n    x = n - 4\n    return [x]\n")
+    found = checked(fn, [Case((n,), expected=[str(n - 4)]) for n in range(8)]).diagnosis
+    assert found.place is None and "line 2" in found.advice
+
+
+def test_an_unused_argument_is_named_only_if_it_sets_the_failure_apart():
+    fn = defined("def f(n, power):\n    return n\n")
+    passing, failing = Case((2, 1), expected=2), Case((2, 7), expected=128)
+    assert checked(fn, [passing, failing]).diagnosis.mistake is Mistake.UNUSED_ARGUMENT
+    assert checked(fn, [Case((1, 7), expected=1), failing]).diagnosis is None
+
+
+def test_a_lucky_order_does_not_mend_a_search_that_never_steps_back():
+    source = """def f(n):
+    taken = []
+    for coin in range(1, 4):
+        if sum(taken) + coin <= n:
+            taken.append(coin)
+    return taken if sum(taken) == n else None
+"""
+    answers = [[1], [2], [3], [1, 3], [2, 3], [1, 2, 3]]
+    cases = [Case((sum(each),), expected=each) for each in answers]
+    contract = ValidAnswer(valid=lambda taken, n: sum(taken) == n and max(taken) < 4)
+    found = checked(defined(source), cases, contract).diagnosis
+    assert not found or not found.place
+
+
+def test_an_answer_that_is_not_the_best_is_not_said_to_be_ruled_out():
+    contract = BestAnswer(valid=lambda coins, n: sum(coins) == n, cost=lambda coins, n: len(coins))
+    cases = [Case((0,), expected=[]), Case((2,), expected=[2]), Case((1,), expected=[1])]
+    fn = defined("def f(n):\n    return [1, 1] if n == 2 else None if n else []\n")
+    found = checked(fn, cases, contract).diagnosis
+    assert not found or found.mistake is not Mistake.OVER_PRUNING

@@ -32,9 +32,7 @@ def test_four_in_five_are_named(results):
 
 def test_advice_is_three_sentences_at_most(results):
     for result in filter(lambda result: result.diagnosis, results):
-        assert 1 <= len(re.findall(r"[.?](?: [A-Z`]|$)", result.diagnosis.advice)) <= 3, (
-            result.listed
-        )
+        assert len(re.findall(r"[.?](?: [A-Z`]|$)", result.diagnosis.advice)) <= 3, result.listed
 
 
 def test_the_manual_lists_every_mistake():

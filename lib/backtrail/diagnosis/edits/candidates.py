@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from backtrail.core.outcomes import Outcome
 from backtrail.diagnosis.edits import expressions, statements, surroundings
+from backtrail.diagnosis.edits.constants import constant_edits
 from backtrail.diagnosis.edits.syntax import Edit, FunctionTree, Kinds, Slot, slots_in, unparse
 
 _GUARDED = ("IndexError", "KeyError", "TypeError")
@@ -39,6 +40,7 @@ def edits_of(
                     slot._replace(kinds=None) if is_crash else slot
                 )
                 yield from statements.memo_keys(slot)
+                yield from constant_edits(slot, definition)
 
 
 def _gives_no_value(node: ast.AST) -> bool:

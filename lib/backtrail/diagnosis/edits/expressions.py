@@ -9,7 +9,13 @@ from typing import Any
 
 from backtrail.diagnosis.edits import slips
 from backtrail.diagnosis.edits.operators import operator_edits, others, slip_of_amount
-from backtrail.diagnosis.edits.surroundings import are_alike, is_recursive, nearby, variables_at
+from backtrail.diagnosis.edits.surroundings import (
+    are_alike,
+    attributes_of,
+    is_recursive,
+    nearby,
+    variables_at,
+)
 from backtrail.diagnosis.edits.syntax import Edit, Slot, names_in, unparse
 
 COPY, DEEP_COPY = "__import__('copy').copy", "__import__('copy').deepcopy"
@@ -177,10 +183,11 @@ def _calls(slot: Slot, text: str) -> Iterator[Edit]:
             owner = unparse(callee).removesuffix(name)
             new = [owner + other for other in others(_CONFUSED, name)]
             yield from Slot(callee, vars(slot.node), "func", slot).becomes(2, slips.CALL, *new)
-            yield from slot.becomes(3, slips.CALL, *args[:1], *names_in(slot.node))
+            yield from slot.becomes(3, _blunt(slot, slips.CALL), *args[:1], *names_in(slot.node))
             for word in words:
                 rest = [each for each in words if each is not word]
-                yield from slot.becomes(3, slips.CALL, unparse(ast.Call(callee, args, rest)))
+                without = unparse(ast.Call(callee, args, rest))
+                yield from slot.becomes(3, _blunt(slot, slips.CALL), without)
                 if word.arg == "key" and args:  # of a dictionary's values, not of its keys
                     key = f"lambda _: ({unparse(word.value)})({unparse(args[0])}[_])"
                     yield Edit(2, slips.CALL, (word.lineno,), [(vars(word), "value", key)])
@@ -203,6 +210,12 @@ def _calls(slot: Slot, text: str) -> Iterator[Edit]:
             if name == "range" and len(args) < 3:
                 ends = [f"1, {first}", f"1, {first} + 1"] if not args[1:] else [unparse(args[1])]
                 yield from slot.becomes(2, slips.RANGE, *(f"range({end})" for end in ends))
+
+
+def _blunt(slot: Slot, slip: slips.Slip) -> slips.Slip:
+    """To put a variable's whole value in another form can make up for a slip in any use of it."""
+    is_stored = isinstance(slot.parent, ast.Assign) and type(slot.parent.targets[0]) is ast.Name
+    return slips.MISMATCH if is_stored else slip
 
 
 def _tests(slot: Slot, text: str) -> Iterator[Edit]:
@@ -232,14 +245,15 @@ def _copies(slot: Slot, text: str) -> Iterator[Edit]:
         if any(is_recursive(slot, call) for call in calls):
             yield from slot.becomes(3, slips.EVERY_ORDER, f"sorted({text})[:1]")
         if text.startswith("range("):
-            yield from slot.becomes(3, slips.VALUE, f"reversed({text})")
-        yield from slot.becomes(3, slips.VALUE, f"sorted({text})", f"({text}).items()")
+            yield from slot.becomes(3, slips.TURNS, f"reversed({text})")
+        yield from slot.becomes(3, slips.TURNS, f"sorted({text})")
+        yield from slot.becomes(3, slips.VALUE, f"({text}).items()")
     elif is_held and isinstance(slot.parent, kept) and _is_worth_copying(slot, text):
         yield from slot.becomes(1, slips.SHARES, f"{COPY}({text})")
         yield from slot.becomes(2, slips.SHARES, f"{DEEP_COPY}({text})")
     if isinstance(slot.parent, kept | ast.BinOp | ast.ListComp) and slot.key != "func":
         forms = (form.format(f"({text})") for form, kind in _FORMS.items() if slot.may_be(kind))
-        yield from slot.becomes(4, slips.VALUE, *forms)
+        yield from slot.becomes(4, _blunt(slot, slips.VALUE), *forms)
 
 
 def _is_worth_copying(slot: Slot, text: str) -> bool:
@@ -287,9 +301,15 @@ def _exchanges(slot: Slot) -> Iterator[Edit]:
                 known = variables_at(slot)
                 is_built_in = name in vars(builtins) and name not in known
                 alike = (each for each in known if each != name and are_alike(slot, each))
+                read = (s for s in nearby(slot, name) if isinstance(s.node.ctx, ast.Load))
+                twins = [each for each in read if each.node.lineno == node.lineno]
                 for other in [] if is_built_in else alike:
                     new = ast.copy_location(ast.Name(other, use), node)
                     yield from slot.becomes(3 if type(use) is ast.Load else 4, slips.VARIABLE, new)
-        case ast.Attribute(ast.Name("self"), name, ast.Load()) if slot.key != "func":
-            known = re.findall(r"self\.\w+", unparse(slot.around(ast.FunctionDef)[-1]))
-            yield from slot.becomes(3, slips.VARIABLE, *sorted({*known} - {f"self.{name}"}))
+                    if twins[1:] and twins[0].node is node:  # a line copied, and not adapted
+                        renamed = [(twin.holder, twin.key, other) for twin in twins]
+                        yield Edit(3, slips.VARIABLE, lines, renamed)
+        case ast.Attribute(owner, name, use) if slot.key != "func":
+            for other in sorted(attributes_of(slot, owner) - {name}):
+                instead = ast.copy_location(ast.Attribute(owner, other, use), node)
+                yield from slot.becomes(2.5, slips.ATTRIBUTE, instead)

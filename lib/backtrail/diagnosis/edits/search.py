@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, ExitStack, suppress
 from types import CodeType
 from typing import Any, NamedTuple
 
+from backtrail.core.contracts import FindOne
 from backtrail.core.mistakes import Diagnosis, Mistake
 from backtrail.core.outcomes import Place
 from backtrail.core.tasks import Task
@@ -127,12 +128,14 @@ class RepairSearch:
     def _candidates(self, highest: float) -> list[Candidate]:
         """Return them by rank, then with named slips first, then on lines that passes avoid."""
         screen = self.screen
+        # Where any answer will do, a search that needs its choices in one order is only lucky.
+        lucky = slips.TURNS if isinstance(self.evidence.task.contract, FindOne) else None
         found = [
             Candidate(definition, edit)
             for definition in self.evidence.definitions
             if definition not in self.sound
             for edit in edits_of(definition, screen.kinds, screen.failure.outcome)
-            if edit.rank <= highest
+            if edit.rank <= highest and edit.slip is not lucky
         ]
         for store in stores_of(self.evidence.fn) if self.is_stale else ():
             found += [

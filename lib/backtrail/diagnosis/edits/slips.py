@@ -50,7 +50,9 @@ REBINDS = Slip(
 )
 FALSY = Slip("A test on this line counts 0, or something empty, as false.", Mistake.TAKEN_FOR_FALSE)
 NO_BASE = Slip(
-    "No case stops the calls when nothing is left to do.", Mistake.NO_BASE_CASE, has_line=False
+    "In one case where the calls should stop, no line stops them.",
+    Mistake.NO_BASE_CASE,
+    has_line=False,
 )
 NO_UNDO = Slip("What this line changes is not always changed back.", Mistake.NO_UNDO)
 SKIPS_UNDO = Slip("A route from this line goes past the undo.", Mistake.NO_UNDO)
@@ -62,25 +64,37 @@ IGNORED = Slip("The call on this line gives a result that nothing uses.", Mistak
 NO_RETURN = Slip("After this line, the function ends without a `return`.", Mistake.NO_RETURN)
 NO_VALUE = Slip("This line returns None, where a value is needed.", Mistake.NO_RETURN)
 ONE_TURN = Slip("This line ends a loop that still has turns to take.", Mistake.ONE_TURN)
+RETURNS_IN_LOOP = Slip(
+    "This `return` is inside a loop: it cuts the loop short, and is skipped if the loop is empty.",
+    Mistake.ONE_TURN,
+)
 OVERWRITES = Slip("This line replaces a value that still counts.", Mistake.OVERWRITTEN)
-RANGE = Slip("A range on this line starts or stops in the wrong place.", Mistake.OFF_BY_ONE)
+RANGE = Slip("Check where the range on this line starts and stops.", Mistake.OFF_BY_ONE)
 SIDES = Slip("This line takes rows for columns, or the reverse.", Mistake.ROWS_FOR_COLUMNS)
 KEY = Slip("The key on this line is the same for states that differ.", Mistake.SHARED_KEY)
 NONE_IS_FALSE = Slip("A test on this line treats None as it treats False.")
 EVERY_ORDER = Slip("The loop on this line tries more than it should.")
+TURNS = Slip("Check the order in which the loop on this line takes its turns.")
 ONCE_MORE = Slip(
     "Something that a loop does is also needed just before it starts, or just after it ends.",
     Mistake.UNFINISHED,
     has_line=False,
 )
 EITHER = Slip("It can be mended on line {}.", has_line=False)
+MISMATCH = Slip(
+    "What line {} stores does not suit the lines that use it. The mistake may be there or in them.",
+    has_line=False,
+)
+MOVES = Slip("Check that every move is in this table, and each just once.")
+NOT_YIELDED = Slip("In a generator, what `return` gives never reaches the loop that reads it.")
 LEFT_OVER = Slip("Something lasts from one call to the next.", Mistake.LEFTOVER_STATE)
 UNGUARDED = Slip("This line also runs in a case that it cannot handle.")
 MISPLACED = Slip("This line is in the wrong place, or is indented wrongly.")
-COMPARISON = Slip("A comparison on this line is not quite right.")
-LOGIC = Slip("The condition on this line is not quite right.")
-ARITHMETIC = Slip("A calculation on this line is not quite right.")
-VALUE = Slip("A value on this line is not quite right.")
+COMPARISON = Slip("Check the comparisons on this line.")
+LOGIC = Slip("Check the condition on this line.")
+ARITHMETIC = Slip("Check the arithmetic on this line.")
+VALUE = Slip("Check the values on this line.")
+ATTRIBUTE = Slip("This line uses one attribute where it needs another.")
 VARIABLE = Slip("This line uses one variable where it needs another.")
 ORDER = Slip("Two things on this line are the wrong way round.")
 NESTING = Slip("This loop and the next are nested the wrong way round.")

@@ -113,7 +113,9 @@ def _assignments(slot: Slot) -> Iterator[Edit]:
             kept = [] if is_first else [way.format(old=old, new=new) for way in ways]
             yield from slot.becomes(2, slips.OVERWRITES, *(f"{old} = {each}" for each in kept))
             if old in _parameters(slot.around(ast.FunctionDef)[0]):
-                yield from slot.becomes(1, slips.REBINDS, f"{old}[:] = {new}", "pass")
+                yield from slot.becomes(1, slips.REBINDS, f"{old}[:] = {new}")
+                slip = slips.HARMFUL if old in names_in(value) else slips.REBINDS
+                yield from slot.becomes(1, slip, "pass")
             if old in names_in(value) and slot.around(_LOOPS):  # `path = path + [x]`
                 parts = [slot.node, *slot.holder[slot.key + 1 :]]
                 changes = _renamings(parts, old, value)
@@ -168,7 +170,7 @@ def _jumps(slot: Slot) -> Iterator[Edit]:
     is_last, parent = node is block[-1], slot.parent
     if (
         isinstance(parent, ast.FunctionDef)
-        and not slot.key
+        and slot.key == (ast.get_docstring(parent) is not None)
         and unparse(parent).count(f"{parent.name}(") > 1
     ):
         for name, value in product(_parameters(parent), ["[[]]", "['']", "[]", "True", "1", "0"]):
@@ -189,6 +191,8 @@ def _jumps(slot: Slot) -> Iterator[Edit]:
         if isinstance(node, ast.Return) and node.value and in_loop:
             verdict = unparse(node.value)
             only = f"if not ({verdict}): return False", f"if {verdict}: return True"
+            if isinstance(node.value, ast.Name):  # or the next would mend it under a false name
+                yield from slot.becomes(1.9, slips.VALUE, "return True", "return False")
             yield from slot.becomes(2, slips.ONE_TURN, *only)
         if isinstance(node, ast.Break) and slot.around(_LOOPS)[1:]:  # leaves the inner loop alone
             inner, outer = slot.around(_LOOPS)[:2]
@@ -196,6 +200,11 @@ def _jumps(slot: Slot) -> Iterator[Edit]:
                 both = [_insert(inner.orelse, 0, "continue")]
                 both += [_insert(outer.body, len(outer.body), "break")]
                 yield Edit(2, slips.FLOW, (node.lineno,), both)
+        if isinstance(node, ast.Return) and node.value and "yield " in unparse(function):
+            for word in ("yield", "yield from"):
+                new = [f"{word} {unparse(node.value)}", "return"]
+                changes = [(block, slice(slot.key, slot.key + 1), new)]
+                yield Edit(0.5, slips.NOT_YIELDED, (node.lineno,), changes)
         if isinstance(node, ast.Return) and isinstance(node.value, ast.Call):
             call = unparse(node.value)
             yield from slot.becomes(1, slip, call, *_passing_on(call))
@@ -244,15 +253,18 @@ def _moves(slot: Slot) -> Iterator[Edit]:
     """Yield the statement in another place: indented, outdented, earlier, later, or in a loop."""
     node, block, at = slot.node, slot.holder, slot.key
     is_simple = not hasattr(node, "body")
+    loop_bodies = [each.body for each in block if isinstance(each, _LOOPS)]
 
     def move(rank: float, to: list[Any], where: int, count: int = 1, *also: int) -> Edit:
         gone = block, slice(at, at + count), ["pass"] * count  # keeps the other positions
         leaves = isinstance(node, ast.Return) and isinstance(slot.parent, _LOOPS) and to is outer
         changes = [gone, _insert(to, where, *block[at : at + count])]
-        slip = slips.ONE_TURN if leaves else slips.MISPLACED
+        slip = slips.RETURNS_IN_LOOP if leaves else slips.MISPLACED
         # A cut-off that is moved often passes just because it cuts less.
         cuts = isinstance(node, ast.If) and isinstance(node.body[0], _JUMPS) and to is not block
-        return Edit(max(rank, 2.5 * cuts), slip, (node.lineno, *also), changes)
+        # A `return` that is moved into a loop only keeps it to one turn.
+        stops = isinstance(node, ast.Return) and any(to is body for body in loop_bodies)
+        return Edit(max(rank, 2.5 * cuts, 3.5 * stops), slip, (node.lineno, *also), changes)
 
     outer = slot.above.holder if slot.above and type(slot.parent) is not ast.FunctionDef else None
     if slot.above and outer and isinstance(slot.parent, ast.stmt):

@@ -36,6 +36,16 @@ def slots_of(tree: ast.FunctionDef) -> dict[str, list[Slot]]:
     return found
 
 
+def attributes_of(slot: Slot, owner: ast.expr) -> set[str]:
+    """Return the attributes that the definition reads, or that the owner's class declares."""
+    uses = (s for s in nearby(slot) if isinstance(s.node, ast.Attribute) and s.key != "func")
+    found = {use.node.attr for use in uses}
+    for kind in (slot.kinds or {}).get(owner, ()):
+        found.update(getattr(kind, "__annotations__", ()), getattr(kind, "_fields", ()))
+        found.update(getattr(getattr(vars(kind).get("__init__"), "__code__", None), "co_names", ()))
+    return found
+
+
 def is_recursive(slot: Slot, call: ast.Call) -> bool:
     """Return whether the call is of a function, in this definition, that calls itself."""
     name, outermost = unparse(call.func), slot.around(ast.FunctionDef)[-1]

@@ -164,7 +164,27 @@ class FunctionTree(NamedTuple):
         functions = (n for n in ast.walk(self.tree) if isinstance(n, ast.FunctionDef))
         names = [n.name for n in functions if n.lineno <= line <= (n.end_lineno or 0)]
         text = linecache.getline(self.function.__code__.co_filename, line).strip()[:200]
-        return Place((names or [self.tree.name])[-1], line, text)
+        return Place((names or [""])[-1], line, text)
+
+    def made_outside(self, name: str) -> ast.Assign | ast.AnnAssign | None:
+        """Return the line of its cell that makes a global variable, or a class's, if one does."""
+        return _outer_assignments(_source_of(self.function)).get(name)
+
+
+def _source_of(function: FunctionType) -> str:
+    return "".join(linecache.getlines(function.__code__.co_filename, function.__globals__))
+
+
+@lru_cache(maxsize=8)
+def _outer_assignments(source: str) -> dict[str, ast.Assign | ast.AnnAssign]:
+    found = {}
+    for top in ast.parse(source).body:
+        for node in top.body if isinstance(top, ast.ClassDef) else [top]:
+            if isinstance(node, ast.Assign | ast.AnnAssign):
+                for part in ast.walk(node):
+                    if isinstance(getattr(part, "ctx", None), ast.Store):
+                        found[getattr(part, "id", getattr(part, "attr", ""))] = node
+    return found
 
 
 def definitions_of(fn: Function) -> list[FunctionTree]:
@@ -176,8 +196,7 @@ def definitions_of(fn: Function) -> list[FunctionTree]:
 def _definition(function: FunctionType) -> FunctionTree | None:
     code = function.__code__
     with suppress(SyntaxError):
-        source = "".join(linecache.getlines(code.co_filename, function.__globals__))
-        for node in ast.walk(ast.parse(source)):
+        for node in ast.walk(ast.parse(_source_of(function))):
             if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
                 if first_line(node) == code.co_firstlineno:
                     found = FunctionTree(function, node)

@@ -105,7 +105,7 @@ class Notebook:
         files = {
             code.co_filename
             for code in reachable_code(fn)
-            if code.co_name == place.function
+            if place.function in ("", code.co_name)
             and linecache.getline(code.co_filename, place.line).strip().startswith(place.text)
         }
         return self.line_in(files.pop(), place.line) if len(files) == 1 else None
