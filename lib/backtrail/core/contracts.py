@@ -66,7 +66,8 @@ class Fault(NamedTuple):
     answer: Any = None  # the answer that is wrong, repeated or missing
     mistake: Mistake | None = None  # where this fault alone proves which mistake was made
     advice: str = ""  # what the diagnosis then says, in the puzzle's own words
-    doubt: tuple[str, ...] = ()  # where an author's test stopped on the result, and how
+    doubt: bool = False  # may the result be right after all?
+    authors_error: tuple[str, ...] = ()  # for staff: where an author's test stopped on it, and how
 
 
 class Broken(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from backtrail.core.authors_errors import faults_with_doubts
+from backtrail.core.authors_errors import fault_of_invoke, faults_with_errors
 from backtrail.core.contracts import Case, Fault
 from backtrail.core.outcomes import Outcome
 from backtrail.core.tasks import Task
@@ -37,14 +37,16 @@ def verdict_on(task: Task, case: Case, outcome: Outcome) -> Verdict:
 def faults(task: Task, case: Case, outcome: Outcome) -> Iterator[Fault]:
     if case.raises and outcome.error == case.raises:
         return
+    terms = task.contract_terms
+    origins = terms.get("origins") if isinstance(terms, dict) else None  # an instructor's own
     if outcome.ending != "returned":
-        yield _accident(task, outcome)
+        yield (origins and fault_of_invoke(outcome, origins)) or _accident(task, outcome)
     elif case.raises:
         yield Fault("value", f"It should raise {case.raises}. {case.why}".strip(), case.rule)
     else:
-        result, terms = (case, outcome.value, outcome.changed or case.args), task.contract_terms
-        if isinstance(terms, dict) and "origins" in terms:  # an instructor's own
-            yield from faults_with_doubts(task.contract, terms["origins"], *result)
+        result = case, outcome.value, outcome.changed or case.args
+        if origins:
+            yield from faults_with_errors(task.contract, origins, *result)
         else:
             yield from task.contract.faults(*result)
         if outcome.changed is not None and not task.contract.in_place:

@@ -22,7 +22,7 @@ class Outcome(NamedTuple):
     """What one call did, as plain data."""
 
     ending: Ending
-    value: Any = None
+    value: Any = None  # or the line of the contract's code, if that is what raised
     changed: Args | None = None  # the arguments afterwards, if they are not as they were
     printed: str = ""
     error: str = ""  # the exception's class

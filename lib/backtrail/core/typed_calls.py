@@ -1,17 +1,47 @@
-"""Write a call whose arguments hold objects, as a student could type it."""
+"""Write a call whose arguments may hold objects and functions, as a student could type it."""
 
+import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from backtrail.core.given_classes import Census, GivenClass, further_arguments, is_blank
-from backtrail.core.instances import Expression, Instance, children_first, instances_in, replaced
+from backtrail.core.instances import (
+    Expression,
+    Instance,
+    children_first,
+    instances_in,
+    reachable,
+    replaced,
+)
 from backtrail.core.live_objects import Builder
 from backtrail.core.values import Args, plain, show
 
 MOST_OBJECTS = 60  # nobody would type more, and Python cannot nest many more
 WIDTH = 100_000
+
+
+def plain_call(name: str, args: Args) -> str:
+    """Return the call in full, unless it has objects that `typed_call` could not write."""
+    width = 1000 if any(instances_in(args)) else WIDTH
+    return f"{name}({', '.join(show(arg, width) for arg in args)})"
+
+
+def imports_for(args: Args) -> str:
+    """Return the statements that must come before these arguments are typed, each with its "; "."""
+    values: list[Any] = [args, *(each.fields for each in reachable(args))]
+    lines = set()
+    for value in values:  # it grows
+        if isinstance(value, list | tuple | set | frozenset | dict):
+            values += value.items() if isinstance(value, dict) else value
+        elif isinstance(value, float) and not math.isfinite(value):
+            lines.add(f"from math import {abs(value)}")
+        elif isinstance(value, Expression):
+            found = re.findall(r"^((?:from \S+ )?import (\w+))$", value.prelude, re.M)
+            lines |= {line for line, name in found if re.search(rf"\b{name}\b", value.text)}
+    return "".join(f"{line}; " for line in sorted(lines))
 
 
 def typed_call(name: str, args: Args, classes: Mapping[str, GivenClass]) -> str:

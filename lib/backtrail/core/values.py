@@ -4,6 +4,7 @@ import json
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from numbers import Number
 from typing import Any, cast
 
 from backtrail.core.given_classes import Census, LiveArgs
@@ -93,6 +94,8 @@ def plain(value: object, census: Census | None = None) -> Any:
             return {_hashable(member) for member in copy_all(members, depth)}
         if hasattr(item, "tolist"):  # NumPy's numbers and arrays
             return copy_all([item.tolist()], depth)[0]
+        if isinstance(item, Number) and hasattr(item, "as_integer_ratio"):  # Fraction, Decimal
+            return _as_built_in(item)
         if isinstance(item, Iterator | Sequence) or isinstance(item, type({}.values())):
             return copy_all(item, depth)
         return Opaque(type(item).__name__)
@@ -101,6 +104,14 @@ def plain(value: object, census: Census | None = None) -> Any:
     for each in unfilled:
         each.fields = dict(zip(each.fields, copy_all(each.fields.values(), 0), strict=True))
     return copied
+
+
+def _as_built_in(number: Any) -> int | float:
+    try:
+        near = float(number)
+    except OverflowError:
+        raise TooBig from None
+    return int(number) if near.is_integer() and number.as_integer_ratio()[1] == 1 else near
 
 
 def _hashable(value: Any) -> Hashable:

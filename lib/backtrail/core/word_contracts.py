@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from backtrail.core.authors_errors import errors_noted
 from backtrail.core.contracts import (
     Broken,
     Case,
@@ -21,11 +22,19 @@ from backtrail.core.contracts import (
 from backtrail.core.differences import should_leave, should_return, should_return_alike
 from backtrail.core.equality import are_equal
 from backtrail.core.given_classes import GivenClass, LiveArgs
-from backtrail.core.instances import Instance
 from backtrail.core.live_objects import is_unchanged
 from backtrail.core.mistakes import Mistake
 from backtrail.core.outcomes import Function
-from backtrail.core.typed_calls import typed_call
+from backtrail.core.result_forms import (
+    Form,
+    advice_on_form,
+    form_in_words,
+    form_of,
+    has_form,
+    in_containers_of,
+    kind_of,
+)
+from backtrail.core.typed_calls import imports_for, plain_call, typed_call
 from backtrail.core.values import MOST_ITEMS, Args, comparable, dumps, show
 
 Alike = Callable[[Any, Any], bool]
@@ -33,27 +42,6 @@ Alike = Callable[[Any, Any], bool]
 _COMPARED_IN_PAIRS = 40  # later answers that are spelt as the solver does need no search
 _NO_GENERATOR = "all its answers at once, not a generator"
 _SPARE_CHARACTERS = 20_000
-_KINDS = {
-    "True or False": bool,
-    "a number": int | float,
-    "a string": str,
-    "a list": list,
-    "a tuple": tuple,
-    "a set": set | frozenset,
-    "a dictionary": dict,
-}
-_INTERCHANGEABLE = {"a tuple": "a list", "True or False": "a number"}
-
-
-def _kind(value: Any) -> str:
-    if isinstance(value, Instance):
-        return "a tuple" if value.is_tuple else f"an object of the class {value.kind}"
-    return next((name for name, kind in _KINDS.items() if isinstance(value, kind)), "")
-
-
-def _is_of_another_kind(value: Any, wanted: Any) -> bool:
-    one, other = (_INTERCHANGEABLE.get(kind, kind) for kind in (_kind(value), _kind(wanted)))
-    return bool(other) and one != other
 
 
 def _length(value: Any) -> int:
@@ -67,6 +55,14 @@ def _oversized(value: Any, case: Case) -> list[Fault]:
     return [Fault("too big", "Its result is far larger than the right answer.")]
 
 
+def _accepted(test: Callable[[Any], bool], answer: Any, solvers: Any) -> list[Any]:
+    """Return in a list the answer as it passes: in the solver's containers, or else as it is."""
+    if test(recast := in_containers_of(solvers, answer)):
+        return [recast]
+    with errors_noted():  # the author could not be expected to foresee these
+        return [answer] if recast != answer and test(answer) else []
+
+
 def _no_rules(*values: Any) -> Iterator[Broken]:
     return iter(())
 
@@ -76,6 +72,7 @@ class TakesObjects(Contract):
     """Arguments and results may be objects of these classes. Put this first among the bases."""
 
     classes: Mapping[str, GivenClass] = field(default_factory=dict, compare=False)
+    form: Form | None = field(default=None, compare=False)  # of the solver's answers
 
     def invoke(self, fn: Function, args: Args) -> object:
         if isinstance(args, LiveArgs):
@@ -83,7 +80,21 @@ class TakesObjects(Contract):
         return fn(*args)
 
     def spell(self, name: str, args: Args) -> str:
-        return typed_call(name, args, self.classes) or super().spell(name, args)
+        return imports_for(args) + (typed_call(name, args, self.classes) or plain_call(name, args))
+
+    def form_with(self, solvers: list[Any]) -> Form:
+        """Return the form of the solver's answers. From these alone, only their kind is sure."""
+        form = form_of(solvers, self.form)
+        return form if self.form else {path: form[path] for path in form if not path}
+
+    def faults_of_form(self, answer: Any, solvers: list[Any]) -> list[Fault]:
+        """Return the fault of an answer in another form than any that the solver gives."""
+        form = self.form_with(solvers)
+        if has_form(answer, form):
+            return []
+        words = form_in_words(form, next(filter(None, solvers), None))
+        say = f"An answer should be {words}, and {show(answer)} is not."
+        return [Fault("shape", say + advice_on_form(answer, form), answer=answer)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,6 +102,7 @@ class SolversValue(TakesObjects, Table):
     """Right is what the solver returns and, with `judges_input`, what it leaves in its input."""
 
     alike: Alike = are_equal
+    has_same: bool = False  # is `alike` the author's?
     judges_input: bool = False
     tolerance: float = 0
 
@@ -100,10 +112,10 @@ class SolversValue(TakesObjects, Table):
     def faults(self, case: Case, value: Any, after: Args) -> Iterator[Fault]:
         wanted, wanted_after = case.expected if self.judges_input else (case.expected, after)
         equal = partial(are_equal, tolerance=self.tolerance)
-        if equal(value, wanted) or self.alike(value, wanted):
+        if equal(value, wanted) or self._is_alike(value, wanted):
             pass
-        elif _is_of_another_kind(value, wanted):
-            yield Fault("shape", f"It should return {_kind(wanted)}: here, {show(wanted)}.")
+        elif wanted is not None and (fault := self._fault_of_form(value, wanted)):
+            yield fault
         else:
             if self.alike is are_equal or self.tolerance:
                 say = should_return(value, wanted, equal)
@@ -115,6 +127,21 @@ class SolversValue(TakesObjects, Table):
                 say = should_leave(left, right, equal)
                 yield Fault("value", f"{say} {case.why}".strip(), case.rule)
 
+    def _fault_of_form(self, value: Any, wanted: Any) -> Fault | None:
+        """Further in, a plain value's first difference tells more than its form does."""
+        kind = {"": [kind_of(wanted)]}
+        form = {**self.form_with([wanted]), **kind}
+        advice = advice_on_form(value, form)
+        if has_form(value, form if self.has_same or advice else kind):
+            return None
+        say = f"It should return {form_in_words(form, None)}: here, {show(wanted)}.{advice}"
+        return Fault("shape", say)
+
+    def _is_alike(self, value: Any, wanted: Any) -> bool:
+        if not self.has_same:
+            return self.alike(value, wanted)
+        return bool(_accepted(lambda each: self.alike(each, wanted), value, wanted))
+
 
 @dataclass(frozen=True, kw_only=True)
 class SolversAnswers(TakesObjects, FindAll):
@@ -124,6 +151,7 @@ class SolversAnswers(TakesObjects, FindAll):
     described: str = "as the task describes"
     rules: Rules = _no_rules
     alike: Alike | None = None  # for an author who compares two answers, and gives no key
+    has_same: bool = False  # is `same` or `alike` the author's?
     known: frozenset[Hashable] | None = None  # the keys of one case's answers
     generator: bool = False  # must the call give a generator?
 
@@ -136,8 +164,9 @@ class SolversAnswers(TakesObjects, FindAll):
         return list(islice(value, MOST_ITEMS + 1)) if is_generator else _NO_GENERATOR
 
     def spell(self, name: str, args: Args) -> str:
-        call = super().spell(name, args)
-        return f"list({call})" if self.generator else call
+        before, start, rest = super().spell(name, args).rpartition(f"; {name}(")
+        call = start.removeprefix("; ") + rest
+        return before + start[:2] + (f"list({call})" if self.generator else call)
 
     def expect(self, value: Any, after: Args) -> Any:
         answers = sorted(value, key=show) if isinstance(value, set) else list(value)
@@ -155,8 +184,10 @@ class SolversAnswers(TakesObjects, FindAll):
                 return comparable(answer)
             return comparable(next((a for a in answers if alike and alike(a, answer)), answer))
 
-        same = first_alike if alike else self.same
-        described = (answers and _kind(answers[0])) or self.described
+        key = first_alike if alike else self.same
+        model = max(answers[:_COMPARED_IN_PAIRS], key=_length, default=None)
+        same = (lambda answer: key(in_containers_of(model, answer))) if self.has_same else key
+        described = (answers and kind_of(answers[0])) or self.described
         return replace(self, same=same, known=frozenset(map(same, answers)), described=described)
 
     def faults(self, case: Case, value: Any, after: Args) -> Iterator[Fault]:
@@ -174,9 +205,8 @@ class SolversAnswers(TakesObjects, FindAll):
         contract, answers = self.for_case(case), case.expected[1]
         if contract.same(answer) in (contract.known or ()):
             return
-        if answers and all(_is_of_another_kind(answer, each) for each in answers):
-            say = f"An answer should be {contract.described}, and {show(answer)} is not."
-            yield Fault("shape", say, answer=answer)
+        if faults := self.faults_of_form(answer, answers[:_COMPARED_IN_PAIRS]):
+            yield from faults
             return
         unnamed = Fault("rule", f"{show(answer)} is not one of the answers.", answer=answer)
         yield from list(FindAll.faults_of_answer(self, answer, case)) or [unnamed]
@@ -192,18 +222,38 @@ class ValidAnswer(TakesObjects, FindOne):
     valid: Callable[..., bool]
 
     def faults(self, case: Case, value: Any, after: Args) -> Iterator[Fault]:
-        yield from _oversized(value, case) or FindOne.faults(self, case, value, after)
+        is_of_objects = any(kind.startswith("an object") for kind in (self.form or {}).get("", ()))
+        if is_of_objects and case.expected is None and value is not None:  # as for an empty list
+            yield Fault("rule", "For this input, the result should be None.", answer=value)
+        elif is_of_objects and case.expected is not None and value is None:
+            say = f"It should return an answer such as {show(case.expected)}, and not None."
+            yield Fault("missing", say, answer=case.expected)
+        else:
+            yield from _oversized(value, case) or FindOne.faults(self, case, value, after)
+
+    def accepted(self, answer: Any, case: Case) -> list[Any]:
+        """Return a list of the answer as `valid` and `rules` accept it, or else an empty one."""
+
+        def is_valid(each: Any) -> bool:
+            return not any(self.rules(each, *case.args)) and self.valid(each, *case.args)
+
+        return _accepted(is_valid, answer, case.expected)
 
     def faults_of_answer(self, answer: Any, case: Case) -> Iterator[Fault]:
-        broken = list(FindOne.faults_of_answer(self, answer, case))
-        if not broken and case.expected is not None and self.valid(answer, *case.args):
-            return
-        if _is_of_another_kind(answer, case.expected):
-            say = f"An answer should be {_kind(case.expected)}, and {show(answer)} is not."
-            yield Fault("shape", say, answer=answer)
-        else:
-            unnamed = Fault("rule", f"{show(answer)} is not a valid answer.", answer=answer)
-            yield from broken or [unnamed]
+        if case.expected is None or not self.accepted(answer, case):
+            yield from self._objections(answer, case)
+
+    def _objections(self, answer: Any, case: Case) -> list[Fault]:
+        recast = in_containers_of(case.expected, answer)
+        return (
+            self._misshapen(recast, case, answer)
+            or list(FindOne.faults_of_answer(self, recast, case))
+            or [Fault("rule", f"{show(answer)} is not a valid answer.", answer=answer)]
+        )
+
+    def _misshapen(self, recast: Any, case: Case, answer: Any) -> list[Fault]:
+        solvers = [] if case.expected is None else [case.expected]
+        return self.faults_of_form(recast, solvers) and self.faults_of_form(answer, solvers)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -216,9 +266,9 @@ class BestAnswer(ValidAnswer):
 
     def standing(self, answer: Any, case: Case) -> str:
         """Return the goal under which a valid answer would beat the solver's, or ""."""
-        if any(ValidAnswer.faults_of_answer(self, answer, case)):
+        if case.expected is None or not (valid := self.accepted(answer, case)):
             return ""
-        own, solvers = self.cost(answer, *case.args), self.cost(case.expected, *case.args)
+        own, solvers = self.cost(valid[0], *case.args), self.cost(case.expected, *case.args)
         with suppress(TypeError):
             if not self._are_level(own, solvers):
                 return "least" if own < solvers else "greatest" if own > solvers else ""
@@ -235,19 +285,21 @@ class BestAnswer(ValidAnswer):
             yield from ValidAnswer.faults(self, case, value, after)
 
     def _is_valid(self, answer: Any, case: Case) -> bool:
-        return not any(self.rules(answer, *case.args)) and self.valid(answer, *case.args)
+        return not self.faults_of_form(answer, []) and bool(self.accepted(answer, case))
 
     def faults_of_answer(self, answer: Any, case: Case) -> Iterator[Fault]:
-        if faults := list(ValidAnswer.faults_of_answer(self, answer, case)):
-            yield from faults
+        if case.expected is None or not (valid := self.accepted(answer, case)):
+            yield from self._objections(answer, case)
             return
-        own, solvers = self.cost(answer, *case.args), self.cost(case.expected, *case.args)
+        own, solvers = self.cost(valid[0], *case.args), self.cost(case.expected, *case.args)
         verb = "costs" if self.goal == "least" else "scores"
         scores = f"It {verb} {show(own)}, and {show(case.expected)} {verb} {show(solvers)}."
-        if own is None:
-            yield Fault("rule", f"{show(answer)} is not a valid answer.", answer=answer)
-        elif self._are_level(own, solvers):
+        if own is not None and self._are_level(own, solvers):
             return
+        if faults := self._misshapen(valid[0], case, answer):  # which a lax `valid` let through
+            yield from faults
+        elif own is None:
+            yield Fault("rule", f"{show(answer)} is not a valid answer.", answer=answer)
         elif self.goal and self.standing(answer, case) == self.goal:
             yield _beaten(f"{show(answer)} is better than the exercise's own answer. {scores}")
         else:

@@ -14,7 +14,8 @@ from backtrail.core.equality import are_equal
 from backtrail.core.given_classes import Census, GivenClass, given_classes
 from backtrail.core.live_objects import for_author
 from backtrail.core.outcomes import Function
-from backtrail.core.values import Opaque, comparable, plain, show
+from backtrail.core.result_forms import Form
+from backtrail.core.values import comparable, plain, show
 from backtrail.core.word_contracts import (
     BestAnswer,
     Completion,
@@ -61,16 +62,18 @@ def _by_word(
     may_change_input: bool = False,
     generator: bool = False,
     classes: Iterable[type] = (),
+    form: Form | None = None,
 ) -> Contract:
     given = given_classes(classes)
     guarded = partial(_guarded, classes=given)
     fields: dict[str, Any] = {"in_place": bool(in_place) or may_change_input, "classes": given}
+    fields["form"] = form
     if rules:
         fields["rules"] = _guarded_rules(rules, given)
     if contract in ("one", "best"):
         fields["valid"] = guarded("valid", lambda *values: not valid or bool(valid(*values)), False)
     if cost:
-        priced = guarded("cost", lambda *values: _as_cost(cost(*values)), None)
+        priced = guarded("cost", lambda *values: plain(cost(*values)), None)
         return BestAnswer(cost=priced, goal=goal, tolerance=tolerance, **fields)
     if contract == "one" and in_place:
         return Completion(
@@ -82,6 +85,7 @@ def _by_word(
         )
     if contract == "one":
         return ValidAnswer(**fields)
+    fields["has_same"] = bool(same)
     if same and takes_two(same):
         fields["alike"] = guarded("same", lambda a, b: bool(same(a, b)), False, answers=2)
     elif same:
@@ -95,11 +99,6 @@ def _by_word(
     if contract == "all":
         return SolversAnswers(generator=generator, **fields)
     return SolversValue(judges_input=bool(in_place), tolerance=tolerance, **fields)
-
-
-def _as_cost(value: Any) -> Any:
-    """Return a cost as plain data. A Fraction or a Decimal becomes a float."""
-    return float(value) if isinstance(plain(value), Opaque) else plain(value)
 
 
 def takes_two(fn: Function) -> bool:

@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable, Sequence
 from types import FrameType, FunctionType
 from typing import Any
 
+from backtrail.core.authors_errors import last_line_of_contract
 from backtrail.core.given_classes import Census
 from backtrail.core.live_objects import is_unchanged, is_untouched, live_args
 from backtrail.core.outcomes import Ending, Function, Outcome, Place
 from backtrail.core.values import Args, TooBig, plain, show
 from backtrail.running.limits import TimeUp, run_limited
 from backtrail.running.silence import take_printed
-from backtrail.running.witness import RAISED, witnessed
+from backtrail.running.witness import RAISED, gave_nothing, witnessed
 
 RECURSION_LIMIT = 3000  # as in a Jupyter kernel
 DEEPEST = 5000  # no input needs more, and a raised limit would hide runaway recursion
@@ -73,9 +74,10 @@ def call_once(
         return Outcome("too big")
     except BaseException as error:
         place = place_in(fn, traceback.walk_tb(error.__traceback__))
+        line = None if place or gave_nothing(error) else last_line_of_contract(error)
         traceback.clear_frames(error.__traceback__)  # frees what a MemoryError holds on to
         kind = type(error).__name__
-        return Outcome("raised", None, None, take_printed(), kind, str(error)[:300], place)
+        return Outcome("raised", line, None, take_printed(), kind, str(error)[:300], place)
     outcome = Outcome("returned", value, None if is_same else after, take_printed())
     return outcome if own is given else outcome._replace(own=_as_text(own, own_args.census))
 

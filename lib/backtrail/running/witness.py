@@ -1,6 +1,7 @@
 """See what a function itself returns, whatever a contract's `invoke` then makes of that."""
 
 import functools
+import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -21,6 +22,7 @@ class Witness:
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         self._calls += 1
+        self._result = RAISED
         self._result = self._fn(*args, **kwargs)
         return self._result
 
@@ -39,3 +41,10 @@ def witnessed(
     value = invoke(fn if isinstance(fn, type) else witness, args)
     is_known = witness._calls == 1 and not isinstance(witness._result, Iterator)
     return value, witness._result if is_known else value
+
+
+def gave_nothing(error: BaseException) -> bool:
+    """Return whether the function had raised, or returned None, when this ended `witnessed`."""
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+    seen = (frame.f_locals.get("witness") for frame in frames if frame.f_code is witnessed.__code__)
+    return any(w and w._calls and (w._result is None or w._result is RAISED) for w in seen)

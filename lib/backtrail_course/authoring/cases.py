@@ -220,5 +220,12 @@ def solver_error(exercise: Exercise, case: Case, cause: str, line: int = 0) -> U
     return error_at(exercise.path, line, f"{_call_in_words(exercise, case)} {cause}")
 
 
+def disagreement(exercise: Exercise, field: str, case: Case, cause: str, proof: str) -> UserError:
+    """Return the error that names both a test and the solver, since either may be at fault."""
+    solver = f"the solver, at line {_line_of_function(exercise, 'solver')}"
+    said = f"{cause} to {_call_in_words(exercise, case)}. {proof} Mend {field}, or else {solver}"
+    return error_at(exercise.path, _line_of_function(exercise, field), said)
+
+
 def _call_in_words(exercise: Exercise, case: Case) -> str:
     return " ".join(task_of(exercise).contract.spell(exercise.name, case.args).split())[:200]

@@ -15,7 +15,7 @@ from backtrail.core.word_contracts import BestAnswer
 from backtrail.running.calling import home_of
 from backtrail.running.reachable import forget_cached_results
 from backtrail.running.trace_hook import OutOfSteps, StepCounter, call_hooked
-from backtrail_course.authoring.cases import solver_error
+from backtrail_course.authoring.cases import disagreement
 from backtrail_course.authoring.contract_code import line_of
 from backtrail_course.authoring.locations import error_at
 from backtrail_course.authoring.solver_checks import require_right
@@ -44,7 +44,12 @@ def goal_of(exercise: Exercise, cases: Sequence[Case]) -> str:
         found = [beaten] if beaten else seen.values()
         case = next(iter(found))[0]
         said = "; ".join(_compared(exercise, contract, *each, case) for each in found)
-        raise solver_error(exercise, case, f"is not the best, or valid accepts too much: {said}")
+        field = "valid" if exercise.valid else "rules"
+        cause = f"{field} accepts a better answer than the solver's"
+        if not beaten:
+            cause = f"{field} accepts answers that cost both less and more than the solver's"
+            said += ". Whichever cost is best, one of these beats it"
+        raise disagreement(exercise, field, case, cause, f"{said}.")
     if not exercise.goal and not seen:
         require_right(exercise, cases)  # a fault in valid or cost is the likelier cause
         cause = 'say which cost is best: add goal="least" or goal="greatest"'

@@ -9,6 +9,7 @@ import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Collection, Mapping
 from functools import cache, partial
+from numbers import Number
 from random import Random
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -43,6 +44,8 @@ class InputCensus(Census):
                 if isinstance(value, _LOOK_ALIKES):
                     kind = f"{found.kind}.{name} is a {type(value).__name__}"
                     raise TypeError(f"{kind}: use a list, tuple, set or dict")
+        elif isinstance(item, Number) and type(item).__module__ in ("fractions", "decimal"):
+            raise TypeError(f"a {type(item).__name__} is not plain data: pass whole numbers")
         elif isinstance(item, Random):
             found = Expression(f"Random({_seed_for(item)})", "from random import Random")
         elif callable(item):

@@ -46,6 +46,7 @@ class Mutant(NamedTuple):
     change: str  # "the line before => the line after"
     source: str
     line: int
+    rank: int = 0  # the lower, the likelier that a student would write it and be wrong
 
 
 def mutants(source: str) -> Iterator[Mutant]:
@@ -61,7 +62,18 @@ def mutants(source: str) -> Iterator[Mutant]:
                 seen.add(text)
                 lines = zip(original, text.split("\n"), strict=False)
                 old, new = next((a.strip(), b.strip()) for a, b in lines if a != b)
-                yield Mutant(f"{old} => {new}", text, slot.node.lineno)
+                yield Mutant(f"{old} => {new}", text, slot.node.lineno, _rank(slot, replacement))
+
+
+def _rank(slot: Slot, replacement: ast.AST) -> int:
+    match slot.node, replacement:
+        case (ast.Return(), _) | (_, ast.Continue()):  # mostly the same result, by a longer way
+            return 3
+        case (_, ast.Pass() | ast.If(ast.Constant(False))) | (ast.Call(), _):
+            return 0  # a forgotten undo, test or copy
+        case (ast.Compare() | ast.BoolOp() | ast.BinOp() | ast.AugAssign(), _):
+            return 1
+    return 2
 
 
 def _is_left_alone(slot: Slot) -> bool:

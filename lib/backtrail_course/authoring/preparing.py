@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import os
 import random
+import re
 import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -13,8 +14,11 @@ from typing import Any, NamedTuple, TypeVar
 from backtrail.core.contracts import Case
 from backtrail.core.instances import Instance, instances_in
 from backtrail.core.judge import verdict_on
+from backtrail.core.result_forms import form_of
 from backtrail.core.tasks import Terms
 from backtrail.core.values import show
+from backtrail.core.word_contracts import Completion, SolversAnswers, SolversValue
+from backtrail.puzzles.declared import WORDS
 from backtrail.running.calling import RECURSION_LIMIT
 from backtrail_course.authoring.cases import (
     example_cases,
@@ -36,6 +40,9 @@ from backtrail_course.authoring.tasks import task_of
 from backtrail_course.exercise import Exercise
 
 T = TypeVar("T")
+_FORBIDS_CHANGE = re.compile(
+    r"(not|n't|never|without) (be )?(chang|modif|mutat|alter)|unchanged|\bleave\b[^.]* as ", re.I
+)
 
 
 class Description(NamedTuple):
@@ -118,8 +125,12 @@ def _description(exercise: Exercise) -> Description:
         task_of(exercise).chapter == OWN
         and could_change
         and not task_of(exercise).contract.in_place
+        and not _FORBIDS_CHANGE.search(statement)
     ):
         statement += "\n\nLeave the arguments as you found them."  # a chapter says so once
+    if task_of(exercise).chapter == OWN and exercise.contract in ("one", "best"):
+        others = "that is as good" if exercise.contract == "best" else "that obeys the rules"
+        statement += f"\n\nAn example shows one right answer. Any other {others} is right too."
     if exercise.tolerance:
         statement += f"\n\nA number may be out by up to {exercise.tolerance:g}."
     return Description(
@@ -134,13 +145,32 @@ def _description(exercise: Exercise) -> Description:
 
 
 def terms_of(exercise: Exercise) -> Terms:
-    """Return the task as notebooks and the grader get it, with the goal of a "best" contract."""
+    """Return the task as notebooks and the grader get it, with what the solver's answers tell."""
     terms = task_of(exercise).terms
-    if exercise.contract != "best" or isinstance(terms.contract, str):
+    if exercise.contract not in WORDS or isinstance(terms.contract, str):
         return terms
-    goal = goal_of(exercise, visible_cases(exercise, "check"))
-    code = with_options(terms.contract["code"], goal=goal)
+    options: dict[str, object] = {}
+    if exercise.contract == "best":
+        options["goal"] = goal_of(exercise, visible_cases(exercise, "check"))
+    if terms.chapter == OWN:
+        options["form"] = form_of(_answers(exercise))
+    if not options:
+        return terms
+    code = with_options(terms.contract["code"], **options)
     return terms._replace(contract=terms.contract | {"code": code})
+
+
+def _answers(exercise: Exercise) -> list[Any]:
+    """Return the solver's answers to the visible cases, as the author's tests are given them."""
+    contract = task_of(exercise).contract
+    kept = [case.expected for case in visible_cases(exercise, "check") if not case.raises]
+    if isinstance(contract, SolversAnswers):
+        return [answer for _, answers in kept for answer in answers[:100]]
+    if isinstance(contract, Completion):
+        return [each[1] for each in kept if each]
+    if isinstance(contract, SolversValue) and contract.judges_input:
+        kept = [each[0] for each in kept]
+    return [each for each in kept if each is not None]
 
 
 def _in_rows(value: Any) -> str:

@@ -17,7 +17,7 @@ from backtrail.puzzles.declared import takes_two
 from backtrail.running.requirements import Answer
 from backtrail_course.authoring.answer_cell import answer_cell
 from backtrail_course.authoring.answers import run_source
-from backtrail_course.authoring.cases import outcomes_of_solver, solver_error
+from backtrail_course.authoring.cases import disagreement, outcomes_of_solver, solver_error
 from backtrail_course.authoring.contract_code import line_of
 from backtrail_course.authoring.loading import run_authors
 from backtrail_course.authoring.locations import error_at, values_in
@@ -33,18 +33,23 @@ def require_right(exercise: Exercise, cases: Sequence[Case]) -> None:
     variables: dict[str, Any] = {"__name__": "__main__"}
     run_authors(lambda: run_source(cell, "<cell>", variables), "in a notebook, it", path, line)
     solver = variables[exercise.name]
-    for case, did in zip(cases, outcomes_of_solver(exercise, cases, solver), strict=True):
+    outcomes = outcomes_of_solver(exercise, cases, solver)
+    for case, did in zip(cases, outcomes, strict=True):
         if verdict := verdict_on(task_of(exercise), case, did):
             _show_errors_of_contract(exercise, case, did)
-            if verdict[1].doubt:
-                raise UserError(": ".join(verdict[1].doubt))
+            if verdict[1].authors_error:
+                raise UserError(": ".join(verdict[1].authors_error))
+            if verdict[1].kind == "rule" and exercise.contract in ("one", "best"):
+                field = "rules" if verdict[1].rule or not exercise.valid else "valid"
+                cause = f"{field} rejects the solver's answer"
+                raise disagreement(exercise, field, case, cause, verdict[1].say)
             expected = task_of(exercise).contract.expect(did.value, did.changed or case.args)
             varies = expected != case.expected and exercise.contract not in ("one", "best")
             cause = "varies from one call to the next" if varies else "fails its own check"
             raise solver_error(exercise, case, f"{cause}. {verdict[1].say}")
     if missed := Answer.behind(solver, task_of(exercise)).unmet(task_of(exercise).requirements):
         raise error_at(path, line_of(path, "requirements"), f"the solver does not meet {missed!r}")
-    for case, did in zip(cases[:20], outcomes_of_solver(exercise, cases[:20]), strict=True):
+    for case, did in zip(cases if exercise.same else cases[:20], outcomes, strict=False):
         _show_errors_of_contract(exercise, case, did)
 
 

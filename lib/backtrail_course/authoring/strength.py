@@ -18,10 +18,12 @@ from backtrail_course.authoring.cases import (
 from backtrail_course.authoring.contract_code import line_of
 from backtrail_course.authoring.definitions import gather
 from backtrail_course.authoring.fresh_python import if_stuck
+from backtrail_course.authoring.greedy import never_stepping_back
 from backtrail_course.authoring.loading import run_authors
 from backtrail_course.authoring.locations import error_at
 from backtrail_course.authoring.mutants import Mutant, mutants, survives
 from backtrail_course.authoring.tasks import task_of
+from backtrail_course.authoring.unpruned import needless_pruning
 from backtrail_course.errors import UserError
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
@@ -37,11 +39,15 @@ class Unmeasured(UserError):
 class Strength(NamedTuple):
     made: int
     tried: int
-    survivors: list[Mutant]  # less those that the author has listed as equivalent
+    survivors: list[
+        Mutant
+    ]  # the likeliest to matter first, less those that the author has listed as equivalent
     equivalent: int
     visible: int
     hidden: int  # the inputs that are not visible too
     kept_back: list[str]  # the helpers that students do not get
+    greed_passes: list[str]  # "visible" and "hidden", if no such case needs a step back
+    needless_pruning: list[int]  # its lines
 
 
 def strength_of(exercise: Exercise, seed: str) -> Strength:
@@ -59,10 +65,33 @@ def strength_of(exercise: Exercise, seed: str) -> Strength:
     verdicts = list(_survival(exercise, made, cases, seconds))
     survivors = [mutant for mutant, survived in zip(made, verdicts, strict=False) if survived]
     unlisted = [each for each in survivors if each.change not in exercise.equivalent_mutants]
+    unlisted.sort(key=lambda each: each.rank)
     counts = len(survivors) - len(unlisted), len(visible), len(hidden)
     cell = answer_cell(exercise.path, exercise.name, exercise.given)
     kept_back = sorted(name for each in cell.kept_back for name in each.binds)
-    return Strength(len(made), len(verdicts), unlisted, *counts, kept_back)
+    findings = _passed_by_greed(exercise, seed), _needless_pruning(exercise, seed, seconds)
+    return Strength(len(made), len(verdicts), unlisted, *counts, kept_back, *findings)
+
+
+def _passed_by_greed(exercise: Exercise, seed: str) -> list[str]:
+    if not (source := never_stepping_back(source_of(exercise), exercise.given)):
+        return []
+    visible = visible_cases(exercise, "check")
+    hidden = without_repeats(hidden_cases(exercise, "check", seed), visible)
+    greedy, sorts = Mutant("", source, 0), {"visible": visible, "hidden": hidden}
+    if_stuck(Unmeasured("the version that never steps back could not be stopped"), MUTATING_SECONDS)
+    return [sort for sort, cases in sorts.items() if cases and survives(exercise, greedy, cases)]
+
+
+def _needless_pruning(exercise: Exercise, seed: str, seconds: float) -> list[int]:
+    if not exercise.pruning_inputs:
+        return []
+    small, large = (
+        visible_cases(exercise, part) + hidden_cases(exercise, part, seed)
+        for part in ("check", "pruning")
+    )
+    if_stuck(Unmeasured("the solver without its pruning could not be stopped"), MUTATING_SECONDS)
+    return needless_pruning(exercise, _solver_in_place(exercise), small, large, seconds)
 
 
 def _solver_in_place(exercise: Exercise) -> str:

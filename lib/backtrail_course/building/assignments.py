@@ -21,7 +21,13 @@ from backtrail_course.building.release_files import data_copies, gone_from_sourc
 from backtrail_course.course import Course
 from backtrail_course.errors import UserError
 
-MOST_SURVIVORS_SHOWN = 12
+MOST_SURVIVORS_SHOWN = 4
+_WITHOUT_A_STEP_BACK = {
+    "visible": "so students' own checks will pass it. Add a small input on which the first choice "
+    "must be taken back.",
+    "hidden": "so they cannot tell it from a search. An input that is the same for every seed is "
+    "not hidden: draw from rng some on which the first choice must be taken back.",
+}
 
 Say = Callable[[list[str]], None]
 
@@ -57,7 +63,7 @@ def master_on_trial(course: Course, lesson: Lesson, force: bool, say: Say) -> It
     known = {file: memory_of(course, file).recall() for file in own}
     require_steady([file for file in own if known[file] is None], course.seed)
     for file in own:
-        say(known[file] or _on_tests_of(course, file))
+        say(_in_brief(lines) if (lines := known[file]) else _on_tests_of(course, file))
     files = data_copies(course, lesson.id, notebook.metadata.backtrail.get("data", {}))
     files[source] = notebook_text(notebook).encode()
     earlier = {path: path.read_bytes() if path.exists() else None for path in files}
@@ -94,18 +100,33 @@ def _on_tests_of(course: Course, file: ExerciseFile) -> list[str]:
     return lines
 
 
+def _in_brief(lines: list[str]) -> list[str]:
+    """Return what is worth saying again of an exercise that has not changed."""
+    return [f"{lines[0]} Unchanged.", *(line for line in lines if line.startswith("  Warning"))]
+
+
 def _in_words(file: ExerciseFile, strength: Strength) -> Iterator[str]:
-    made, tried, survivors, equivalent, visible, hidden, kept_back = strength
+    made, tried, survivors, equivalent, visible, hidden, kept_back, greed, pruning = strength
     caught = tried - len(survivors) - equivalent
     untried = f" ({made - tried} more were not tried, for lack of time)" if made > tried else ""
     inputs = f"{visible} visible and {hidden} hidden inputs"
     yield f"{file.name}: {inputs} catch {caught} of {tried} mutants of the solver{untried}."
     if survivors:
         yield "  These changes pass every input. Add one that shows each, unless it is harmless:"
-    for mutant in survivors[:MOST_SURVIVORS_SHOWN]:
+    one_a_line = [m for m in survivors if m is next(n for n in survivors if n.line == m.line)]
+    for mutant in (shown := one_a_line[:MOST_SURVIVORS_SHOWN]):
         yield f"    {OWN}/{file.path.name}, line {mutant.line}: {mutant.change}"
-    if more := survivors[MOST_SURVIVORS_SHOWN:]:
-        yield f"    and {len(more)} more"
+    if more := len(survivors) - len(shown):
+        yield f"    and {more} more, on the same lines or less likely to matter"
+    for sort in greed:
+        passes = f"your search, changed so that it never steps back, passes every {sort} case"
+        yield f"  Warning: {passes}, {_WITHOUT_A_STEP_BACK[sort]}"
+    if pruning:
+        lines = f"line{'s' * (len(pruning) > 1)} {', '.join(map(str, pruning))}"
+        yield (
+            f"  Warning: the pruning mark can be earned without the pruning on {lines}. The solver "
+            "then does far more work, and still finishes in time. Make pruning_inputs larger."
+        )
     if not hidden:
         yield (
             "  Warning: no hidden input differs from the visible ones, so a table of answers "

@@ -1,7 +1,7 @@
 """Grade a class. Only this side reads the course folder and writes the gradebook."""
 
 import shutil
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, Future
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -35,6 +35,7 @@ class Graded(NamedTuple):
     lost: Sequence[str] = ()  # each check that failed, with its diagnosis
     before: Standing | None = None  # these two only if this run stored something
     after: Standing | None = None
+    authors_errors: Mapping[str, str] = {}  # by file and line
 
 
 def grade_class(
@@ -104,7 +105,8 @@ class _Run:
         is_same = not earlier.problem and earlier.digests == record.digests
         if is_same and not force and outcomes.is_stored(student):
             lost = earlier.lost(outcomes.plan.exercises)
-            yield Graded(student, "unchanged", earlier.score, earlier.notes, lost)
+            result = Graded(student, "unchanged", earlier.score, earlier.notes, lost)
+            yield result._replace(authors_errors=earlier.authors_errors)
             return
         try:
             if not create_students and not outcomes.book.knows(student):
@@ -203,7 +205,8 @@ class _OutcomeStore:
         mended = ["The record was damaged, and is made anew."] if student in self.damaged else []
         after = self.standing(student, record)
         details, lost = [*mended, *record.notes], record.lost(self.plan.exercises)
-        return Graded(student, "graded", record.score, details, lost, before, after)
+        errors = record.authors_errors
+        return Graded(student, "graded", record.score, details, lost, before, after, errors)
 
     def refuse(self, student: str, record: Record, problem: str) -> Graded:
         before = self.standing(student, self.earlier(student))

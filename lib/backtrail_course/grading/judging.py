@@ -114,7 +114,11 @@ def _verdict(session: Session, task: Task, batch: Batch, index: int, line: bytes
     if verdict is None and len(batch.right) < MOST_REMEMBERED:
         batch.right.add(key)
     if verdict and verdict[1].doubt:
-        session.doubts[task.name] = verdict[1].doubt[0]
+        session.doubts.add(task.name)
+    if verdict and verdict[1].authors_error:
+        where, what = verdict[1].authors_error
+        call = task.contract.spell(task.name, case.args)[:200]
+        session.authors_errors.setdefault(where, cut(f"{what}, for {call}", 1000))
     return verdict
 
 

@@ -43,6 +43,7 @@ class _Found:
     outputs: Outputs = field(default_factory=list)  # those that the student may see
     score: float | None = None  # by nbgrader's rules, if the cell is a test and was run
     hold: str = ""
+    authors_errors: dict[str, str] = field(default_factory=dict)
     reports: list[Report] = field(default_factory=list)
     credits: list[Credit | None] = field(default_factory=list)  # for each one that did not pass
 
@@ -109,7 +110,7 @@ def _judge_checks(
             task = master.chapter.tasks[check.name]
             cell.reports.append(report := judge(session, task, check, plan, tried))
             if report.status != "passed":
-                session.doubts.pop(task.name, None)  # the count for credit meets those that matter
+                session.doubts.discard(task.name)  # the count for credit meets those that matter
                 cell.credits.append(credit_for(session, task, report, check, plan))
                 # With partial credit, every case bears on the mark.
                 batches = plan.batches(check) if cell.credits[-1] else ()
@@ -119,11 +120,12 @@ def _judge_checks(
                     cause = holds.of_check(session, task, report, cases)
                 if report.fault and report.fault.kind == "beats the solver":
                     cause = f"its answer beats the solver's on {report.call[:200]}"
-                if report.fault and report.fault.doubt:
-                    cause = f"{': '.join(report.fault.doubt)} from {report.call[:200]}"
-                elif cell.credits[-1] and (where := session.doubts.get(task.name)):
-                    cause = f"its partial credit rests on a result that stops the test at {where}"
+                is_in_doubt = report.fault and report.fault.doubt
+                if is_in_doubt or (cell.credits[-1] and task.name in session.doubts):
+                    cause = "the exercise's own test stopped on one of its results"
                 held[task.name], cell.hold = cause, cell.hold or cause
+            cell.authors_errors |= session.authors_errors
+            session.authors_errors = {}
 
 
 def _run_plainly(
@@ -192,6 +194,7 @@ def _graded_cells(
             points = float(original.metadata.nbgrader.points)
             score = _score(original, found, points, answer)
             own = CellMark(master.name, name, score, points, work.basis(name, score))
+            own.authors_errors = found.authors_errors
             if found.hold and points:
                 own.hold = f"{name} cannot be marked automatically: {found.hold}."
             else:

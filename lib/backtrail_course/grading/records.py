@@ -83,6 +83,7 @@ class CellMark:
     errors: list[Raised] = field(default_factory=list)  # of the cell's other code
     credit: Credit | None = None  # where the assignment gives partial credit
     hold: str = ""  # why a test that failed is left for a person to mark
+    authors_errors: dict[str, str] = field(default_factory=dict)  # for staff, by file and line
 
     @property
     def status(self) -> str:
@@ -118,6 +119,10 @@ class Record:
     def score(self) -> float | None:
         """Return the sum of the automatic marks, or None if the work was not graded."""
         return None if self.problem or not self.work else sum(m.score or 0 for m in self.marks)
+
+    @property
+    def authors_errors(self) -> dict[str, str]:
+        return {where: what for m in self.marks for where, what in m.authors_errors.items()}
 
     def marks_for(self, exercise: Question) -> list[CellMark]:
         return [each for each in self.marks if (each.notebook, each.name) in exercise.points]

@@ -40,7 +40,8 @@ class Session:
         self._has_seen_inputs = False
         self.accidents: list[str] = []
         self.undefined: dict[str, str] = {}
-        self.doubts: dict[str, str] = {}  # by task: a line of its author's that a result stopped
+        self.doubts: set[str] = set()  # the tasks with a result that could not be judged
+        self.authors_errors: dict[str, str] = {}  # by file and line, the first there
 
     @property
     def worker(self) -> Worker:

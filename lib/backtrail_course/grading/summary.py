@@ -32,7 +32,19 @@ def movement(result: Graded) -> str:
 def one_line(result: Graded) -> str:
     said = result.status if result.score is None else f"{result.status}, {result.score:g} points"
     moved = [f"Moved {how}."] if (how := movement(result)) else []
-    return printable(" ".join([f"{result.student}: {said}.", *result.details, *moved]))
+    errors = [f"{where}: {what}." for where, what in result.authors_errors.items()]
+    return printable(" ".join([f"{result.student}: {said}.", *result.details, *errors, *moved]))
+
+
+def on_authors_errors(results: Sequence[Graded]) -> Iterator[str]:
+    """Yield a line for each of the author's lines that stopped on somebody's result."""
+    places = sorted({where for result in results for where in result.authors_errors})
+    if places:
+        yield "Your own code stopped on these results. If one is right, mend it and grade again:"
+    for where in places:
+        first, *others = (result for result in results if where in result.authors_errors)
+        whose = first.student + (f" and {len(others)} more" if others else "")
+        yield printable(f"  {where}: {first.authors_errors[where]} ({whose})")
 
 
 def with_progress(results: Iterable[Item], total: int, title: str) -> Iterator[Item]:
@@ -65,5 +77,7 @@ def print_summary(results: Sequence[Graded], title: str, points: float) -> None:
     for result in results:
         if result.score is None:
             print(one_line(result._replace(before=None)))
+    for line in on_authors_errors(results):
+        print(line)
     counts = Counter(result.status for result in results)
     print(", ".join(f"{count} {status}" for status, count in sorted(counts.items())) + ".")

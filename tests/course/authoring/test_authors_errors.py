@@ -74,9 +74,13 @@ def built(write, edits=None, lesson="{exercise}`halves`"):
         ({RETURN: "print(n)"}, "line 4: .* returns None, not a list of answers"),
         ({RETURN: "return [object()]"}, "line 4: .* and not numbers, strings"),
         ({"(0,)": "(object(),)"}, "line 11: inputs gives .* not plain data"),
+        ({"(0,)": "Decimal(1)", "import random": "from decimal import *"}, "line 11: .* a Decimal"),
         ({"(0,)": "(inputs,)"}, r'line 11: inputs gives .* given=\["inputs"\]'),
         ({"(0,)": "(Box(),)", "import random": "class Box: pass"}, r'line 11: .* given=\["Box"\]'),
-        ({**ONE, ALL: f"{BEST}lambda a, n: a[0], goal='greatest',"}, "line 4: .* not the best"),
+        (
+            {**ONE, ALL: f"{BEST}lambda a, n: a[0], goal='greatest',"},
+            "line 16: valid accepts a better",
+        ),
         ({**ONE, ALL: f"{BEST}lambda a, n: 0,"}, "line 16: say which cost is best"),
         ({ALL: '"all", board=lambda a, n: [[n]],'}, "line 16: board should return .* differ"),
         ({"(0,)": "(0, 1)"}, r"line 11: inputs gives \(0, 1\) for halves\(n\): too many"),
@@ -87,7 +91,7 @@ def built(write, edits=None, lesson="{exercise}`halves`"):
         ({"    ### END SOLUTION": ""}, "line 4: ### BEGIN SOLUTION and ### END SOLUTION should"),
         ({ALL: '"all", same=lambda a: a.size,'}, r"line 16: same raises Attr.* has a = \[0, 0\]"),
         ({"EXERCISE =": SUBCLASS, ALL: "Mine(),"}, r"line 16: the contract of halves .*\[\[0, 0"),
-        ({**ONE, ALL: '"one", valid=lambda a, n: a == 0,'}, "line 4: .* fails its own check"),
+        ({**ONE, ALL: '"one", valid=lambda a, n: a == 0,'}, "line 16: valid rejects.*line 4$"),
         ({**ONE, ALL: '"one", valid=lambda a: True,'}, "line 16: valid should take .answer, n."),
         ({**ONE, ALL: '"one", valid=lambda a, n: a == halves(n),'}, "line 16: valid uses halves"),
         (

@@ -169,6 +169,15 @@ def test_watch_spells_objects_and_leaves_them_as_they_were(right_program):
     assert "<Tree 2>" in str(recording.to_json())
 
 
+def test_every_call_can_be_pasted_into_the_notebook(right_program):
+    for name in WRONG:
+        task = right_program.chapter.tasks[name]
+        known = right_program.variables.keys() - {"Random", "operator"}
+        for case in task.visible_cases("check"):
+            if "…" not in (call := task.contract.spell(name, case.args)):
+                exec(call, {**{n: right_program.variables[n] for n in known}, name: lambda *_: []})
+
+
 def test_functions_and_chance_are_spelt_as_their_source(right_program):
     task = right_program.chapter.tasks["pick_one"]
     spelt = " ".join(task.contract.spell("f", case.args) for case in task.visible_cases("check"))

@@ -1,15 +1,24 @@
-"""A result on which an author's own test stops is not marked wrong for that."""
+"""Results that an author did not foresee: in other containers, of another form, or unreadable."""
 
+from collections import Counter, deque
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy
 import pytest
 
 from backtrail.catalog import task_from
 from backtrail.core.contracts import Case
 from backtrail.core.judge import verdict_on
 from backtrail.core.outcomes import Outcome
+from backtrail.core.result_forms import form_of
 from backtrail.core.tasks import Terms
+from backtrail.core.values import dumps, plain
+from backtrail.running.calling import call_once
 from backtrail_course.authoring.lessons import Lesson
 from backtrail_course.building.master import master
 from backtrail_course.building.release import notebook_text
+from backtrail_course.grading.summary import on_authors_errors
 
 SPLIT = '''\
 from backtrail_course.exercise import Exercise
@@ -30,14 +39,16 @@ EXERCISE = Exercise(
 )
 '''
 HELPING = "# A comment, which the notebook's copy lacks.\n\ndef are_distinct(pairs):\n"
-HELPING += "    return len(set(pairs)) == len(pairs)"
+HELPING += "    return len(set(pairs)) == len(pairs) and pairs[0]"
 RESULTS = {
     "lists": "[[0, n]] if n else None",
-    "lists-and-wrong": "[[0, n]] if n != 3 else None",
+    "with-score": "(1, [(0, n)]) if n else None",
+    "empty": "[] if n else None",
+    "empty-too": "() if n else None",
 }
 
 
-def test_the_mark_waits_until_the_line_that_is_named_is_mended(scratch):
+def test_no_mark_waits_and_only_the_instructor_is_told_of_the_line(scratch):
     def write(name, text):
         (scratch.root / name).parent.mkdir(exist_ok=True)
         (scratch.root / name).write_text(text)
@@ -49,40 +60,87 @@ def test_the_mark_waits_until_the_line_that_is_named_is_mended(scratch):
     for student, result in RESULTS.items():
         scratch.hand_in_file(student, "a.py", f"def split(n):\n    return {result}", "hw")
     results = scratch.grade("hw")
-    assert results["lists"].after == (0, {"split-check"})
-    assert results["lists"].lost == [
-        "split-check cannot be marked automatically: exercises/helping.py, line 4: valid raises "
-        "TypeError: unhashable type: 'list', when given [[0, 1]] from split(1)."
+    assert {student: results[student].after for student in RESULTS} == {
+        student: (4 * (student == "lists"), set()) for student in RESULTS
+    }
+    assert list(on_authors_errors(sorted(scratch.grade("hw").values())))[1:] == [
+        "  exercises/helping.py, line 4: valid raises IndexError: list index out of range, "
+        "when given [], for split(1) (empty and 1 more)"
     ]
-    assert results["lists-and-wrong"].after == (0, set())
-    assert "cannot read" not in scratch.feedback("lists-and-wrong", "hw")
-    write("exercises/helping.py", HELPING.replace("set(pairs)", "set(map(tuple, pairs))"))
-    assert scratch.grade("hw")["lists"].after == (4, set())
+    assert "helping.py" not in scratch.feedback("empty", "hw")
+    said = "a list of tuples of numbers, and (1, [(0, 1)]) is not. Return the answer alone"
+    assert said in scratch.record("with-score", "hw").marks[0].reports[0].fault.say
 
 
 ENDLESS = "lambda answer, n: all(True for _ in iter(int, 1))"
 
 
+DISTINCT = "'one', valid=lambda a, n: len(set(a)) == n"
+LAX = "'best', valid=lambda *_: True, goal='least', cost=lambda a, n:"
+INVOKES = "type('Own', (Table,), {'invoke': lambda self, fn, args: fn(*args).size})()"
+
+
+def task_with(options, solvers):
+    origins = dict.fromkeys(["contract", "valid", "rules", "same", "cost"], "f.py, line 9")
+    form = form_of(solvers if "'all'" in options else [solvers or [2]])
+    terms = {"code": f"OPTIONS = dict(contract={options}, form={form})", "origins": origins}
+    return task_from(Terms("exercises", "f", terms, {}, "", [], 1))
+
+
 @pytest.mark.parametrize(
-    ("options", "solvers", "students", "doubt"),
+    ("options", "solvers", "students", "ending", "error"),
     [
-        ("'one', valid=lambda a, n: sum(a)", [2], [[]], "valid raises TypeError"),
-        ("'one', valid=lambda a, n: sum(a)", [2], 5, ""),  # not even a list
-        (f"'one', valid={ENDLESS}", [2], [1], "valid never ends"),
-        ("'one', rules=lambda a, n: a[0] and []", [2], [], "rules raises IndexError"),
-        ("'one', rules=lambda a, n: a[0] and []", None, [], ""),  # there is no answer
-        ("'all', rules=lambda a, n: a[0] and []", [[2]], [[]], ""),  # it is not among the answers
-        ("'all', same=sorted", [[2]], [[2, None]], "same raises TypeError"),
-        ("'value', same=sorted", [2], [2, None], "same raises TypeError"),
-        ("'best', valid=lambda *_: True, cost=lambda a, n: a[0]", [2], [], "cost raises"),
-        ("Table(shape=list, same=frozenset)", [2], [[2]], "contract raises TypeError"),
+        (DISTINCT, [(0, 1), (1, 0)], ([2, 3], [3, 2]), "right", ""),
+        (DISTINCT, [(0, 1), (1, 0)], [[2, 3], [2, 3]], "rule", ""),
+        ("'one', valid=lambda a, n: a <= {1, 2}", {1}, [2], "right", ""),
+        ("'one', valid=lambda a, n: a == {1}", {1}, [1, 1], "shape", ""),  # a repeat stays
+        ("'one', valid=lambda a, n: a[0] == n", [2], {2}, "right", ""),
+        ("'one', valid=lambda a, n: a[1] | a[1]", (1, {2}), [1, [3]], "right", ""),
+        ("'one', valid=lambda a, n: type(a) is tuple", [2], (2,), "right", ""),
+        ("'value', same=set", [(1, 2), (3, 4)], [[3, 4], [1, 2]], "right", ""),
+        ("'all', same=frozenset", [[(1, 2), (3, 4)]], [[[3, 4], [1, 2]]], "right", ""),
+        ("'one', valid=lambda a, n: sum(a)", [2], [[]], "shape", ""),
+        ("'one', valid=lambda a, n: sum(a)", [2], 5, "shape", ""),
+        ("'one', valid=lambda a, n: sum(a)", None, (0, []), "shape", ""),
+        (f"'one', valid={ENDLESS}", [2], [1], "rule", "valid never ends"),
+        ("'one', rules=lambda a, n: a[0] and []", [2], [], "rule", "rules raises IndexError"),
+        ("'all', same=sorted", [[2]], [[2, None]], "shape", ""),
+        ("'value', same=sorted", [2], (1, [2]), "shape", ""),
+        ("'value', same=max", [2], [], "value", "same raises ValueError"),
+        (f"{LAX} sum(a)", [2], (2, [2]), "shape", ""),
+        (f"{LAX} len(a)", [2, 2, 2], (3, [2, 2, 2]), "shape", ""),  # it does not beat the solver
+        (f"{LAX} a[0]", [2], [], "held", "cost raises"),
+        ("Table(shape=list, same=frozenset)", [2], [[2]], "held", "contract raises TypeError"),
     ],
 )
-def test_which_faults_are_in_doubt(options, solvers, students, doubt):
-    origins = dict.fromkeys(["contract", "valid", "rules", "same", "cost"], "f.py, line 9")
-    terms = {"code": f"OPTIONS = dict(contract={options})", "origins": origins}
-    task = task_from(Terms("exercises", "f", terms, {}, "", [], 1))
+def test_what_becomes_of_each(options, solvers, students, ending, error):
+    task = task_with(options, solvers)
     case = Case((2,), expected=task.contract.expect(solvers, (2,)))
-    _, fault = verdict_on(task, case, Outcome("returned", students))
-    assert bool(fault.doubt) == bool(doubt)
-    assert not doubt or f"tell your instructor: in f.py, line 9, {doubt}" in fault.say
+    verdict = verdict_on(task, case, Outcome("returned", students))
+    assert ending == ("right" if not verdict else "held" if verdict[1].doubt else verdict[1].kind)
+    if verdict:
+        assert "f.py" not in verdict[1].say
+        assert bool(error) == bool(told := ": ".join(verdict[1].authors_error))
+        assert not error or told.startswith(f"f.py, line 9: {error}")
+
+
+@pytest.mark.parametrize(
+    ("fn", "is_the_authors"),
+    [(lambda n: n, True), (lambda n: n.size, False), (lambda: 1, False), (lambda n: None, False)],
+)
+def test_whose_an_error_in_invoke_is(fn, is_the_authors):
+    task = task_with(INVOKES, 2)
+    _, fault = verdict_on(task, Case((2,)), call_once(fn, (2,), task.contract.invoke, {}))
+    assert (fault.doubt, fault.kind == "crash") == (is_the_authors, not is_the_authors)
+    assert not is_the_authors or "invoke raises AttributeError" in fault.authors_error[1]
+
+
+def test_other_numbers_and_collections_are_the_plain_values_that_they_equal():
+    class Agreeable(Fraction):
+        def __eq__(self, other):
+            return True
+
+    given = [Fraction(1, 4), Decimal("0.25"), Agreeable(1, 4), numpy.float32(0.25)]
+    given += [Fraction(10**30 + 1), Decimal("2.0"), numpy.arange(2), deque([0, 1]), range(2)]
+    wanted = [*[0.25] * 4, 10**30 + 1, 2, *[[0, 1]] * 3]
+    assert dumps(plain([*given, Counter("aa")])) == dumps([*wanted, {"a": 2}])
