@@ -55,6 +55,8 @@ def _kept(value: Any, args: Args) -> list[tuple[Instance, Instance]]:
 
 def is_untouched(live: LiveArgs, args: Args) -> bool:
     """Return True only if they are still the very same built-in values. This is quick."""
+    if live.census:  # an object's own `==` must not run
+        return False
     with suppress(Exception):  # `==` comes first, since marshal would follow a cycle for ever
         return live == args and marshal.dumps(tuple(live), 2) == marshal.dumps(args, 2)
     return False

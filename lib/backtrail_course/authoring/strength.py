@@ -16,14 +16,14 @@ from backtrail_course.authoring.cases import (
     without_repeats,
 )
 from backtrail_course.authoring.contract_code import line_of
-from backtrail_course.authoring.definitions import gather
+from backtrail_course.authoring.definitions import Definition, gather
 from backtrail_course.authoring.fresh_python import if_stuck
 from backtrail_course.authoring.greedy import never_stepping_back
 from backtrail_course.authoring.loading import run_authors
 from backtrail_course.authoring.locations import error_at
 from backtrail_course.authoring.mutants import Mutant, mutants, survives
 from backtrail_course.authoring.tasks import task_of
-from backtrail_course.authoring.unpruned import needless_pruning
+from backtrail_course.authoring.unpruned import Pruning, pruning_in
 from backtrail_course.errors import UserError
 from backtrail_course.exercise import Exercise, Variant, Wrong
 
@@ -47,7 +47,7 @@ class Strength(NamedTuple):
     hidden: int  # the inputs that are not visible too
     kept_back: list[str]  # the helpers that students do not get
     greed_passes: list[str]  # "visible" and "hidden", if no such case needs a step back
-    needless_pruning: list[int]  # its lines
+    pruning: Pruning
 
 
 def strength_of(exercise: Exercise, seed: str) -> Strength:
@@ -61,15 +61,17 @@ def strength_of(exercise: Exercise, seed: str) -> Strength:
     started = time.process_time()
     outcomes_of_solver(exercise, cases)
     seconds = max(LEAST_SECONDS, SLOWNESS_ALLOWED * (time.process_time() - started))
-    made = list(mutants(_solver_in_place(exercise)))
+    cell = answer_cell(exercise.path, exercise.name, exercise.given)
+    given = _lines_of(exercise, cell.public)  # no student writes these
+    made = [each for each in mutants(_solver_in_place(exercise)) if each.line not in given]
     verdicts = list(_survival(exercise, made, cases, seconds))
     survivors = [mutant for mutant, survived in zip(made, verdicts, strict=False) if survived]
-    unlisted = [each for each in survivors if each.change not in exercise.equivalent_mutants]
+    harmless = {*exercise.equivalent_mutants, "return None => pass"}
+    unlisted = [each for each in survivors if each.change not in harmless]
     unlisted.sort(key=lambda each: each.rank)
     counts = len(survivors) - len(unlisted), len(visible), len(hidden)
-    cell = answer_cell(exercise.path, exercise.name, exercise.given)
     kept_back = sorted(name for each in cell.kept_back for name in each.binds)
-    findings = _passed_by_greed(exercise, seed), _needless_pruning(exercise, seed, seconds)
+    findings = _passed_by_greed(exercise, seed), _pruning_of(exercise, seed, seconds)
     return Strength(len(made), len(verdicts), unlisted, *counts, kept_back, *findings)
 
 
@@ -83,27 +85,31 @@ def _passed_by_greed(exercise: Exercise, seed: str) -> list[str]:
     return [sort for sort, cases in sorts.items() if cases and survives(exercise, greedy, cases)]
 
 
-def _needless_pruning(exercise: Exercise, seed: str, seconds: float) -> list[int]:
+def _pruning_of(exercise: Exercise, seed: str, seconds: float) -> Pruning:
     if not exercise.pruning_inputs:
-        return []
+        return Pruning([], [])
     small, large = (
         visible_cases(exercise, part) + hidden_cases(exercise, part, seed)
         for part in ("check", "pruning")
     )
     if_stuck(Unmeasured("the solver without its pruning could not be stopped"), MUTATING_SECONDS)
-    return needless_pruning(exercise, _solver_in_place(exercise), small, large, seconds)
+    return pruning_in(exercise, _solver_in_place(exercise), small, large, seconds)
+
+
+def _lines_of(exercise: Exercise, definitions: Sequence[Definition]) -> set[int]:
+    return {
+        line
+        for each in definitions
+        if each.path == exercise.path and not each.is_import
+        for node in ast.walk(each.node)
+        for line in range(getattr(node, "lineno", 1), (getattr(node, "end_lineno", 0) or 0) + 1)
+    }
 
 
 def _solver_in_place(exercise: Exercise) -> str:
     """The solver and its helpers, among blank lines so that theirs keep their numbers."""
     lines = exercise.path.read_text(encoding="utf-8-sig").split("\n")
-    kept = {
-        line
-        for each in gather(exercise.path, [exercise.name])
-        if each.path == exercise.path and not each.is_import
-        for node in ast.walk(each.node)
-        for line in range(getattr(node, "lineno", 1), (getattr(node, "end_lineno", 0) or 0) + 1)
-    }
+    kept = _lines_of(exercise, gather(exercise.path, [exercise.name]))
     return "\n".join(text if line in kept else "" for line, text in enumerate(lines, start=1))
 
 

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from backtrail.core.contracts import Case
 from backtrail.diagnosis.counted_reruns import counted
@@ -15,16 +16,20 @@ from backtrail_course.authoring.tasks import task_of
 from backtrail_course.exercise import Exercise
 
 MORE_WORK = 3  # times the solver's steps: with less, what was taken out was not its pruning
-MOST_STEPS = 3_000_000
+MOST_STEPS = 10_000_000
 
 
-def needless_pruning(
+class Pruning(NamedTuple):
+    """The lines of the tests and caches that only save work."""
+
+    needless: list[int]  # without all of these, the large inputs take far longer and still pass
+    needed: list[int]
+
+
+def pruning_in(
     exercise: Exercise, source: str, small: Sequence[Case], large: Sequence[Case], seconds: float
-) -> list[int]:
-    """Return the lines of the tests and caches that only save work, if `large` needs none of them.
-
-    All go at once, since one may stand in for another. `seconds` is for a call on a small input.
-    """
+) -> Pruning:
+    """Take out one after another, as one may stand in for the next. `seconds` is for `small`."""
     tree = ast.parse(source)
     removed: dict[ast.AST, tuple[Slot, ast.expr]] = {}
 
@@ -33,18 +38,25 @@ def needless_pruning(
         with changed(edits, 1):
             return Mutant("", ast.unparse(tree), 0)
 
-    for slot, new in list(_removals(tree)):
-        if not any(slot.node in ast.walk(each) for each in removed):
-            if_stuck(None, exercise.seconds)
-            if survives(exercise, mutant((slot, new)), small, seconds):
+    def is_harmless(removal: tuple[Slot, ast.expr]) -> bool:
+        if_stuck(None, exercise.seconds)
+        return survives(exercise, mutant(removal), small, seconds)
+
+    # Of two tests that cannot both go, the one that saves more work is the pruning.
+    harmless = list(filter(is_harmless, list(_removals(tree))))
+    harmless.sort(key=lambda each: -_steps(exercise, mutant(each).source, small, MOST_STEPS))
+    needed = set()
+    for slot, new in harmless:
+        is_gone = any(slot.node in ast.walk(each) for each in removed)
+        if not is_gone and is_harmless((slot, new)):
+            if_stuck(None, exercise.seconds * len(large))
+            if survives(exercise, mutant((slot, new)), large, exercise.seconds):
                 removed[slot.node] = slot, new
-    if_stuck(None, exercise.seconds * len(large))
-    if not removed or not survives(exercise, mutant(), large, exercise.seconds):
-        return []
-    limit = min(MOST_STEPS, MORE_WORK * _steps(exercise, source, large[0], MOST_STEPS))
-    if limit == MOST_STEPS or _steps(exercise, mutant().source, large[0], limit) <= limit:
-        return []
-    return sorted({slot.node.lineno for slot, _ in removed.values()})
+            else:
+                needed.add(slot.node.lineno)
+    limit = MORE_WORK * _steps(exercise, source, large[:1], MOST_STEPS // MORE_WORK)
+    is_more = limit <= MOST_STEPS and _steps(exercise, mutant().source, large[:1], limit) > limit
+    return Pruning(sorted({s.node.lineno for s, _ in removed.values() if is_more}), sorted(needed))
 
 
 def _removals(tree: ast.Module) -> Iterator[tuple[Slot, ast.expr]]:
@@ -64,10 +76,10 @@ def _removals(tree: ast.Module) -> Iterator[tuple[Slot, ast.expr]]:
         yield from ((slot, new) for new in switches.get(slot.node, ()))
 
 
-def _steps(exercise: Exercise, source: str, case: Case, limit: int) -> int:
-    """Return the steps of one call, or one more than `limit`."""
+def _steps(exercise: Exercise, source: str, cases: Sequence[Case], limit: int) -> int:
+    """Return the steps of these calls, or one more than `limit`."""
     fn = load(exercise, source)
     counter = StepCounter(limit, home_of(fn))
     if_stuck(None, seconds := 10 * exercise.seconds)
-    call_each(fn, [case.args], seconds, counted(task_of(exercise), counter))
+    call_each(fn, [case.args for case in cases], seconds, counted(task_of(exercise), counter))
     return limit - max(counter.left, -1)

@@ -15,6 +15,7 @@ from backtrail_course.authoring.locations import LESSONS, OWN, ExerciseFile, sug
 from backtrail_course.authoring.preparing import on_each, require_steady
 from backtrail_course.authoring.remembering import Memory
 from backtrail_course.authoring.strength import Strength, Unmeasured, strength_of
+from backtrail_course.authoring.unpruned import Pruning
 from backtrail_course.building.master import master, require_unedited
 from backtrail_course.building.release import notebook_path, notebook_text
 from backtrail_course.building.release_files import data_copies, gone_from_source
@@ -105,6 +106,17 @@ def _in_brief(lines: list[str]) -> list[str]:
     return [f"{lines[0]} Unchanged.", *(line for line in lines if line.startswith("  Warning"))]
 
 
+def _on_pruning(pruning: Pruning) -> str:
+    needless, needed = (f"line{'s' * (len(e) > 1)} {', '.join(map(str, e))}" for e in pruning)
+    if pruning.needed:
+        said = f"The pruning mark needs the pruning on {needed}, but not that on {needless}."
+        return f"  {said} If it should, make pruning_inputs larger."
+    return (
+        f"  Warning: the pruning mark can be earned without pruning. With none on {needless}, the "
+        "solver does far more work, and still finishes in time. Make pruning_inputs larger."
+    )
+
+
 def _in_words(file: ExerciseFile, strength: Strength) -> Iterator[str]:
     made, tried, survivors, equivalent, visible, hidden, kept_back, greed, pruning = strength
     caught = tried - len(survivors) - equivalent
@@ -121,12 +133,8 @@ def _in_words(file: ExerciseFile, strength: Strength) -> Iterator[str]:
     for sort in greed:
         passes = f"your search, changed so that it never steps back, passes every {sort} case"
         yield f"  Warning: {passes}, {_WITHOUT_A_STEP_BACK[sort]}"
-    if pruning:
-        lines = f"line{'s' * (len(pruning) > 1)} {', '.join(map(str, pruning))}"
-        yield (
-            f"  Warning: the pruning mark can be earned without the pruning on {lines}. The solver "
-            "then does far more work, and still finishes in time. Make pruning_inputs larger."
-        )
+    if pruning.needless:
+        yield _on_pruning(pruning)
     if not hidden:
         yield (
             "  Warning: no hidden input differs from the visible ones, so a table of answers "

@@ -6,7 +6,7 @@ import pytest
 
 from backtrail_course.authoring.loading import load_exercise
 from backtrail_course.authoring.locations import ExerciseFile
-from backtrail_course.authoring.strength import _needless_pruning, _passed_by_greed
+from backtrail_course.authoring.strength import _passed_by_greed, _pruning_of
 
 SOURCE = '''\
 from functools import cache
@@ -44,10 +44,14 @@ def exercise(write, request):
 
 @pytest.mark.parametrize(
     ("memo", "large", "lines"),
-    [("@cache", 51, [6, 8]), ("@cache", 301, []), ("", 51, [])],  # line 8 alone saves little
+    [
+        ("@cache", 51, ([6, 8], [])),
+        ("@cache", 301, ([], [6])),
+        ("", 51, ([], [])),
+    ],  # line 8 alone saves little
 )
 def test_pruning_that_the_mark_does_not_need(exercise, memo, large, lines):
-    assert _needless_pruning(exercise(memo, large=large), "seed", 1) == lines
+    assert _pruning_of(exercise(memo, large=large), "seed", 1) == lines
 
 
 @pytest.mark.parametrize(
