@@ -22,41 +22,28 @@ MOST_STEPS = 10_000_000
 class Pruning(NamedTuple):
     """The lines of the tests and caches that only save work."""
 
-    needless: list[int]  # without all of these, the large inputs take far longer and still pass
+    needless: list[int]  # without any one of these, the large inputs take far longer and still pass
     needed: list[int]
 
 
 def pruning_in(
     exercise: Exercise, source: str, small: Sequence[Case], large: Sequence[Case], seconds: float
 ) -> Pruning:
-    """Take out one after another, as one may stand in for the next. `seconds` is for `small`."""
+    """Take each out in turn. `seconds` is for a call on a small input."""
     tree = ast.parse(source)
-    removed: dict[ast.AST, tuple[Slot, ast.expr]] = {}
-
-    def mutant(*more: tuple[Slot, ast.expr]) -> Mutant:
-        edits = [(slot.holder, slot.key, new) for slot, new in [*removed.values(), *more]]
-        with changed(edits, 1):
-            return Mutant("", ast.unparse(tree), 0)
-
-    def is_harmless(removal: tuple[Slot, ast.expr]) -> bool:
-        if_stuck(None, exercise.seconds)
-        return survives(exercise, mutant(removal), small, seconds)
-
-    # Of two tests that cannot both go, the one that saves more work is the pruning.
-    harmless = list(filter(is_harmless, list(_removals(tree))))
-    harmless.sort(key=lambda each: -_steps(exercise, mutant(each).source, small, MOST_STEPS))
-    needed = set()
-    for slot, new in harmless:
-        is_gone = any(slot.node in ast.walk(each) for each in removed)
-        if not is_gone and is_harmless((slot, new)):
-            if_stuck(None, exercise.seconds * len(large))
-            if survives(exercise, mutant((slot, new)), large, exercise.seconds):
-                removed[slot.node] = slot, new
-            else:
-                needed.add(slot.node.lineno)
-    limit = MORE_WORK * _steps(exercise, source, large[:1], MOST_STEPS // MORE_WORK)
-    is_more = limit <= MOST_STEPS and _steps(exercise, mutant().source, large[:1], limit) > limit
-    return Pruning(sorted({s.node.lineno for s, _ in removed.values() if is_more}), sorted(needed))
+    limit = MORE_WORK * _steps(exercise, source, large[0], MOST_STEPS // MORE_WORK)
+    needless, needed = set(), set()
+    for slot, new in list(_removals(tree)):
+        with changed([(slot.holder, slot.key, new)], slot.node.lineno):
+            mutant = Mutant("", ast.unparse(tree), slot.node.lineno)
+        if_stuck(None, exercise.seconds * len(large))
+        if not survives(exercise, mutant, small, seconds):
+            continue
+        if not survives(exercise, mutant, large, exercise.seconds):
+            needed.add(mutant.line)
+        elif limit <= MOST_STEPS and _steps(exercise, mutant.source, large[0], limit) > limit:
+            needless.add(mutant.line)
+    return Pruning(sorted(needless - needed), sorted(needed))
 
 
 def _removals(tree: ast.Module) -> Iterator[tuple[Slot, ast.expr]]:
@@ -76,10 +63,10 @@ def _removals(tree: ast.Module) -> Iterator[tuple[Slot, ast.expr]]:
         yield from ((slot, new) for new in switches.get(slot.node, ()))
 
 
-def _steps(exercise: Exercise, source: str, cases: Sequence[Case], limit: int) -> int:
-    """Return the steps of these calls, or one more than `limit`."""
+def _steps(exercise: Exercise, source: str, case: Case, limit: int) -> int:
+    """Return the steps of one call, or one more than `limit`."""
     fn = load(exercise, source)
     counter = StepCounter(limit, home_of(fn))
     if_stuck(None, seconds := 10 * exercise.seconds)
-    call_each(fn, [case.args for case in cases], seconds, counted(task_of(exercise), counter))
+    call_each(fn, [case.args], seconds, counted(task_of(exercise), counter))
     return limit - max(counter.left, -1)

@@ -107,13 +107,13 @@ def _in_brief(lines: list[str]) -> list[str]:
 
 
 def _on_pruning(pruning: Pruning) -> str:
-    needless, needed = (f"line{'s' * (len(e) > 1)} {', '.join(map(str, e))}" for e in pruning)
-    if pruning.needed:
-        said = f"The pruning mark needs the pruning on {needed}, but not that on {needless}."
-        return f"  {said} If it should, make pruning_inputs larger."
+    needless, needed = (" or ".join(f"line {line}" for line in each) for each in pruning)
+    if needed:
+        said = f"The pruning mark is lost without {needed}, but not without {needless}."
+        return f"  {said} If it should be, make pruning_inputs larger."
     return (
-        f"  Warning: the pruning mark can be earned without pruning. With none on {needless}, the "
-        "solver does far more work, and still finishes in time. Make pruning_inputs larger."
+        f"  Warning: the pruning mark can be earned without the pruning on {needless}. The solver "
+        "then does far more work, and still finishes in time. Make pruning_inputs larger."
     )
 
 

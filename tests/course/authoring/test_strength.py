@@ -45,7 +45,7 @@ def exercise(write, request):
 @pytest.mark.parametrize(
     ("memo", "large", "lines"),
     [
-        ("@cache", 51, ([6, 8], [])),
+        ("@cache", 51, ([6], [])),
         ("@cache", 301, ([], [6])),
         ("", 51, ([], [])),
     ],  # line 8 alone saves little
