@@ -9,8 +9,6 @@ from backtrail.catalog import chapter_setting, tasks_for
 from backtrail.core.outcomes import Function
 from backtrail.core.reports import Report
 from backtrail.core.tasks import Task, Unknown
-from backtrail.diagnosis import diagnose
-from backtrail.diagnosis.failed_run_replay import find_replay
 from backtrail.running.calling import home_of
 from backtrail.running.requirements import Answer
 from backtrail.running.trial import Attempt, try_part
@@ -57,6 +55,8 @@ def show_attempt(attempt: Attempt, task: Task) -> None:
     if caution := answer.caution():
         print(caution)
     with suppress(Exception):  # the report must stand, whatever the code under study does
+        from backtrail.diagnosis.failed_run_replay import find_replay
+
         if replay := shows_pictures() and find_replay(fn, task, report):
             present(FoldedPlayer(Embedding(replay.recording, replay.step), replay.invitation))
     if report.status != "passed" and not report.optional:
@@ -64,8 +64,11 @@ def show_attempt(attempt: Attempt, task: Task) -> None:
 
 
 def diagnosed(fn: Function, task: Task, report: Report) -> Report:
-    others = chapter_setting(task).tasks.values()
-    report.diagnosis = report.diagnosis or diagnose(fn, task, report, others)
+    with suppress(RecursionError):  # a student may have lowered the limit too far for an import
+        from backtrail.diagnosis import diagnose  # which would slow every start by a third
+
+        others = chapter_setting(task).tasks.values()
+        report.diagnosis = report.diagnosis or diagnose(fn, task, report, others)
     return report
 
 

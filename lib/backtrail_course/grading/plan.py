@@ -18,7 +18,6 @@ from backtrail.core.contracts import Case
 from backtrail.core.tasks import Chapter, Task
 from backtrail.core.values import dumps
 from backtrail.running.statements import lesson_code, names_in, split
-from backtrail_course.authoring.hard_inputs import hard_inputs
 from backtrail_course.authoring.locations import OWN, ExerciseFile, find_exercise
 from backtrail_course.authoring.preparing import describe, for_each_exercise, make_cases
 from backtrail_course.building.cell_roles import grade_id
@@ -174,6 +173,8 @@ class Plan:
             for part, cases in parts.items()
         }
         if self.gives_partial_credit:
+            from backtrail_course.authoring.hard_inputs import hard_inputs  # slow to load
+
             found = for_each_exercise(hard_inputs, list(tasks), self.seed)
             for task, hard in zip(tasks.values(), found, strict=True):
                 for batch in batches[task.chapter, task.name, "check"]:
