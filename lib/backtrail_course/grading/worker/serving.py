@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import gc
 import os
 import socket
 import sys
@@ -82,6 +83,7 @@ class Server(ast.NodeTransformer):
 
     def explain(self, part: str, case: Args, fault: Args, visible: list[Args]) -> None:
         """Reply with the diagnosis of a failure, given the task's small visible cases."""
+        gc.set_threshold(50_000)  # it makes many syntax trees, and no mark rests on its memory
         report, (found, _) = self._examined(part, case, fault, visible)
         step = report.went_wrong
         self.reply([found and [found.mistake.name, found.advice, found.place], step and step[:2]])
