@@ -10,9 +10,11 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from fnmatch import filter as matching
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from nbgrader import api, dbutil
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
 from nbgrader.preprocessors import SaveCells
 
@@ -49,7 +51,16 @@ def configure(c: Any, config_file: str) -> None:
     Autograde.start = _for_our_courses(_autograde, _nbgraders_autograde)
     GenerateAssignment.start = _for_our_courses(_generate_assignment, _nbgraders_generate)
     GenerateFeedback.start = _for_our_courses(_generate_feedback, _nbgraders_feedback)
+    api.get_alembic_version = _gradebook_version
     patch_formgrader()
+
+
+@cache
+def _gradebook_version() -> str | None:
+    """Return what nbgrader would start `alembic heads` to learn, which takes a second."""
+    from alembic.script import ScriptDirectory
+
+    return ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
 
 
 def _for_our_courses(

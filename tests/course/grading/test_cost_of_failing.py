@@ -5,6 +5,7 @@ import sys
 from unittest.mock import Mock
 
 import pytest
+from sqlalchemy import text
 
 from backtrail_course.grading import digests, judging
 from backtrail_course.grading.session import Session
@@ -57,3 +58,10 @@ unzip(shutil.make_archive("work", "zip", "in"), "out")
     (tmp_path / "in/answer.py").touch()
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     assert [path.name for path in (tmp_path / "out").rglob("*.py")] == ["answer.py"]
+
+
+def test_a_new_gradebook_has_the_version_that_alembic_names(scratch):
+    script = "from nbgrader.api import get_alembic_version as v; print(v(), end='')"
+    with scratch.course.gradebook() as gradebook:
+        stored = gradebook.db.scalar(text("select version_num from alembic_version"))
+    assert stored == subprocess.check_output([sys.executable, "-c", script], text=True)
