@@ -3,19 +3,27 @@
 import re
 from html import escape
 from typing import Any
+from urllib.parse import unquote
 
 import nh3
-from nbconvert.filters.markdown_mistune import markdown2html_mistune
 
 from backtrail.core.values import has_shape
 from backtrail.running.cells import Cell
+from backtrail_course.grading.prose import as_typed, from_markdown
 
-MOST_MARKDOWN_CHARACTERS = 20_000  # crafted Markdown can take very long to parse
+MOST_PICTURE_MEGABYTES = 10  # in one cell
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
-_PICTURE = re.compile(r"data:image/(png|jpeg|gif);base64,[A-Za-z0-9+/=]+")
+_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
+# Jupyter pastes an attachment, Colab the data itself; and people write a tag to set the width.
+_PASTED = re.compile(
+    r"!\[([^\[\]\n]{0,500})\]\("
+    r"(attachment:(?:[^()\n]|\([^()\n]{0,20}\)){1,500}?|data:[\w/+;,=]+)(?: \"[^\"\n]{0,500}\")?\)"
+    r"|<img\s[^<>]{0,200}?src=[\"']((?:attachment|data):[^\"'<>]+)[\"'][^<>]{0,200}>"
+)
+_PLACE = "\ufffc"  # stands for a picture while the text is laid out
 
 
-def clean_html(html: str, pictures: dict[str, str] | None = None) -> str:
+def clean_html(html: str) -> str:
     """Return the HTML without scripts, styles or outside pictures.
 
     It is all on one line, so that Markdown leaves it as it is.
@@ -23,27 +31,53 @@ def clean_html(html: str, pictures: dict[str, str] | None = None) -> str:
 
     def allowed(tag: str, attribute: str, value: str) -> str | None:
         if attribute == "src":
-            value = (pictures or {}).get(value, value)
             return value if _PICTURE.fullmatch(value) else None
         return value if attribute != "href" or re.match(r"https?://", value) else None
 
-    schemes = {"http", "https", "data", "attachment"}
-    cleaned = nh3.clean(html, attribute_filter=allowed, url_schemes=schemes)
+    cleaned = nh3.clean(html, attribute_filter=allowed, url_schemes={"http", "https", "data"})
     return "<div>" + re.sub(r"[\r\n]", "&#10;", cleaned) + "</div>"
 
 
-def clean_prose(cell: Cell) -> str:
-    """Return the source of a Markdown cell that shows a student's Markdown or raw cell."""
-    if cell.kind != "markdown" or len(cell.source) > MOST_MARKDOWN_CHARACTERS:
-        return clean_html(f"<pre>{escape(cell.source)}</pre>")
-    attachments = cell.attachments if has_shape(cell.attachments, {str: {str: str}}) else {}
-    pictures = {
-        f"attachment:{name}": f"data:{mime};base64,{''.join(data.split())}"
-        for name, forms in attachments.items()
-        for mime, data in forms.items()
-    }
-    html = re.sub(r'<a class="anchor-link".*?</a>', "", markdown2html_mistune(cell.source))
-    return clean_html(html, pictures)
+def length_of_text(cell: Cell) -> int:
+    return len(_PASTED.sub(_PLACE, cell.source))
+
+
+def clean_prose(cell: Cell, is_authors: bool = False) -> str:
+    """Return a Markdown or raw cell as HTML, with its pictures. A student's tags are text."""
+    pictures, room = [], MOST_PICTURE_MEGABYTES * 1e6 * 4 / 3
+
+    def set_aside(found: re.Match[str]) -> str:
+        nonlocal room
+        address, words = found[2] or found[3], escape(found[1] or "picture")
+        data = address if address.startswith("data:") else _attached(cell, address)
+        if not data:
+            why = "it is not in the notebook"
+        elif len(data) > room:
+            why = f"a cell's pictures may take {MOST_PICTURE_MEGABYTES} MB"
+        else:
+            room -= len(data)
+            why = "" if _PICTURE.fullmatch(data) else "it is not a PNG, JPEG, GIF or WebP"
+        shown = f'<img src="{data}" alt="{words}">' if not why else ""
+        pictures.append(shown or f"<em>[{words} is not shown: {why}]</em>")
+        return _PLACE
+
+    text = _PASTED.sub(set_aside, cell.source.replace(_PLACE, "\ufffd"))
+    html = from_markdown(text, is_authors) if cell.kind == "markdown" else as_typed(text)
+    left = iter(pictures)
+    return clean_html(re.sub(_PLACE, lambda _: next(left, ""), html))
+
+
+def _attached(cell: Cell, address: str) -> str:
+    """Return the attachment as a data address, or "". A notebook may store it as lines."""
+    name = address.removeprefix("attachment:")
+    attachments = cell.attachments if isinstance(cell.attachments, dict) else {}
+    forms = attachments.get(name) or attachments.get(unquote(name))
+    found = [
+        f"data:{mime};base64,{''.join(''.join(data).split())}"
+        for mime, data in (forms.items() if isinstance(forms, dict) else ())
+        if isinstance(data, str) or has_shape(data, [str])
+    ]
+    return next(filter(_PICTURE.fullmatch, found), found[0] if found else "")
 
 
 def clean_output(kind: str, content: Any) -> dict[str, Any]:

@@ -72,7 +72,9 @@ class OwnWork:
         test = cell_essence(cell.source) if cell.cell_type == "code" else cell.source
         tested = next(each.tested[name] for each in self._master.grouped if name in each.tested)
         points = float(cell.metadata.nbgrader.points)
-        return digest(json.dumps([test, points, self.text(tested), score]).encode())
+        attached = (self.prose[each].attachments for each in tested if each in self.prose)
+        essence = [test, points, self.text(tested), score, *filter(None, attached)]
+        return digest(json.dumps(essence, sort_keys=True).encode())
 
 
 def _excerpts(source: str, function: str, others: set[str]) -> list[Excerpt]:

@@ -11,7 +11,7 @@ from nbgrader import utils
 
 from backtrail.running.cells import Cell
 from backtrail_course.building.cell_roles import grade_id, role_of
-from backtrail_course.grading.cleaning import clean_prose
+from backtrail_course.grading.cleaning import clean_prose, length_of_text
 from backtrail_course.grading.grouping import Question
 from backtrail_course.grading.own_work import Excerpt, OwnWork
 from backtrail_course.ledger.marks import Status
@@ -101,7 +101,8 @@ def question_text(graded: GradedClass, question: Question) -> dict[str, str]:
             break
 
     def as_html(cell: Any) -> str:
-        return clean_prose(Cell(cell.cell_type, cell.source, attachments=cell.get("attachments")))
+        prose = Cell(cell.cell_type, cell.source, attachments=cell.get("attachments"))
+        return clean_prose(prose, is_authors=True)
 
     if utils.is_task(own):
         return {"asked": as_html(own), "model": ""}
@@ -122,11 +123,13 @@ def answer_html(graded: GradedClass, answer: AnswerToMark, shows_names: bool) ->
     for cells in (own, other):
         shown.append([])
         for each in cells:
+            length = length_of_text(each) if isinstance(each, Cell) else len(each.text)
             if room > 0 and isinstance(each, Excerpt):
                 shown[-1].append(each._replace(text=each.text[:room]))
             elif room > 0 and isinstance(each, Cell):
-                shown[-1].append(Markup(clean_prose(each._replace(source=each.source[:room]))))
-            room -= len(each[1])
+                cut = each._replace(source=each.source[:room]) if length > room else each
+                shown[-1].append(Markup(clean_prose(cut)))
+            room -= length
     graded_cells = hand_in.record.marks_for(answer.question) if hand_in.record else []
     return render(
         "answer.html",

@@ -4,7 +4,6 @@ from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
@@ -17,6 +16,7 @@ from backtrail_course.grading.grouping import Question
 from backtrail_course.grading.marking import lay_out
 from backtrail_course.grading.own_work import OwnWork
 from backtrail_course.grading.plan import Plan
+from backtrail_course.grading.prose import from_markdown
 from backtrail_course.grading.records import CellMark, Raised
 from backtrail_course.grading.submission import read_submission
 from backtrail_course.ledger.marks import Mark
@@ -49,9 +49,7 @@ def _coloured_lines(code: str) -> list[str]:
 
 
 def _markdown(text: str) -> Markup:
-    """Return a marker's comment as HTML. Their own tags stay text, and no picture is fetched."""
-    parser = MarkdownIt("commonmark", {"html": False, "breaks": True})
-    return Markup(parser.enable("table").disable("image").render(text))
+    return Markup(from_markdown(text))
 
 
 def _ticked(text: str) -> Markup:

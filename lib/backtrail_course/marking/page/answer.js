@@ -48,10 +48,6 @@ async function drawText(row) {
     if (!text || showing.text !== key) return;
     box.innerHTML = text.html; // the server has cleaned it, and the page's policy runs no script
     for (const link of box.querySelectorAll("a")) link.target = "_blank";
-    for (const picture of box.querySelectorAll("img")) {
-      picture.alt ||= "The student's picture";
-      if (!picture.src) picture.replaceWith(make("small", {}, "[A picture is not fetched.]"));
-    }
   } catch (error) {
     if (showing.text !== key) return;
     showing.text = "";
