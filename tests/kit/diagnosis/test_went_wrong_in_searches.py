@@ -310,7 +310,11 @@ FALLING = "min([left] + parts)"
 @pytest.mark.parametrize(
     ("first", "top", "said"),
     [
-        (SAVE, "left", "With `parts = [1]`, line 7 took 2. Until then it was the start of a right"),
+        (
+            SAVE,
+            "left",
+            "With `parts = [1]`, line 7 took 2, from `range(left, 0, -1)` on line 6. Until",
+        ),
         ("out.append(parts)", FALLING, "Line 5 saved [], which is only the start of an answer"),
         (
             "if left == 0: out.append(sorted(parts, reverse=True))",

@@ -55,11 +55,12 @@ def _share(step: WatchedStep, named: list[Any]) -> int:
 
 
 def _may_guard(step: WatchedStep) -> bool:
-    """A filter that leaves an item out does not, nor does a fork into two branches that go on."""
+    """Not a filter that leaves an item out, a loop's test, or a fork whose branches both go on."""
     site = step.site
     is_fork = site.refuses is None and getattr(site.statement, "orelse", None) and not site.is_inner
     is_filter = site.is_inline and step.is_refusal
-    return site.kind == "test" and not (site.searches or is_fork or is_filter)
+    is_loop = isinstance(site.statement, ast.While)
+    return site.kind == "test" and not (site.searches or is_fork or is_filter or is_loop)
 
 
 def last_look(runs: Reruns) -> list[WatchedStep]:
@@ -85,19 +86,16 @@ def gates(
         likeliest = sorted(moments[:-300:-1], key=lambda step: -share(step))[:MOST_MOMENTS]
         found += islice((s for s in likeliest if stops(runs.rerun(runs.first, at(s)))), 1)
     helpers = {step.call.name for step in found if step.call.is_inner}
-    # One element of an `all` or `any` tells less than the whole, unless it is the one named.
-    wholes = {step.site.statement for step in found if not step.site.is_inner}
-    telling = [
-        step
-        for step in found
-        if not _only_hands_on(step, helpers)
-        and (share(step) or not (step.site.is_inner and step.site.statement in wholes))
-    ]
+    telling = [step for step in found if not _only_hands_on(step, helpers)]
+    wholes = {step.site.statement for step in telling if not step.site.is_inner}
+    telling = [s for s in telling if not (s.site.is_inner and s.site.statement in wholes)]
     return sorted(telling or found, key=lambda step: step.index)
 
 
 def passed(runs: Reruns, tests: list[WatchedStep], is_placed: bool = False) -> str:
     """Return the sentences that quote them. Any of them may be right, and about another rule."""
+    if not tests:
+        return ""
     if len(tests) > MOST_QUOTED:
         lines = [str(line) for line in sorted({test.site.line for test in tests})]
         return f"Those that could have are on line{'s' * (len(lines) > 1)} {listed(lines)}."

@@ -45,7 +45,6 @@ class Oracle:
         self.known = inputs | {comparable(k): entry for k, entry in (case.positions or {}).items()}
         self.routes: dict[WatchedCall, Route] = {}
         self.scoring = Scoring(None, False, 1, False)
-        self.is_sure = False  # of that
 
     def see(self, step: WatchedStep) -> bool:
         """Note the position of a call as it begins, since a shared board will change."""
@@ -205,7 +204,6 @@ def calibrated_oracle(runs: Reruns) -> tuple[Oracle, WatchedRun] | None:
     # A value that is written down as the task has it needs less to show that it is.
     is_plain = scoring == Scoring(None, False, 1, False)
     agreement = share(scoring)
-    oracles[-1].is_sure = agreement >= LEAST_AGREEMENT
     fits = agreement >= LEAST_AGREEMENT / (1 + is_plain)
     scores = (
         o.score(call) or 0 for o, run in zip(oracles, watched, strict=True) for call in run.calls

@@ -5,9 +5,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from backtrail.core.contracts import FindAll
-from backtrail.core.values import comparable
+from backtrail.core.values import comparable, in_order
 from backtrail.diagnosis.evidence import Trial
 from backtrail.diagnosis.went_wrong.watching.reruns import WatchedRun
+from backtrail.diagnosis.went_wrong.watching.sites import called_names
 from backtrail.diagnosis.went_wrong.watching.steps import WatchedStep
 
 Layout = Literal["items", "cells", "bag"]
@@ -118,7 +119,7 @@ def layouts_for(answer: Any, trial: Trial) -> Sequence[Layout]:
         is_free = all(contract.same(each) == contract.same(answer) for each in others)
     else:
         is_free = all(map(trial.is_answer, others))
-    return ["bag", "items"] if is_free else ["items", "cells"]
+    return ["bag", "items"] if is_free and len(answer) > 1 else ["items", "cells"]
 
 
 def ways_to(
@@ -143,10 +144,17 @@ def way_taken(answer: Any, run: WatchedRun, after: int = 0) -> Way | None:
     Best is to get there only `after` that checkpoint; then in order, in most stages, and soonest.
     """
     scored, checkpoints, result = [], run.checkpoints, run.outcome.value
+    is_sorted = (
+        "sorted" in called_names(run.calls[0].start.site.node)
+        and isinstance(answer, list)
+        and answer == in_order(answer)
+    )
     for way in ways_to(answer, checkpoints):
         last = next(way.stages(checkpoints[::-1]))
         is_result_list = last.value == result != answer  # ["1"] only looks like the answer "1"
-        if not is_result_list and (whole := way.first_whole(checkpoints)):
+        # A set of what is used holds the items of every ordering.
+        is_tally = isinstance(last.value, set) and isinstance(answer, list) and not is_sorted
+        if not (is_result_list or is_tally) and (whole := way.first_whole(checkpoints)):
             stages = len(way.depths([each for each in checkpoints if each.index < whole.index]))
             if stages or not way.is_plain:
                 is_later, is_ordered = stages > 0 and whole.index > after, way.layout != "bag"

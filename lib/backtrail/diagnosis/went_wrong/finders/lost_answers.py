@@ -141,6 +141,17 @@ class Loss:
         is_told = self.way and (self.onward or self.is_whole)
         known = self.way.name if self.way and is_told else ""
         test = decision(self.runs, self.at, known)
+        site, later = self.at.site, self.runs.noted.after(self.at.index)
+        is_a_choice = isinstance(site.statement, ast.Assign) and not site.is_inline
+        if is_a_choice and self.way and self.here and self.onward and not self.runs.searching:
+            if all(
+                s.made != self.here.made
+                for s in self.way.stages(later)
+                if s.checkpoint.site is site
+            ):
+                return self._told(
+                    f"Line {site.line} chose otherwise: {test}. The run never stepped back."
+                )
         return self._told(f"Line {self.at.site.line} cut that off: {test}.")
 
     def _never_offered(self) -> WrongStep | None:

@@ -9,7 +9,6 @@ from backtrail.diagnosis.went_wrong.answers import wording
 from backtrail.diagnosis.went_wrong.answers.named_answers import (
     lacking_items,
     lost_answer_of,
-    parts_of,
 )
 from backtrail.diagnosis.went_wrong.answers.partial_answers import (
     Stage,
@@ -17,8 +16,9 @@ from backtrail.diagnosis.went_wrong.answers.partial_answers import (
     way_taken,
     ways_to,
 )
-from backtrail.diagnosis.went_wrong.answers.provenance import makers, writer_of
+from backtrail.diagnosis.went_wrong.answers.provenance import makers
 from backtrail.diagnosis.went_wrong.finders.no_step_back import answer_names
+from backtrail.diagnosis.went_wrong.gates import MOST_QUOTED, passed
 from backtrail.diagnosis.went_wrong.quoting import listed, short, with_values
 from backtrail.diagnosis.went_wrong.watching.reruns import Reruns
 
@@ -34,49 +34,26 @@ def never_went_on(runs: Reruns) -> WrongStep | None:
         return None
     checkpoints, saved = runs.noted.checkpoints, answer_names(runs)
     ways = [way for way in ways_to(answer, checkpoints, ["items"]) if way.name in saved]
-    ways = [way for way in ways if not way.is_preset and len(way.depths(checkpoints)) > 1]
+    ways = [way for way in ways if not way.is_preset and max(way.depths(checkpoints), default=0)]
     if len(ways) != 1 or (depth := max(ways[0].depths(checkpoints))) == len(answer):
         return None
     [way] = ways
     *_, last = (s for s in way.stages(checkpoints) if s.is_on_way and len(s.made) == depth)
     made = dict(list(way.goal.items())[: depth + 1])
     onward = Stage(last.checkpoint, answer[: depth + 1], made, is_on_way=True)
-    nexts = [
-        s
-        for s in way.stages(checkpoints)
-        if len(s.made) == depth + 1 and last.made.keys() < s.made.keys()
-    ]
-    tried = list(dict.fromkeys(wording.choices(way, last, each) for each in nexts))
-    then = "The run got that far, and went no further."
-    if tried:
-        then = f"From there, line {writer_of(nexts[0]).site.line} only ever took {listed(tried)}."
-        lines = {
-            writer_of(next(s for s in nexts if s.made == each.made)).site.line for each in nexts
-        }
-        then = then if len(lines) == 1 else f"From there, the run only ever took {listed(tried)}."
+    beyond = [s for s in way.stages(checkpoints) if last.made.keys() < s.made.keys()]
+    tried = dict.fromkeys(wording.choices(way, last, s) for s in beyond if len(s.made) == depth + 1)
+    then = f"From there, the run only ever took {listed([*tried])}."
+    if not tried:
+        there = (s.checkpoint for s in way.stages(checkpoints) if s.made == last.made)
+        refusals = {step.site: step for step in there if step.is_refusal}
+        quotes = passed(runs, [*refusals.values()][-MOST_QUOTED:], is_placed=True)
+        then = f"The run got that far, and took nothing more. {quotes}"
     say = (
         f"{wording.state(way, last)}, {wording.the_answer(answer)} goes on with "
         f"{wording.choices(way, last, onward)}. {then}"
-    )
+    ).strip()
     return runs.finding(last.checkpoint, say, tuple(wording.labels(last, onward)))
-
-
-def made_and_dropped(runs: Reruns) -> WrongStep | None:
-    """Return the step that made the lost answer, and what its call did next."""
-    _, answer = lost_answer_of(runs.evidence)
-    if not answer or not short(answer) or answer in parts_of(runs.evidence.case.args):
-        return None
-    steps = makers(runs.noted, lambda value: type(value) is type(answer) and value == answer)
-    if not steps or steps[-1].call.name not in runs.searching | {runs.first.calls[0].name}:
-        return None
-    step, caller = steps[-1], steps[-1].call.parent
-    verb = "returned" if step.site.kind == "return" else "made"
-    say = f"Line {step.site.line} {verb} {short(answer)}"
-    if step.site.kind == "return" and caller and (call := step.call.start.before):
-        say += f" to line {call.site.line}"
-    return runs.finding(
-        step, f"{say}, which is right. It got no further, and is not in the result."
-    )
 
 
 def nearest_answer(runs: Reruns) -> WrongStep | None:

@@ -2,6 +2,7 @@
 
 import ast
 from collections import Counter
+from collections.abc import Hashable
 from itertools import groupby, pairwise, takewhile
 from typing import Any
 
@@ -21,8 +22,9 @@ from backtrail.diagnosis.went_wrong.answers.partial_answers import (
     ways_to,
 )
 from backtrail.diagnosis.went_wrong.answers.provenance import writer_of
-from backtrail.diagnosis.went_wrong.quoting import short
-from backtrail.diagnosis.went_wrong.watching.reruns import Reruns
+from backtrail.diagnosis.went_wrong.quoting import short, with_values
+from backtrail.diagnosis.went_wrong.watching.reruns import Reruns, WatchedRun
+from backtrail.diagnosis.went_wrong.watching.sites import called_names
 from backtrail.diagnosis.went_wrong.watching.steps import WatchedStep
 from backtrail.tracing.function_source import head_of
 
@@ -47,7 +49,10 @@ def never_without(
     if near and near.index < since[-1].checkpoint.index:
         return None
     writer = writer_of(taken)
-    if not near and not _builds_on(writer, way.name):
+    is_alike = {*map(_form, taken.made.values())} <= {
+        *map(_form, way.goal.values())
+    } or not way.goal
+    if not near and not (is_alike and _builds_on(writer, way.name)):
         return None
     instead = "Stopping" if fork == way.goal.keys() else "Another choice"
     say = (
@@ -60,7 +65,8 @@ def never_without(
 
 def greedy_choice(runs: Reruns) -> WrongStep | None:
     """Return the first wrong choice of loops that build one answer, and never take any back."""
-    return None if runs.searching else choice_never_revised(runs, must_only_grow=True)
+    has_work_list = called_names(runs.first.calls[0].start.site.node) & {"pop", "popleft"}
+    return None if runs.searching or has_work_list else choice_never_revised(runs, True)
 
 
 def choice_never_revised(runs: Reruns, must_only_grow: bool = False) -> WrongStep | None:
@@ -72,37 +78,66 @@ def choice_never_revised(runs: Reruns, must_only_grow: bool = False) -> WrongSte
     for layout in layouts_for(answer, runs.evidence.first):
         ways = [way for way in ways_to(answer, checkpoints, [layout]) if way.name in names]
         for way in ways:
-            grows = all(
-                a.made.keys() <= b.made.keys() for a, b in pairwise(way.stages(checkpoints))
-            )
+            filled = [{at for at, _ in stage.made} for stage in way.stages(checkpoints)]
+            grows = all(before <= after for before, after in pairwise(filled))
             if (grows or not must_only_grow) and (found := never_without(runs, way, answer)):
                 return found
-        if any(way.depths(checkpoints) for way in ways):
+        if any(max(way.depths(checkpoints), default=0) for way in ways):
             break  # the choices do stand in this layout
     return None
 
 
+def one_path_only(runs: Reruns) -> WrongStep | None:
+    """Return the first call of a recursion that never branches, here or on the other inputs."""
+
+    def most_branches(run: WatchedRun) -> int:
+        return max(sum(c.name in runs.recursive for c in call.children) for call in run.calls)
+
+    evidence = runs.evidence
+    if not lost_answer_of(evidence)[0] or evidence.finds_all or lacking_items(evidence):
+        return None
+    below = (c for c in runs.noted.calls if c.parent and c.parent.name in runs.recursive)
+    call = next((each for each in below if each.name in runs.recursive), None)
+    if not call or not (step := call.start.before) or most_branches(runs.first) > 1:
+        return None
+    if step.turn or any(most_branches(run) > 1 for run in runs.others if run.calls):
+        return None
+    given = step.call.start.variables
+    chosen = {k: v for k, v in wording.ingredients(step, None).items() if k not in given}
+    say = (
+        f"{wording.in_call(step)}, line {step.site.line} made one recursive call"
+        f"{with_values(chosen)}. No call ever made a second, so the run followed one path, and "
+        "never stepped back to try another choice."
+    )
+    return runs.finding(step, say)
+
+
 def one_try_only(runs: Reruns) -> WrongStep | None:
-    """Return the line that fills in an answer of any form, if nothing ever leaves it again."""
+    """Return the line that fills in, or thins out, an answer of any form, and never goes back."""
     _, answer = lost_answer_of(runs.evidence)
     if not isinstance(answer, BUILT) or runs.searching or lacking_items(runs.evidence):
         return None
     for name in sorted(answer_names(runs)):
         held = [s for s in runs.noted.checkpoints if type(s.variables.get(name)) in BUILT]
         held = [next(steps) for _, steps in groupby(held, key=lambda s: s.variables[name])]
-        sizes = [_contents(step.variables[name]) for step in held]
-        writers = [step.before for step in held[1:] if step.before]
-        if len(writers) > 1 and all(a < b for a, b in pairwise(sizes)):
-            last, writer = held[-1].variables[name], writers[0]
-            on_way = any(way.depths(held[-1:]) for way in ways_to(answer, held) if way.name == name)
-            if not on_way and _builds_on(writer, name):
-                end = f", until it held {short(last)}" if short(last) else ""
+        pairs = list(pairwise(_contents(step.variables[name]) for step in held))
+        grows, shrinks = all(a < b for a, b in pairs), all(a > b for a, b in pairs)
+        writer = held[1].before if pairs and (grows or shrinks) else None
+        if writer and _builds_on(writer, name):
+            if not any(w.depths(held[-1:]) for w in ways_to(answer, held) if w.name == name):
+                last = short(held[-1].variables[name])
                 say = (
-                    f"Line {writer.site.line} added to `{name}`, and it only ever grew{end}. The "
-                    "run never stepped back to take a choice out and try another."
+                    f"Line {writer.site.line} {'added to' if grows else 'took from'} `{name}`, "
+                    f"which only ever {'grew' if grows else 'shrank'}{last and ', to '}{last}. The "
+                    "run never stepped back to undo a choice and try another."
                 )
                 return runs.finding(writer, say)
     return None
+
+
+def _form(choice: Any) -> Hashable:
+    """Return what the choices of one answer have in common, and other values seldom do."""
+    return frozenset(map(_form, choice)) if isinstance(choice, list | tuple | set) else None
 
 
 def _contents(value: Any) -> Counter[str]:
@@ -125,9 +160,8 @@ def _builds_on(writer: WatchedStep, name: str) -> bool:
                 source = node.value if isinstance(node, ast.Assign) else node.iter
                 feeds.setdefault(target, set()).update(names_in(source))
     statement = writer.site.statement
-    is_whole = isinstance(statement, ast.Assign) and all(
-        isinstance(t, ast.Name) or ast.unparse(t).endswith("[:]") for t in statement.targets
-    )
+    targets = ast.unparse(statement.targets[0]) if isinstance(statement, ast.Assign) else "["
+    is_whole = "[" not in targets.replace("[:]", "")
     sources = {*names_in(statement.value if is_whole else head_of(statement))}
     for _ in feeds:
         sources = sources.union(*(feeds.get(each, ()) for each in sources))
@@ -149,7 +183,24 @@ def answer_names(runs: Reruns) -> set[str]:
                 handed += [value.body, value.orelse] if isinstance(value, ast.IfExp) else [value]
             case ast.Assign([ast.Subscript(_, ast.Slice())], value):
                 handed.append(value)
-    whole = (each for each in handed if not any(isinstance(n, ast.BinOp) for n in ast.walk(each)))
-    names = {name for each in whole for name in names_in(each)}
+    names = {name for each in handed for name in _whole_names(each)}
+    for node in (node for each in functions for node in ast.walk(each)):
+        if isinstance(node, ast.Assign) and {*names_in(node, ast.Store)} & names:
+            is_copy = isinstance(node.value, ast.Name) or "copy" in called_names(node.value)
+            names |= (
+                {*_whole_names(node.value)}
+                if is_copy or ast.unparse(node).endswith("[:]")
+                else set()
+            )
     is_in_place = runs.evidence.task.contract.in_place
     return names | {*runs.first.calls[0].start.site.names} if is_in_place else names
+
+
+def _whole_names(node: ast.AST) -> list[str]:
+    """Return the names in an expression that neither joins things on nor picks a part."""
+    is_altered = (
+        isinstance(n, ast.BinOp | ast.Subscript)
+        for n in ast.walk(node)
+        if not ast.unparse(n).endswith("[:]")
+    )
+    return [] if any(is_altered) else names_in(node)

@@ -22,13 +22,13 @@ from backtrail.diagnosis.went_wrong.answers.partial_answers import (
 )
 from backtrail.diagnosis.went_wrong.answers.provenance import history_of, saves, writer_of
 from backtrail.diagnosis.went_wrong.answers.rule_breaking import first_to_break, is_broken_as_given
-from backtrail.diagnosis.went_wrong.answers.wording import ingredients
 from backtrail.diagnosis.went_wrong.deciding_tests import decider
-from backtrail.diagnosis.went_wrong.gates import gates, passed
+from backtrail.diagnosis.went_wrong.gates import MOST_QUOTED, gates, passed
 from backtrail.diagnosis.went_wrong.quoting import code, decision, short, with_values
 from backtrail.diagnosis.went_wrong.watching.reruns import Reruns, WatchedRun
 from backtrail.diagnosis.went_wrong.watching.sites import called_names
 from backtrail.diagnosis.went_wrong.watching.steps import WatchedStep
+from backtrail.tracing.function_source import head_of
 
 MOST_MAKERS = 4
 
@@ -50,38 +50,55 @@ def broken_rule(runs: Reruns) -> WrongStep | None:
         return None
     (earlier, later), why = breach
     writer, choice = writer_of(later), wording.choices(way, earlier, later)
-    say = f"{wording.state(way, earlier)}, line {writer.site.line} took {choice}. {why}"
+    new = [item for key, item in later.made.items() if key not in earlier.made]
+    turns = (turn for turn in writer.turns() if turn.call is writer.call and [turn.value] == new)
+    read = names_in(head_of(writer.site.statement), ast.Load)
+    loop = next((t.site for t in turns if t.site.spell(t.site.node.target) in read), None)
+    source = f", from {code(loop.spell(loop.node.iter))} on line {loop.line}" if loop else ""
+    say = f"{wording.state(way, earlier)}, line {writer.site.line} took {choice}{source}. {why}"
     tests = _let_by(runs, writer, answer, [*_checks_after(runs, way, later)])
-    then = f"No test stopped it. {passed(runs, tests, is_placed=True)}" if tests else ""
-    return runs.finding(writer, " ".join(filter(None, [say, then, _unused_argument(runs)])))
+    return _with_tests(runs, writer, say, tests)
 
 
 def bad_item(runs: Reruns) -> WrongStep | None:
     """Return the step that gave what the fault names: the last with tests, or else the first."""
     if (item := bad_item_of(runs.evidence)) is None:
         return None
-    steps = saves(runs.noted, lambda value: value == item)
     if not runs.evidence.finds_all and item == runs.first.outcome.value:
-        own = runs.searching | {runs.first.calls[0].name}
-        ends = (s for s in runs.noted.steps if s.site.kind == "return" and s.call.name in own)
-        steps = [each for each in ends if each.variables and each.value == item][:1]
+        return _bad_result(runs, item)
+    steps = saves(runs.noted, lambda value: value == item)
     steps = steps or saves(runs.noted, lambda v: type(v) in BUILT and is_spelling(v, item))
+    steps = [each for each in steps if not each.site.is_inline] or steps
     tested = ((step, _let_by(runs, step, item)) for step in steps[::-1][:MOST_MAKERS])
     step, tests = next((each for each in tested if each[1]), (next(iter(steps), None), []))
-    if step and not tests and step.site.kind == "return":
-        tests = [test] if (test := decider(step.call)) else []
-    unused = _unused_argument(runs)
-    if not step or not (tests or unused or (step.turn and step.site.kind == "put")):
+    values = with_values(wording.ingredients(step, item)) if step else ""
+    if not step or not (tests or (step.turn and values) or _unused_argument(runs)):
         return None
     what = short(item) or "it"
-    did = f"{'returned' if step.site.kind == 'return' else 'made'} {what}"
-    if step.site.kind == "put" and step.holder is not None:
-        did = f"put {what} in {code(step.site.spell())}"
+    did = f"made {what}" if step.holder is None else f"put {what} in {code(step.site.spell())}"
+    say = f"Line {step.site.line} {did}{values}."
+    if step.turn and not tests and not _tests_since(runs, step.call.start, step):
+        say += " Nothing was tested first."
+    return _with_tests(runs, step, say, tests)
+
+
+def _bad_result(runs: Reruns, answer: Any) -> WrongStep | None:
+    """Return the line that gave up the one answer, with the tests of it as a whole."""
+    own = runs.searching | {runs.first.calls[0].name}
+    ends = (s for s in runs.noted.steps if s.site.kind == "return" and s.call.name in own)
+    if not (end := next((each for each in ends if each.variables and each.value == answer), None)):
+        return None
+    tests = [] if runs.recursive else _let_by(runs, end, answer)
+    if not runs.recursive and not 0 < len(tests) <= MOST_QUOTED:
+        tests = [test] if (test := decider(end.call)) else []
+    if not tests and not _unused_argument(runs):
+        return None
+    return _with_tests(runs, end, f"Line {end.site.line} returned {short(answer) or 'it'}.", tests)
+
+
+def _with_tests(runs: Reruns, step: WatchedStep, say: str, tests: list[WatchedStep]) -> WrongStep:
     then = f"No test stopped it. {passed(runs, tests, is_placed=True)}" if tests else ""
-    if step.turn and not _tests_since(runs, step.turn, step):
-        then = then or "That turn of the loop tested nothing first."
-    say = f"Line {step.site.line} {did}{with_values(ingredients(step, item))}."
-    return runs.finding(step, " ".join(filter(None, [say, then, unused])))
+    return runs.finding(step, " ".join(filter(None, [say, then, _unused_argument(runs)])))
 
 
 def _unused_argument(runs: Reruns) -> str:
@@ -91,11 +108,13 @@ def _unused_argument(runs: Reruns) -> str:
 
 
 def _tests_since(runs: Reruns, start: WatchedStep, step: WatchedStep) -> list[WatchedStep]:
-    """Return the tests in between, less those of other turns and of the search below."""
+    """Return the tests in between, less those of other turns, and of calls outside a test."""
     under_way = {turn.site: turn for turn in step.turns() if turn.call is step.call}
 
     def belongs(each: WatchedStep) -> bool:
-        if each.call is not step.call and each.call.name in runs.searching:
+        if each.call is not step.call and (
+            each.call.name in runs.searching or not each.call.is_inner
+        ):
             return False
         own = (turn for turn in each.turns() if turn.call is step.call)
         return all(under_way.get(turn.site, turn) is turn for turn in own)
@@ -116,15 +135,19 @@ def _let_by(
         return run.outcome.ending == "returned" and times(run) < times(runs.first)
 
     def is_base_case(test: WatchedStep) -> bool:
-        is_plain_if = isinstance(test.site.statement, ast.If) and not test.site.is_inner
-        return is_plain_if and test.site.refuses is None and test.call.name in runs.recursive
+        """So is, in a recursion, an earlier `if` that reads nothing of what the step does."""
+        statement = test.site.statement
+        if not isinstance(statement, ast.If) or test.call.name not in runs.recursive:
+            return False
+        is_apart = not test.turn and step.site.statement not in ast.walk(statement)
+        is_about = {*names_in(statement.test)} & {*names_in(head_of(step.site.statement))}
+        is_beside = is_apart and test.index < step.index and not is_about
+        return is_beside or (test.site.refuses is None and not test.site.is_inner)
 
     turns = [turn for turn in step.turns() if turn.call is step.call]
-    for start in turns[::-1] or [step.call.start]:
-        tests = [
-            each for each in [*_tests_since(runs, start, step), *later] if not is_base_case(each)
-        ]
-        if found := gates(runs, tests, stops):
+    for start in [*turns[::-1], step.call.start]:
+        tests = [*_tests_since(runs, start, step), *later]
+        if found := gates(runs, [each for each in tests if not is_base_case(each)], stops):
             return found
     return []
 

@@ -52,14 +52,20 @@ def _named(oracle: Oracle, call: WatchedCall, start: WatchedStep) -> str:
     return f"on {show(key, WIDTH)}" if spelling == "one" else ""
 
 
-def _rightly(runs: Reruns, oracle: Oracle, calls: list[WatchedCall]) -> str:
-    """Return "1 on 'XO.' and 0 on 'X.O'" for a few calls, if all of them were right."""
+def _results(
+    runs: Reruns, oracle: Oracle, calls: list[WatchedCall], with_truth: bool = False
+) -> str:
+    """Return "1 on 'XO.' and 0 on 'X.O'" for a few calls, if none of them seems wrong.
+
+    They are not called right: whose side a score is for is only inferred.
+    """
     if not all(call in oracle.routes and call.end and oracle.is_right(call) for call in calls):
         return ""
     steps = [step for call in calls[:MOST_NAMED] for step in (call.start, call.end) if step]
-    seen = runs.close_up(*steps)
-    trios = zip(calls, seen[::2], seen[1::2], strict=False)
-    results = [f"{show(end.value)} {_named(oracle, c, start)}".strip() for c, start, end in trios]
+    seen, results = runs.close_up(*steps), []
+    for call, start, end in zip(calls, seen[::2], seen[1::2], strict=False):
+        truth = f" ({oracle.truth(call)[1]})" if with_truth else ""
+        results.append(f"{show(end.value)} {_named(oracle, call, start)}".strip() + truth)
     results += ["so on"] * (len(calls) > MOST_NAMED)
     return ", then ".join(results) if any(" and " in each for each in results) else listed(results)
 
@@ -85,11 +91,11 @@ def _misused(runs: Reruns, oracle: Oracle, calls: list[WatchedCall]) -> WrongSte
     made = [child for child in top.children if child.name in runs.recursive]
     if len(made) != len(calls) or len(calls) < 2 or not top.end:
         return None
-    if not (results := _rightly(runs, oracle, calls)):
+    if not (results := _results(runs, oracle, calls, with_truth=True)):
         return None
     made_of = f"From those, line {top.end.site.line} returned {show(runs.first.outcome.value)}."
     found = wrong_ranking(runs) or runs.finding(top.end, made_of)
-    return found._replace(say=f"`{calls[0].name}` rightly gave {results}. {found.say}")
+    return found._replace(say=f"`{calls[0].name}` gave {results}. {found.say}")
 
 
 def _finding(runs: Reruns, oracle: Oracle, call: WatchedCall) -> WrongStep | None:
@@ -100,6 +106,9 @@ def _finding(runs: Reruns, oracle: Oracle, call: WatchedCall) -> WrongStep | Non
     worth, clause = oracle.truth(call)
     if not (named := _named(oracle, call, start)):
         return None
+    is_leaf = not any(child.name in runs.recursive for child in call.children)
+    if oracle.scoring.by_sign and is_leaf and worth and oracle.score(call):
+        return None  # either sign may stand for a win, so the fault may be in any caller
     say = f"`{call.name}` returned {show(end.value, WIDTH)} {named}, but {clause}"
     if not oracle.scoring.by_sign and oracle.wanted(call) != worth:
         say += f", which your code would write as {oracle.wanted(call)}"
@@ -107,14 +116,13 @@ def _finding(runs: Reruns, oracle: Oracle, call: WatchedCall) -> WrongStep | Non
     recalls = (s for s in runs.first.steps if s.call.parent is same and not s.call.frame)
     if any(step.site.kind == "lookup" for step in recalls):
         children = []  # not all of them ran
-    if children and (results := _rightly(runs, oracle, children)):
-        gave = "rightly gave" if oracle.is_sure else "gave"
-        say += f". Its own {'calls' if children[1:] else 'call'} {gave} {results}"
+    if children and (results := _results(runs, oracle, children)):
+        say += f". Its own {'calls' if children[1:] else 'call'} gave {results}"
     elif strays := [child for child in children if child not in oracle.routes]:
         if values := _named(oracle, strays[0], *runs.close_up(strays[0].start)):
             say += f". It went on to a call {values}"
     found = _reason(runs, same, oracle.scoring.by_sign)
-    found = found or runs.finding(same.end, f"Line {end.site.line} returned that.")
+    found = found or runs.finding(same.end, f"Line {end.site.line} worked out that result.")
     return found._replace(say=f"{say}. {found.say}")
 
 

@@ -61,9 +61,10 @@ def counted_twice(runs: Reruns) -> WrongStep | None:
 
 
 def untried_way(runs: Reruns) -> WrongStep | None:
-    """Return a test whose other outcome leads to the very number, as it does in other cases."""
+    """Return a test whose other outcome leads to the very result, as it does in other cases."""
     first = runs.first
-    if type(first.case.expected) not in (int, float):
+    is_verdict = first.case.expected is True and not runs.recursive
+    if type(first.case.expected) not in (int, float) and not is_verdict:
         return None
     failing = [run for run in runs.others if not run.passed][:WITNESSES]
     if len(failing) < 2 or any(len(_counted(runs, run)) > 2 for run in [first, *failing]):
@@ -78,18 +79,22 @@ def untried_way(runs: Reruns) -> WrongStep | None:
             return False
         calls = again.steps[step.index].call, step.call
         now, before = ({show(child.start.at_hand) for child in c.children} for c in calls)
-        return bool(now - before) or not runs.recursive
+        return bool(before and now - before) or not runs.recursive
 
     tried = set()
     # A test that was false and is made true may accept what it should not, and be right by luck.
     steps = [
         s for s in first.steps if (s.site.kind == "leave" or s.value is True) and is_switchable(s)
     ]
+    if is_verdict:  # nearly any switch can give True, so only a loop that stopped is tried
+        ends = (s for s in first.steps if s.is_refusal and isinstance(s.site.statement, ast.While))
+        steps = [step for step in ends if not step.site.is_inner]
     for step in steps[:MOST_SWITCHES]:
         if (step.site, step.value) not in tried and opens_a_way(step):
             tried.add((step.site, step.value))
             if 2 * sum(is_mended(run, step) for run in failing) >= len(failing):
-                other = "Going on with the loop" if step.site.kind == "leave" else "The other way"
+                is_exit = step.site.kind == "leave" or is_verdict
+                other = "Going on with the loop" if is_exit else "The other way"
                 say = f"{other} was never tried from there, and it leads to the right result."
                 return runs.finding(step, f"{retold(runs, step)} {say}")
     return None

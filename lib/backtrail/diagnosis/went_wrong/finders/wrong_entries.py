@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
+from backtrail.core.contracts import Search
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import comparable, show
 from backtrail.diagnosis.went_wrong.gates import things_at
@@ -41,7 +42,7 @@ def wrong_entry(runs: Reruns) -> WrongStep | None:
     is_alike = isinstance(result, dict) == isinstance(wanted, dict)
     if not (_is_a_bag(wanted) and isinstance(result, (dict, *_COLLECTIONS)) and is_alike):
         return None
-    if any(call.is_recursive for call in run.calls):
+    if isinstance(runs.evidence.task.contract, Search) or any(c.is_recursive for c in run.calls):
         return None  # a search takes its items back
     passing = [each for each in runs.others if each.passed]
     if any(

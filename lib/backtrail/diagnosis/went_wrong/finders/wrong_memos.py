@@ -103,8 +103,10 @@ def _finding(
     name, line = _name(recall), recall.site.line
     key = Copier().copy(recall.key if recall.call.frame or recall.key[1:] else recall.key[0])
     say = f"Line {line} found {show(key, WIDTH)} in {name}."
-    if isinstance(recall.holder, list):
-        say = f"Line {line} found {show(found.value, WIDTH)} in {name[:-1]}[{key}]`"
+    if isinstance(recall.holder, list) or (
+        type(recall.holder) is dict and _is_mark(source, recall)
+    ):
+        say = f"Line {line} found {show(found.value, WIDTH)} in {name[:-1]}[{key!r}]`"
         say += f"{with_values(at_hand(found))}."
     then, now = _differences(stored, used, put, found)
     if _is_mark(source, recall):
@@ -132,7 +134,7 @@ def _finding(
 
 def _is_mark(put: WatchedStep, recall: WatchedStep) -> bool:
     """Is it a choice that was never taken back, rather than a result that was remembered?"""
-    if isinstance(put.holder, list):
+    if isinstance(put.holder, list) or recall.site.is_inline:
         is_before_search = any(child.start.index > put.index for child in put.call.children)
         return is_before_search or put.call.start.site is not recall.call.start.site
     return put.call.start.site is not recall.call.start.site and not recall.call.is_recursive

@@ -4,6 +4,7 @@ import ast
 from itertools import pairwise
 from typing import Any
 
+from backtrail.core.contracts import Search
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import comparable, show
 from backtrail.diagnosis.went_wrong.finders.wrong_counts import MOST_SWITCHES
@@ -62,6 +63,7 @@ def wrong_ranking(runs: Reruns) -> WrongStep | None:
             return None
         pairs = [f"{show(item, WIDTH)} as {show(rank, WIDTH)}" for item, rank in ranks]
         say = f"Line {line} ranked {listed(pairs)}, and sorted by that."
+        say += " No other order was tried." * isinstance(runs.evidence.task.contract, Search)
         return runs.finding(choices[0], say) if len(pairs) <= 6 else None
     taken = next(rank for item, rank in ranks if item == result)
     for item, rank in ranks:

@@ -3,6 +3,7 @@
 import ast
 import inspect
 
+from backtrail.core.contracts import Table
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import show
 from backtrail.diagnosis.edits.syntax import names_in
@@ -24,7 +25,9 @@ def is_wrongly_accepted(runs: Reruns) -> bool:
 def let_through(runs: Reruns) -> WrongStep | None:
     """Return the tests that could have refused what was wrongly accepted."""
     run, end = runs.first, runs.first.calls[0].end
-    is_refusable = run.case.raises or (run.case.expected is None and not runs.evidence.fault.answer)
+    is_refusable = run.case.raises or (
+        run.case.expected is None and isinstance(run.task.contract, Table)
+    )
     if not end or runs.recursive or not (is_wrongly_accepted(runs) or is_refusable):
         return None
     tests = gates(runs, run.steps, lambda again: again.passed) or last_look(runs)
@@ -56,7 +59,7 @@ def short_run(runs: Reruns) -> WrongStep | None:
     ends = [s for s in run.steps if s.site.kind == "end" and not s.value and not s.site.is_inline]
     last = next((s for s in run.steps if s.site.kind == "return"), None)
     is_busy = any(s.site.kind == "put" and s.call.frame for s in run.steps) or len(run.calls) > 2
-    if not last or is_busy or len(tests) + len(ends) != 1 or run.outcome.value:
+    if not last or is_busy or len(tests) + len(ends) != 1 or last.value or run.outcome.value:
         return None
     [step] = tests + ends
     said = f"The loop on line {step.site.line} had no turns"
