@@ -49,7 +49,7 @@ LIMIT = max(each.seconds for each in LESSON.exercises)
 class Timing(NamedTuple):
     seconds: float
     grader_mb: float
-    all_mb: float  # with its warm processes and workers; shared pages count in each
+    all_mb: float  # with its warm process and workers; shared pages count in each
 
 
 Chooser = Callable[[Exercise, Random], Variant | None]  # None: the reference solver
