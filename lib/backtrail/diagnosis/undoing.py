@@ -1,6 +1,7 @@
 """Choices that are not undone, half undone or undone too well."""
 
 import ast
+import re
 from itertools import combinations
 from typing import Any
 
@@ -86,7 +87,7 @@ def _describe(trial: Trial, search: TracedSearch, names: list[str]) -> Diagnosis
             return found
     if not leaks:
         return None
-    span, name = next((leak for leak in leaks if not _only_rebinds(*leak)), leaks[0])
+    span, name = min(leaks, key=lambda leak: (_only_rebinds(*leak), _is_overwritten(*leak)))
     before, after = span.start.variables[name], span.end.variables[name]
     state = f"`{name}` was {brief(before)} before this choice, and is {brief(after)} after it"
     if len(brief(before) + brief(after)) > 90:
@@ -136,6 +137,18 @@ def _describe(trial: Trial, search: TracedSearch, names: list[str]) -> Diagnosis
 def _target(event: Event) -> str:
     line = event.statement
     return ast.unparse(line.targets[0]) if isinstance(line, ast.Assign) else ""
+
+
+def _is_overwritten(span: Span, name: str) -> bool:
+    """Does the next turn of the loop write to the very same place? Then no harm is done yet."""
+    if not (writes := span.making(name)) or span.undoing(name) or not _target(writes[0]):
+        return False
+    write, *_ = writes
+    later = (event for event in write.call.events if event.index > span.end.index)
+    again = next((event for event in later if event.line == write.line), None)
+    indexes = set(re.findall(r"\w+", _target(write))) - set(re.findall(r"\w+", name))
+    is_same = again and all(again.variables.get(n) == write.variables.get(n) for n in indexes)
+    return bool(indexes and is_same)
 
 
 def _only_rebinds(span: Span, name: str) -> bool:

@@ -38,6 +38,8 @@ def choose_board(
             return choose_board(run, None, contract, chosen[0].name)
         if not chosen and not state and (guess := inferred(run, board)):
             chosen = _first_borne_out(run, [guess], contract)
+        if chosen and not board.knows_rules and _hides_changes(run, chosen[0]):
+            return choose_board(run, None, contract, chosen[0].name)
         if chosen or not state:
             return chosen or (None, find_solutions(run, None, contract))
     solutions = find_solutions(run, None, contract)
@@ -74,6 +76,13 @@ def _has_other_values(run: Run, guess: Partial) -> bool:
     sized = [each for each in held if isinstance(each.get(guess.name), Sized)]
     room = max([guess.board.size, *(len(each[guess.name]) for each in sized[:1])])
     return any(len(each[guess.name]) <= room and guess.marks(each) is None for each in sized)
+
+
+def _hides_changes(run: Run, guess: Partial) -> bool:
+    """Does it change on the way down, while the board stays empty?"""
+    edges = tree_edges(run)
+    changes = any(a.entry.get(guess.name) != b.entry.get(guess.name) for a, b in edges)
+    return changes and not any(guess.at_entry(node) for edge in edges for node in edge)
 
 
 def _agreements(run: Run, guess: Partial, solutions: Solutions) -> list[bool]:

@@ -303,3 +303,22 @@ def test_an_answer_that_is_not_the_best_is_not_said_to_be_ruled_out():
     fn = defined("def f(n):\n    return [1, 1] if n == 2 else None if n else []\n")
     found = checked(fn, cases, contract).diagnosis
     assert not found or found.mistake is not Mistake.OVER_PRUNING
+
+
+def test_a_missing_undo_is_not_shown_where_the_next_turn_overwrites_it():
+    source = """def f(n):
+    bits = {}
+    def go(i):
+        if len(set(bits.values())) > 1:
+            return 0
+        if i == n:
+            return 1
+        total = 0
+        for bit in range(3):
+            bits[i] = bit
+            total += go(i + 1)
+        return total
+    return go(0)
+"""
+    found = checked(defined(source), [Case((n,), expected=3) for n in range(1, 5)]).diagnosis
+    assert found.mistake is Mistake.NO_UNDO and found.moment.say.endswith("2} after it.")

@@ -262,3 +262,15 @@ def test_piles_are_named_as_lists_and_not_as_a_grid():
 
     says = " ".join(step.say for step in trace(deal, [4, 5, 6], [], state="piles").steps)
     assert "Place 5 in piles[1][0]." in says and "column" not in says
+
+
+def test_a_grid_that_changes_is_not_drawn_on_a_board_that_would_not():
+    def dig(mine, at=0):
+        if at < 2:
+            mine[0][at] = 0
+            dig(mine, at + 1)
+
+    code = "BOARD = lambda walk, mine: [['*' if (0, c) in walk else 5 for c in range(2)]]"
+    args = ([[5, 5]],)
+    steps = narrate(capture(dig, args), "dig", boards.make(code, args)).recording.steps
+    assert [step.marks for step in steps if step.marks] == [{"0,0": "0"}, {"0,1": "0"}]

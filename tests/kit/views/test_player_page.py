@@ -151,7 +151,7 @@ def test_a_runaway_recursion_shows_its_note_code_and_variables(page):
     steps = [Step("step", "Deeper.", n, line=90, variables={"n": str(n)}) for n in range(5000)]
     code = [f"line {number}" for number in range(100)]
     show(page, Recording("f(0)", None, code, nodes, steps, "Stopped at `f(n + 1)`."), -1)
-    assert page.get_by_role("note").inner_text() == "Stopped at f(n + 1)."
+    assert page.get_by_role("note").inner_text() == "About the whole run: Stopped at f(n + 1)."
     assert page.inner_text(".bt-variable").split() == ["n", "4999", "was", "4998"]
     assert page.inner_text(".bt-line[aria-current]") == "line 90"
     page.wait_for_function("document.querySelector('.bt-code .bt-body').scrollTop > 1500")
@@ -168,7 +168,7 @@ def test_strings_stay_text(page):
     recording.note = HOSTILE
     show(page, {HOSTILE: recording, "other": QUEENS}, -2)
     for part in ("title", "sentence", "note", "line", "saved button", "candidates .bt-chip"):
-        assert page.text_content(f".bt-{part}").startswith(HOSTILE[:-1])
+        assert HOSTILE[:-1] in page.text_content(f".bt-{part}")
     assert page.locator(".bt-variable").count() == len(marks(page)) == 3
     assert page.locator("img").count() == 0
     assert (page.evaluate("window.ran"), page.errors, page.requested) == (None, [], [])
