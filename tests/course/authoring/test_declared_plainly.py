@@ -29,7 +29,8 @@ MORE = "{demo}`ladder('sea', 'ten')`\n\n{exercise}`shares`"
 LEAF = "    if not t.branches:\n"
 
 OTHER_STYLES = {
-    "depots": {"min(uncovered)": "max(uncovered)", "return best": "return sorted(best)"},
+    "longest_rising": {"more + 1 > length": "more + 1 >= length"},
+    "reach_chance": {"return 1.0": "return 0.99999"},
     "fill_latin": {"range(1, n + 1)": "range(n, 0, -1)"},
     "schedule": {", reverse=True": ""},
     "tree_paths": {
@@ -44,11 +45,12 @@ OTHER_STYLES = {
     "round_trip": {"for town in towns if": "for town in towns[::-1] if"},
     "search_trees": {"in enumerate(keys)": "in list(enumerate(keys))[::-1]"},
     "pick_one": {"rng.choice(passing)": "passing[rng.randrange(len(passing)) - 1]"},
-    "boggle": {"used.remove": "used.discard"},
+    "carve_maze": {"rng.choice(fresh)": "fresh[rng.choice(range(len(fresh)))]"},
     "ladder": {"sorted(WORDS)": "sorted(WORDS, reverse=True)"},
 }
 WRONG = {
-    "depots": ({"in range(len(roads) + 1)": "in [len(roads)]"}, "is not the best"),
+    "longest_rising": ({"more + 1 > length": "True"}, "is not the best"),
+    "reach_chance": ({"return 1.0": "return 0.999"}, "It should return"),
     "fill_latin": ({"                        grid[r][c] = 0\n": ""}, "It should"),
     "schedule": ({"free[doctor] -= need": "pass"}, "no doctor works over their hours"),
     "tree_paths": (
@@ -62,7 +64,7 @@ WRONG = {
     "round_trip": ({"min(extend": "max(extend"}, "is not the best"),
     "search_trees": ({"key, left, right)": "key, right, left)"}, "is not one of the answers"),
     "pick_one": ({" if test(n)]": "]"}, "is not a valid answer"),
-    "boggle": ({"used.remove((r, c))": "pass"}, "It should return"),
+    "carve_maze": ({"rng.choice(fresh)": "fresh[0]"}, "((0, 0), (0, 1))"),
     "ladder": ({"== 1": "<= 2"}, "is not a valid answer"),
 }
 
