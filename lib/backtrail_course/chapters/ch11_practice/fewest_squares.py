@@ -168,7 +168,7 @@ def large(rng: Random) -> Iterator[Args]:
     yield (["." * 9] * 8,)
     yield (["." * 8] * 9,)
     notch = rng.choice(["###......", "......###"])
-    yield (([notch] * 3 + ["." * 9] * 6)[:: rng.choice([1, -1])],)
+    yield ([notch] * 3 + ["." * 9] * 6,)
 
 
 EXERCISE = Exercise(

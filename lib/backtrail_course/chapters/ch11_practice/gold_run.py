@@ -113,6 +113,9 @@ def inputs(rng: Random) -> Iterator[Args]:
     # Walks that need all four directions, from whichever end they start.
     for text in ["1110 1010 1011", "111 100 111 001", "1111 1001 1011 1000"]:
         yield ([[int(x) * rng.randint(1, 9) for x in line] for line in text.split()],)
+    for _ in range(2):  # a short walk that is richer than a long one
+        long, short = rng.choices([1, 2], k=4), [rng.randint(5, 9), rng.randint(5, 9), 0, 0]
+        yield ([long, [0] * 4, short][:: rng.choice([1, -1])],)
     for rows, cols, seams in [(1, 4, 3), (4, 1, 3), (2, 3, 4), (3, 2, 5), (3, 3, 6), (4, 4, 8)]:
         yield (dug(rng, rows, cols, seams),)
     # Going to the richest neighbour loses gold on these, wherever it starts.
