@@ -18,7 +18,7 @@ from backtrail.running.trial import try_cases
 from backtrail_course.authoring.answers import load, run_source, source_of
 from backtrail_course.authoring.built_in import lessons
 
-TEXT = Path(__file__).with_name("wrong_values.txt").read_text(encoding="utf-8")
+TEXT = Path(__file__).with_name("went_wrong.txt").read_text(encoding="utf-8")
 ANSWERS = dict(block.split("\n", 1) for block in re.split("^=== ", TEXT, flags=re.M)[1:])
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import in_order, show
 from backtrail.diagnosis.went_wrong.answers import wording
+from backtrail.diagnosis.went_wrong.answers.answer_variables import answer_names
 from backtrail.diagnosis.went_wrong.answers.named_answers import (
     lacking_items,
     lost_answer_of,
@@ -17,7 +18,6 @@ from backtrail.diagnosis.went_wrong.answers.partial_answers import (
     ways_to,
 )
 from backtrail.diagnosis.went_wrong.answers.provenance import makers
-from backtrail.diagnosis.went_wrong.finders.no_step_back import answer_names
 from backtrail.diagnosis.went_wrong.gates import MOST_QUOTED, passed
 from backtrail.diagnosis.went_wrong.quoting import listed, short, with_values
 from backtrail.diagnosis.went_wrong.watching.reruns import Reruns

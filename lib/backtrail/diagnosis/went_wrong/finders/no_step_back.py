@@ -9,6 +9,7 @@ from typing import Any
 from backtrail.core.mistakes import WrongStep
 from backtrail.diagnosis.edits.syntax import names_in
 from backtrail.diagnosis.went_wrong.answers import wording
+from backtrail.diagnosis.went_wrong.answers.answer_variables import answer_names
 from backtrail.diagnosis.went_wrong.answers.named_answers import (
     BUILT,
     lacking_items,
@@ -166,41 +167,3 @@ def _builds_on(writer: WatchedStep, name: str) -> bool:
     for _ in feeds:
         sources = sources.union(*(feeds.get(each, ()) for each in sources))
     return name.partition(".")[0] in sources
-
-
-def answer_names(runs: Reruns) -> set[str]:
-    """Return the variables that are handed over as one answer, with nothing joined on."""
-    handed: list[ast.AST] = []
-    own = runs.searching | {runs.first.calls[0].name}
-    functions = [site.node for site in runs.sites if site.kind == "enter" and site.node.name in own]
-    for node in (node for each in functions for node in ast.walk(each)):
-        match node:
-            case ast.Yield(ast.expr() as value) | ast.Return(ast.List([value])):
-                handed.append(value)
-            case ast.Call(ast.Attribute(_, "append" | "add"), [value]) if runs.evidence.finds_all:
-                handed.append(value)
-            case ast.Return(ast.expr() as value) if not runs.evidence.finds_all:
-                handed += [value.body, value.orelse] if isinstance(value, ast.IfExp) else [value]
-            case ast.Assign([ast.Subscript(_, ast.Slice())], value):
-                handed.append(value)
-    names = {name for each in handed for name in _whole_names(each)}
-    for node in (node for each in functions for node in ast.walk(each)):
-        if isinstance(node, ast.Assign) and {*names_in(node, ast.Store)} & names:
-            is_copy = isinstance(node.value, ast.Name) or "copy" in called_names(node.value)
-            names |= (
-                {*_whole_names(node.value)}
-                if is_copy or ast.unparse(node).endswith("[:]")
-                else set()
-            )
-    is_in_place = runs.evidence.task.contract.in_place
-    return names | {*runs.first.calls[0].start.site.names} if is_in_place else names
-
-
-def _whole_names(node: ast.AST) -> list[str]:
-    """Return the names in an expression that neither joins things on nor picks a part."""
-    is_altered = (
-        isinstance(n, ast.BinOp | ast.Subscript)
-        for n in ast.walk(node)
-        if not ast.unparse(n).endswith("[:]")
-    )
-    return [] if any(is_altered) else names_in(node)

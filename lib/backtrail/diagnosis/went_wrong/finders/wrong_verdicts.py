@@ -10,10 +10,11 @@ from backtrail.diagnosis.edits.syntax import names_in
 from backtrail.diagnosis.went_wrong.answers.named_answers import BUILT
 from backtrail.diagnosis.went_wrong.deciding_tests import decider, deciders
 from backtrail.diagnosis.went_wrong.gates import gates, last_look, passed
-from backtrail.diagnosis.went_wrong.quoting import WIDTH, assignments, told
+from backtrail.diagnosis.went_wrong.quoting import WIDTH, assignments, short, told
 from backtrail.diagnosis.went_wrong.watching.reruns import Reruns
 from backtrail.diagnosis.went_wrong.watching.sites import is_call_of
 from backtrail.diagnosis.went_wrong.watching.steps import WatchedStep
+from backtrail.tracing.value_copies import Copier
 
 
 def is_wrongly_accepted(runs: Reruns) -> bool:
@@ -59,7 +60,13 @@ def short_run(runs: Reruns) -> WrongStep | None:
     ends = [s for s in run.steps if s.site.kind == "end" and not s.value and not s.site.is_inline]
     last = next((s for s in run.steps if s.site.kind == "return"), None)
     is_busy = any(s.site.kind == "put" and s.call.frame for s in run.steps) or len(run.calls) > 2
-    if not last or is_busy or len(tests) + len(ends) != 1 or last.value or run.outcome.value:
+    if (
+        not last
+        or is_busy
+        or len(tests) + len(ends) != 1
+        or not short(Copier().copy(last.value))
+        or run.outcome.value
+    ):
         return None
     [step] = tests + ends
     said = f"The loop on line {step.site.line} had no turns"
