@@ -8,9 +8,9 @@ from typing import Any
 from backtrail.catalog import task_for
 from backtrail.core.contracts import Case
 from backtrail.core.given_classes import Census
+from backtrail.core.takes_objects import TakesObjects
 from backtrail.core.tasks import Task
 from backtrail.core.values import plain
-from backtrail.core.word_contracts import TakesObjects
 from backtrail.puzzles import boards
 from backtrail.tracing.narration import narrate
 from backtrail.tracing.recording import Recording, Step

@@ -11,7 +11,7 @@ Form = Mapping[str, list[str]]
 """The kinds that are found at each path: "" is the whole, and "iv" the values of its items."""
 
 DEEPEST = 3  # an answer that is a tree may go deeper than any of the solver's
-_COLLECTION = list | tuple | set | frozenset
+_COLLECTIONS = (list, tuple, set, frozenset)
 _KINDS = {
     "True or False": bool,
     "a number": int | float,
@@ -38,7 +38,7 @@ def _places(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
     yield path, kind_of(value)
     if isinstance(value, Instance) and value.is_tuple:
         value = list(value.fields.values())
-    if len(path) < DEEPEST and isinstance(value, _COLLECTION | dict):
+    if len(path) < DEEPEST and isinstance(value, (*_COLLECTIONS, dict)):
         for item in value:
             yield from _places(item, path + ("k" if isinstance(value, dict) else "i"))
             yield from _places(value[item], path + "v") if isinstance(value, dict) else ()
@@ -84,7 +84,7 @@ def in_containers_of(model: Any, value: Any) -> Any:
     if isinstance(value, dict) and isinstance(model, dict):
         inner = _fullest(model.values())
         return {key: in_containers_of(model.get(key, inner), value[key]) for key in value}
-    if not (isinstance(value, _COLLECTION) and isinstance(model, _COLLECTION)):
+    if not (isinstance(value, _COLLECTIONS) and isinstance(model, _COLLECTIONS)):
         return value
     is_record = isinstance(model, tuple) and len(model) == len(value)
     models = model if is_record else [_fullest(in_order(model))] * len(value)
@@ -96,4 +96,6 @@ def in_containers_of(model: Any, value: Any) -> Any:
 
 
 def _fullest(items: Iterable[Any]) -> Any:
-    return max((each for each in items if isinstance(each, _COLLECTION | dict)), key=len, default=0)
+    return max(
+        (each for each in items if isinstance(each, (*_COLLECTIONS, dict))), key=len, default=0
+    )

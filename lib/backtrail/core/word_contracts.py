@@ -1,8 +1,8 @@
 """The contracts that an author names with one word: "value", "all", "one" and "best"."""
 
-from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -11,7 +11,6 @@ from backtrail.core.authors_errors import errors_noted
 from backtrail.core.contracts import (
     Broken,
     Case,
-    Contract,
     Fault,
     FaultKind,
     FindAll,
@@ -21,20 +20,17 @@ from backtrail.core.contracts import (
 )
 from backtrail.core.differences import should_leave, should_return, should_return_alike
 from backtrail.core.equality import are_equal
-from backtrail.core.given_classes import GivenClass, LiveArgs
 from backtrail.core.live_objects import is_unchanged
 from backtrail.core.mistakes import Mistake
 from backtrail.core.outcomes import Function
 from backtrail.core.result_forms import (
-    Form,
     advice_on_form,
     form_in_words,
-    form_of,
     has_form,
     in_containers_of,
     kind_of,
 )
-from backtrail.core.typed_calls import imports_for, plain_call, typed_call
+from backtrail.core.takes_objects import TakesObjects
 from backtrail.core.values import MOST_ITEMS, Args, comparable, dumps, show
 
 Alike = Callable[[Any, Any], bool]
@@ -65,36 +61,6 @@ def _accepted(test: Callable[[Any], bool], answer: Any, solvers: Any) -> list[An
 
 def _no_rules(*values: Any) -> Iterator[Broken]:
     return iter(())
-
-
-@dataclass(frozen=True, kw_only=True)
-class TakesObjects(Contract):
-    """Arguments and results may be objects of these classes. Put this first among the bases."""
-
-    classes: Mapping[str, GivenClass] = field(default_factory=dict, compare=False)
-    form: Form | None = field(default=None, compare=False)  # of the solver's answers
-
-    def invoke(self, fn: Function, args: Args) -> object:
-        if isinstance(args, LiveArgs):
-            args.census.classes = self.classes
-        return fn(*args)
-
-    def spell(self, name: str, args: Args) -> str:
-        return imports_for(args) + (typed_call(name, args, self.classes) or plain_call(name, args))
-
-    def form_with(self, solvers: list[Any]) -> Form:
-        """Return the form of the solver's answers. From these alone, only their kind is sure."""
-        form = form_of(solvers, self.form)
-        return form if self.form else {path: form[path] for path in form if not path}
-
-    def faults_of_form(self, answer: Any, solvers: list[Any]) -> list[Fault]:
-        """Return the fault of an answer in another form than any that the solver gives."""
-        form = self.form_with(solvers)
-        if has_form(answer, form):
-            return []
-        words = form_in_words(form, next(filter(None, solvers), None))
-        say = f"An answer should be {words}, and {show(answer)} is not."
-        return [Fault("shape", say + advice_on_form(answer, form), answer=answer)]
 
 
 @dataclass(frozen=True, kw_only=True)

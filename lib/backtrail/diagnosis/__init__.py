@@ -128,7 +128,7 @@ def _findings(
 ) -> Examination:
     if not report.case or not report.fault or report.status != "failed":
         return Examination()
-    if report.fault.kind == "beats the solver":  # the mistake is not the student's
+    if report.fault.kind == "beats the solver" or report.fault.doubt:  # it may be right
         return Examination()
     evidence = Evidence(fn, task, report.case, report.fault)
     with preserved(fn), guard():  # a finder's error costs only its row

@@ -14,8 +14,8 @@ from backtrail.core.contracts import Case, FindAll
 from backtrail.core.judge import verdict_on
 from backtrail.core.live_objects import live_args
 from backtrail.core.outcomes import Function, Outcome
+from backtrail.core.takes_objects import TakesObjects
 from backtrail.core.values import Args, TooBig, dumps, loads, plain, show
-from backtrail.core.word_contracts import TakesObjects
 from backtrail.running.calling import call_each, home_of
 from backtrail_course.authoring.answer_cell import answer_cell
 from backtrail_course.authoring.contract_code import line_of

@@ -8,7 +8,7 @@ from typing import Any
 
 from backtrail.core.contracts import Case
 from backtrail.core.live_objects import for_author
-from backtrail.core.word_contracts import TakesObjects
+from backtrail.core.takes_objects import TakesObjects
 from backtrail.puzzles import boards
 from backtrail.tracing.narration import narrate
 from backtrail.tracing.tracer import capture

@@ -11,8 +11,9 @@ from backtrail.core.contracts import Case
 from backtrail.core.judge import verdict_on
 from backtrail.core.live_objects import for_author
 from backtrail.core.outcomes import Function, Outcome
+from backtrail.core.takes_objects import TakesObjects
 from backtrail.core.values import Args, plain
-from backtrail.core.word_contracts import Completion, TakesObjects
+from backtrail.core.word_contracts import Completion
 from backtrail.puzzles.declared import takes_two
 from backtrail.running.requirements import Answer
 from backtrail_course.authoring.answer_cell import answer_cell

@@ -26,7 +26,7 @@ from backtrail_course.errors import UserError
 from backtrail_course.grading.faults import mark_soundly
 from backtrail_course.grading.grouping import Key, Question
 from backtrail_course.grading.plan import Plan
-from backtrail_course.grading.records import CellMark, Record
+from backtrail_course.grading.records import FOR_WRONG_METHOD, CellMark, Record
 from backtrail_course.grading.sandbox import Sandboxes
 from backtrail_course.grading.submission import read_submission
 from backtrail_course.wording import counted, figure
@@ -148,7 +148,8 @@ class _Trial:
         scope = f" (no such version was made of {', '.join(others)})" if others else ""
         earned = f"{figure(_total(every))} of {figure(_worth(every))}"
         yield f"Your search, changed so that it never steps back, earns {earned}{scope}."
-        if paid := [f"{name} ({_share(marks)})" for name, marks in tried.items() if _total(marks)]:
+        overpaid = {n: m for n, m in tried.items() if 10 * _total(m) > FOR_WRONG_METHOD * _worth(m)}
+        if paid := [f"{name} ({_share(marks)})" for name, marks in overpaid.items()]:
             yield f"  Warning: the first choice that fits earns marks in {', '.join(paid)}."
             yield "  Add inputs, large ones too, on which that choice must be taken back."
 

@@ -173,4 +173,4 @@ def test_the_guides_contract_hands_over_a_source_of_chance():
     contract = contract_from({"code": code})
     rolled = [contract.invoke(lambda dice, rng: dice * rng.random(), (2, s)) for s in (7, 7, 8)]
     assert rolled[0] == rolled[1] != rolled[2]
-    assert contract.spell("roll", (2, 7)) == "roll(2, Random(7))"
+    assert contract.spell("roll", (2, 7)) == "from random import Random; roll(2, Random(7))"

@@ -121,7 +121,9 @@ def test_nothing_unchanged_is_tried_again(built, course, monkeypatch):
     monkeypatch.delattr(proving, "Sandboxes")
     (course.root / "exercises/another.py").write_text("")
     (course.root / "lessons/hw.md").write_text(FILES["lessons/hw.md"] + "\n\nGood luck!")
-    assert backtrail(course, "build") == built[1]
+    said = backtrail(course, "build")
+    assert "Unchanged." in said and "=>" in built[1] and "=>" not in said
+    assert said.partition("  Warning")[2] == built[1].partition("  Warning")[2]
 
 
 @pytest.mark.parametrize(
