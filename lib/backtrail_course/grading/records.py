@@ -132,7 +132,12 @@ class Record:
         lines = [each.hold for each in self.marks if each.hold]
         for exercise in exercises:
             if failed := [each for each in self.marks_for(exercise) if each.status == "failed"]:
-                lines.append(": ".join(filter(None, [exercise.name, failed[0].mistake])))
+                is_blank = (
+                    not (failed[0].reports or failed[0].errors)
+                    and exercise.answer[1] == failed[0].name
+                )
+                why = failed[0].mistake or ("no answer" if is_blank else "not passed")
+                lines.append(f"{exercise.name}: {why}")
         return lines
 
 

@@ -26,12 +26,19 @@ def movement(result: Graded) -> str:
         return f"{was} to no mark"
     cells = ", ".join(sorted(after.awaiting))
     hold = f" (on hold: use backtrail mark for {cells})" if cells else ""
+    if after.total == before.total:
+        return f"at {after.total:g}{hold}"
     return f"{was} to {after.total:g}{hold}"
+
+
+def _heading(result: Graded) -> str:
+    before, after = result.before, result.after
+    return "Held" if before and after and before.total == after.total else "Moved"
 
 
 def one_line(result: Graded) -> str:
     said = result.status if result.score is None else f"{result.status}, {result.score:g} points"
-    moved = [f"Moved {how}."] if (how := movement(result)) else []
+    moved = [f"{_heading(result)} {how}."] if (how := movement(result)) else []
     errors = [f"{where}: {what}." for where, what in result.authors_errors.items()]
     return printable(" ".join([f"{result.student}: {said}.", *result.details, *errors, *moved]))
 
@@ -73,7 +80,7 @@ def print_summary(results: Sequence[Graded], title: str, points: float) -> None:
     console.width = console.width if console.is_terminal else 140
     console.print(table)
     for result in filter(movement, results):
-        print(printable(f"Moved: {result.student}, {movement(result)}"))
+        print(printable(f"{_heading(result)}: {result.student}, {movement(result)}"))
     for result in results:
         if result.score is None:
             print(one_line(result._replace(before=None)))

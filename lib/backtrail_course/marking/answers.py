@@ -9,7 +9,7 @@ from backtrail_course.grading.digests import digest
 from backtrail_course.grading.grouping import Question
 from backtrail_course.ledger.gradebook_rows import CellRow
 from backtrail_course.ledger.marks import Mark, Status
-from backtrail_course.marking.log import AnswerState, Entered
+from backtrail_course.marking.log import AnswerState, Entered, MarkingScale
 from backtrail_course.marking.rubrics import Judgement, Rubric, spread
 from backtrail_course.reports.rendering import findings
 
@@ -114,6 +114,29 @@ class AnswerToMark:
             is_stale = bool(is_same) and self.state.basis != self.basis
         return Entered(scores=scores, comment=comment, extra=extra, is_stale=is_stale)
 
+    @property
+    def scale(self) -> MarkingScale:
+        return MarkingScale(worth=self.question.worth, automatic=self.automatic)
+
+    def start(self, rubric: Rubric) -> float:
+        """Return the mark that the rubric's items are added to, unless a marker typed one."""
+        starts = {"zero": 0, "full": 0 if self.is_blank else self.question.worth}
+        usual = sum(row.values["auto_score"] or 0 for row in self.grades.values())
+        return starts.get(rubric.start, usual)
+
+    def carried_over(self, rubric: Rubric) -> Judgement:
+        """Return the judgement for the points as they are now.
+
+        A typed mark keeps its share of them, and so does a mark that was full.
+        """
+        judgement, scale, worth = self.state.judgement, self.state.scale, self.question.worth
+        if not (self.state.entered.is_stale and scale and scale.worth) or scale.worth == worth:
+            return judgement
+        start = judgement.start and round(judgement.start * worth / scale.worth, 2)
+        if (judgement.items or start) and (self.mark or 0) >= scale.worth:
+            start = worth - rubric.points(judgement)
+        return judgement.model_copy(update={"start": start})
+
     def entered_by(self, judgement: Judgement, rubric: Rubric, is_stale: bool = False) -> Entered:
         """Return what the judgement puts in the gradebook.
 
@@ -122,9 +145,7 @@ class AnswerToMark:
         automatic = {name: row.values["auto_score"] for name, row in self.grades.items()}
         points, total = {name: self.points[name] for name in self.points if name in automatic}, None
         if judgement.gives_mark:
-            starts = {"zero": 0, "full": 0 if self.is_blank else self.question.worth}
-            usual = starts.get(rubric.start, sum(filter(None, automatic.values())))
-            start = usual if judgement.start is None else judgement.start
+            start = self.start(rubric) if judgement.start is None else judgement.start
             total = start + rubric.points(judgement)
         elif judgement.note:
             total = self.automatic

@@ -49,25 +49,30 @@ def give(
         entered = answer.entered_by(judgement, rubric)
         if old.is_outside and judgement == old.judgement and answer.is_done:
             entered = old.entered
-        is_anothers = (old.is_outside or old.marker != action.who) and answer.is_done
+        others = [each for each in (old.marker, old.commenter) if each not in ("", action.who)]
+        is_anothers = (old.is_outside or others) and (answer.is_done or old.entered.is_stale)
         if is_anothers and entered.given != old.entered.given and not action.why:
-            raise UserError(f"say why you are changing what {old.marker or 'somebody'} gave")
+            raise UserError(f"say why you are changing what {[*others, 'somebody'][0]} gave")
+        is_same_mark = entered.scores == old.entered.scores and entered.scores
+        is_same_note = judgement.note == old.judgement.note
         is_kept = entered == old.entered and answer.is_done
         state = AnswerState(
             judgement=judgement,
             entered=entered,
             reach=reach,
             group=answer.group if reach == "group" else "",
-            marker=old.marker if is_kept else action.who,
+            marker=old.marker if is_kept or is_same_mark else action.who,
+            commenter=old.commenter if is_same_note else action.who if judgement.note else "",
             is_outside=is_kept and old.is_outside,
             basis=basis,
+            scale=answer.scale,
         )
         changes[student] = state, _described(marks, answer, state)
     return marks.save(action, changes)
 
 
 def _described(marks: QuestionMarks, answer: AnswerToMark, state: AnswerState) -> str:
-    old, new, rubric = answer.state.judgement, state.judgement, marks.rubric
+    old, new, rubric = answer.carried_over(marks.rubric), state.judgement, marks.rubric
     said = [f"applied “{each.in_words}”" for each in rubric.chosen(new) if each.id not in old.items]
     said += [f"removed “{e.in_words}”" for e in rubric.chosen(old) if e.id not in new.items]
     if new.start not in (None, old.start):
@@ -79,6 +84,10 @@ def _described(marks: QuestionMarks, answer: AnswerToMark, state: AnswerState) -
     whom = {"group": f" for the group “{state.group}”", "member": " for this member alone"}
     is_team = answer.student in marks.graded.teams
     text = ", ".join(said or ["confirmed"]) + whom.get(state.reach, " for the team" * is_team)
+    if answer.state.entered.is_stale and answer.state.entered.scores:
+        then, now = answer.state.scale, figure(answer.total(state.entered.scores)) or "none"
+        was = (figure(answer.mark) or "none") + (f" / {figure(then.worth)}" if then else "")
+        text += f": it was {was}, and is {now} / {figure(marks.question.worth)}"
     return text[0].upper() + text[1:]
 
 
@@ -157,7 +166,8 @@ def _worked_out(answer: AnswerToMark, state: AnswerState, rubric: Rubric) -> Ans
     items = tuple(each.id for each in rubric.chosen(state.judgement))
     judgement = state.judgement.model_copy(update={"items": items})
     is_stale = state.entered.is_stale or state.basis != answer.basis
-    if state.is_outside:
+    is_stale |= bool(state.scale and state.scale.worth != answer.question.worth)
+    if state.is_outside or (is_stale and state.entered.scores):  # a held mark waits as it was
         now = {"is_stale": is_stale, "extra": answer.state.entered.extra}
         entered = state.entered.model_copy(update=now)
     else:

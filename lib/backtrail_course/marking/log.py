@@ -41,14 +41,23 @@ class Entered(FrozenValue):
         return *sorted(self.scores.items()), self.comment
 
 
+class MarkingScale(FrozenValue):
+    """What a mark was given against."""
+
+    worth: float
+    automatic: float | None
+
+
 class AnswerState(FrozenValue):
     judgement: Judgement = Judgement()
     entered: Entered = Entered()
     reach: Reach = "group"
     group: str = ""  # the one for which it was given
-    marker: str = ""
+    marker: str = ""  # who gave the mark
+    commenter: str = ""  # who last changed the comment
     is_outside: bool = False  # it was last changed in formgrader, or by a script
     basis: str = ""  # a digest of the answer that was marked
+    scale: MarkingScale | None = None  # not known if the mark was first seen when already held
     mark: float | None = None  # these two are for whoever reads the log
     automatic: float | None = None
 

@@ -22,7 +22,7 @@ from backtrail_course.marking.log import (
     MarkingLog,
     Reach,
 )
-from backtrail_course.marking.rubrics import FrozenValue, Rubric
+from backtrail_course.marking.rubrics import FrozenValue, Judgement, Rubric
 
 Changes = dict[str, tuple[AnswerState, str]]
 """By student: the new state, and what happened in words."""
@@ -162,21 +162,38 @@ class QuestionMarks:
             what = "Confirmed {}" if then.is_stale != now.is_stale else "Extra credit changed {}"
             if now.is_stale and not then.is_stale:
                 what = HELD
-            return state.model_copy(update={"entered": now, "basis": basis}), what
+            state = state.model_copy(update={"entered": now, "basis": basis})
+            if then.is_stale and not now.is_stale:  # the number stands, on today's points
+                fitted = self._fitted(answer, now, judgement)
+                state = state.model_copy(update={"judgement": fitted, "scale": answer.scale})
+            return state, what
         reach: Reach = "member" if state.reach == "member" else "answer"
         if not (now.scores or now.comment):
             return AnswerState(entered=now, reach=reach), "Cleared {}"
-        start, mark = judgement.start, answer.total(now.scores)
-        if now.scores != then.scores:
-            start = (
-                mark - self.rubric.points(judgement) if now.scores and mark is not None else None
-            )
+        if now.comment != then.comment:  # an item whose line was deleted is given no more
+            lines = now.comment.splitlines()
+            kept = (e.id for e in self.rubric.chosen(judgement) if f"- {e.in_words}" in lines)
+            judgement = judgement.model_copy(update={"items": tuple(kept)})
+        is_same_mark = now.scores == then.scores
+        if not is_same_mark or judgement.items != state.judgement.items:
+            judgement = self._fitted(answer, now, judgement)
         note = self.rubric.note_in(now.comment, judgement)
-        judgement = judgement.model_copy(update={"start": start, "note": note})
+        is_current = answer.is_ready and not now.is_stale
         found = AnswerState(
-            judgement=judgement, entered=now, reach=reach, is_outside=True, basis=answer.basis
+            judgement=judgement.model_copy(update={"note": note}),
+            entered=now,
+            reach=reach,
+            is_outside=True,
+            basis=answer.basis,
+            scale=answer.scale if is_current else state.scale if is_same_mark else None,
         )
         return found, "Changed {}"
+
+    def _fitted(self, answer: AnswerToMark, now: Entered, judgement: Judgement) -> Judgement:
+        """Return the judgement with the start from which its items give the gradebook's mark."""
+        mark = answer.total(now.scores) if now.scores else None
+        start = None if mark is None else mark - self.rubric.points(judgement)
+        return judgement.model_copy(update={"start": start})
 
 
 def _state_in(line: Any) -> AnswerState:

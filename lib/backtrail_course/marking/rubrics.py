@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from backtrail_course.wording import figure
+from backtrail_course.reports.rubric_sums import with_points
 
 MOST_ITEMS = 100
 
@@ -27,8 +27,7 @@ class RubricItem(FrozenValue):
 
     @property
     def in_words(self) -> str:
-        sign = "+" if self.points > 0 else "−"
-        return self.comment + (f" ({sign}{figure(abs(self.points))})" if self.points else "")
+        return with_points(self.comment, self.points)
 
 
 class Judgement(FrozenValue):

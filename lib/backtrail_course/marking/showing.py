@@ -27,6 +27,7 @@ from backtrail_course.marking.answers import (
 )
 from backtrail_course.marking.graded_class import GradedClass
 from backtrail_course.marking.question_marks import QuestionMarks
+from backtrail_course.marking.rubrics import Rubric
 from backtrail_course.reports.rendering import findings, render, work_of
 from backtrail_course.wording import counted, figure
 
@@ -54,11 +55,18 @@ def listing(marks: QuestionMarks, aliases: Aliases) -> list[dict[str, Any]]:
         names = aliases.title(student).casefold(), aliases.name(student).casefold()
         return kind != BY_HAND, rank, -sizes[kind], kind, *names
 
-    return [_row(each, aliases) for each in sorted(marks.answers.values(), key=place)]
+    return [_row(each, marks.rubric, aliases) for each in sorted(marks.answers.values(), key=place)]
 
 
-def _row(answer: AnswerToMark, aliases: Aliases) -> dict[str, Any]:
+def _row(answer: AnswerToMark, rubric: Rubric, aliases: Aliases) -> dict[str, Any]:
+    """Return what the page shows. A held answer has the mark that accepting it would save."""
     state, student = answer.state, answer.student
+    judgement, mark, held = answer.carried_over(rubric), answer.mark, None
+    if state.entered.is_stale and answer.is_ready:
+        offered = answer.entered_by(judgement, rubric)
+        scale = state.scale and state.scale.model_dump()
+        held = {"mark": mark, "scale": scale, "differs": offered.given != state.entered.given}
+        mark = answer.total(offered.scores)
     return {
         "key": aliases.keys[student],
         "handIn": aliases.keys[aliases.team(student)[0]],
@@ -69,14 +77,17 @@ def _row(answer: AnswerToMark, aliases: Aliases) -> dict[str, Any]:
         "status": status_of(answer),
         "basis": answer.basis,
         "automatic": answer.automatic,
-        "mark": answer.mark,
+        "start": answer.start(rubric),
+        "mark": mark,
+        "held": held,
         "extra": state.entered.extra,
-        "judgement": state.judgement.model_dump(),
+        "judgement": judgement.model_dump(),
         "comment": state.entered.comment,
         "takesComment": bool(answer.comment),
         "reach": state.reach,
         "givenFor": state.group,
         "marker": state.marker,
+        "commenter": state.commenter,
         "isOutside": state.is_outside,
     }
 

@@ -20,6 +20,7 @@ from backtrail_course.ledger.results import Result, Term, scaled
 from backtrail_course.lms.files.back_end import Files
 from backtrail_course.lms.files.sheets import number
 from backtrail_course.reports.rendering import findings, outcome, render, work_of
+from backtrail_course.reports.rubric_sums import comment_for
 
 WAITING = "waits for a marker"
 
@@ -137,7 +138,7 @@ def _section(mark: Mark, exercise: Question, work: OwnWork | None) -> Card:
         sum(mark.scores[key].extra for key in exercise.points),
         any(mark.scores[key].by_hand for key in exercise.points),
         findings(mark, exercise),
-        mark.comments.get(exercise.answer, ""),
+        comment_for(mark, exercise),
     )
     if mark.waits_for(exercise):  # whatever a marker has entered so far is no result
         section = Card(exercise, WAITING, 0, 0, False, section.findings, "")

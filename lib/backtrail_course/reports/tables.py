@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from backtrail_course.grading.plan import Plan
 from backtrail_course.ledger.results import Result
 from backtrail_course.lms.files.sheets import as_text
+from backtrail_course.reports.rubric_sums import comment_for
 from backtrail_course.wording import figure
 
 
 def chapter_table(plan: Plan, results: Mapping[str, Result]) -> list[list[str]]:
-    names = {question.answer: question.name for question in plan.exercises}
     questions = [question for question in plan.exercises if question.worth]
     header = ["student", "name", "email", "status", "mark", "out of"]
     header += [*(as_text(question.name) for question in questions), "extra credit"]
@@ -24,7 +24,9 @@ def chapter_table(plan: Plan, results: Mapping[str, Result]) -> list[list[str]]:
         values += [math.ceil(late.days * 100) / 100, late.spent]
         figures += [figure(None if result.score is None else n) for n in [*values, result.earned]]
         comments = (
-            f"{n}: {mark.comments[key]}" for key, n in names.items() if key in mark.comments
+            f"{each.name}: {comment_for(mark, each)}"
+            for each in plan.exercises
+            if each.answer in mark.comments
         )
         row = [*map(as_text, (student.id, student.name, student.email)), mark.status]
         row += [figure(result.score), figure(plan.points), *figures]

@@ -128,7 +128,7 @@ def test_a_mark_that_only_goes_on_hold_is_listed_and_a_steady_one_is_not(scratch
 
     edit_master(scratch, change)
     assert {student: movement(result) for student, result in scratch.grade().items()} == {
-        "by-hand": "from 22 to 22 (on hold: use backtrail mark for perms-check)",
+        "by-hand": "at 22 (on hold: use backtrail mark for perms-check)",
         "plain": "",
     }
 

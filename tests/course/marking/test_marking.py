@@ -13,6 +13,7 @@ from backtrail_course.errors import UserError
 from backtrail_course.grading.records import record_path
 from backtrail_course.marking.log import MarkingLog
 from backtrail_course.marking.rubrics import spread
+from backtrail_course.reports.rubric_sums import added_up
 from courses import FIRST
 from marking_class import CODE, form_team, hand_in, set_points
 
@@ -249,3 +250,68 @@ def test_hidden_names_are_not_sent(marker, samples):
     record_path(samples.course, FIRST, A).write_text("{")
     with pytest.raises(UserError, match=r"/…\.json is damaged"):
         one.ask("look", names=False)
+
+
+def test_after_a_change_of_points_what_is_shown_is_what_is_saved(marker, samples):
+    one, two = marker("one"), marker("two")
+    one.item("wrong", -4)
+    one.give(CORRECT, start=5)
+    one.give(UNDO, items=["wrong"])
+    one.give(COPY, start=2)
+    set_points(samples, 10)
+    one.item("wrong", -3)  # even before grading, a mark is not worked out on the new points
+    samples.grade(jobs=1)
+    one.item("wrong", -8)
+    everybody = CORRECT, UNDO, COPY
+    assert two.marks(*everybody) == [10, 2, 4]
+    held = [two.rows[each]["held"] for each in everybody]
+    assert [(each["mark"], each["scale"]["worth"]) for each in held] == [(5, 5), (1, 5), (2, 5)]
+    for each in everybody:
+        with pytest.raises(UserError, match="say why you are changing what one gave"):
+            two.give(each, **two.rows[each]["judgement"])
+        two.give(each, why="Now out of 10", **two.rows[each]["judgement"])
+    assert [samples.scores(each)["reflection"] for each in everybody] == [10, 2, 4]
+    assert log_of(two, UNDO, "what")[-1] == ("Confirmed: it was 1 / 5, and is 2 / 10",)
+
+
+def test_a_comment_does_not_take_over_a_mark(marker):
+    one, two = marker("one"), marker("two")
+    one.give(CORRECT, start=3)
+    two.look()
+    two.give(CORRECT, start=3, note="Good", why="Moderated")
+    row = one.look()[CORRECT]
+    assert (row["marker"], row["commenter"]) == ("one", "two")
+    with pytest.raises(UserError, match="what two gave"):
+        one.give(CORRECT, start=3)
+
+
+def test_formgraders_comment_stands_and_its_points_add_up(marker, samples, term_in):
+    one = marker("one")
+    one.item("good", 2)
+    one.give(CORRECT, UNDO, items=["good"])
+    enter_elsewhere(samples, CORRECT, comment="See me: $a*b*c$")
+    enter_elsewhere(samples, UNDO, 1)
+    row = one.look()[CORRECT]
+    one.give(CORRECT, why="Appeal", **row["judgement"] | {"start": row["judgement"]["start"] + 1})
+    term_in(samples).run("feedback", FIRST)
+    page = {
+        each: (samples.root / "feedback" / each / FIRST / f"{FIRST}.html").read_text()
+        for each in (CORRECT, UNDO)
+    }
+    assert "See me: $a*b*c$" in page[CORRECT] and "good (+2)" not in page[CORRECT]
+    assert "<li>good (+2)</li>\n<li>Adjusted by the marker (−1)</li>" in page[UNDO]
+
+
+@pytest.mark.parametrize(
+    ("item", "earned", "automatic", "lines"),
+    [
+        ("+2", 2, 0, ["a (+2)"]),
+        ("−0.5", 3.5, 0, ["Full marks (4)", "a (−0.5)"]),
+        ("−2", 1, 3, ["Automatic mark (3)", "a (−2)"]),
+        ("+2", 4, 3, ["Automatic mark (3)", "a (+2)", "A mark stays between 0 and 4 (−1)"]),
+        ("−1", 2, 0, ["Full marks (4)", "a (−1)", "Adjusted by the marker (−1)"]),
+    ],
+)
+def test_what_the_student_reads_adds_up(item, earned, automatic, lines):
+    expected = "".join(f"- {line}\n" for line in lines) + "\nNote"
+    assert added_up(f"- a ({item})\n\nNote", earned, automatic, 4) == expected

@@ -112,6 +112,13 @@ def test_two_markers_and_250_hand_ins(samples, term_in, chromium, tmp_path, monk
         assert accessibility_faults(two) == []
         press(two, "c", "Escape")
         expect(one.locator("#note")).to_have_value("Too short.")
+        expect(two.locator("#refusals")).to_be_empty()
+        press(two, "c", " Unsaved")
+        two.on("dialog", lambda dialog: dialog.accept())
+        two.reload()
+        expect(two.locator("#count")).to_contain_text("of 247")
+        press(two, "/", "forgets-copy", "Enter")
+        expect(two.locator("#note")).to_have_value(re.compile("Unsaved"))
         assert one.evaluate("window.ran") is None and one.locator("#mark").count() == 1
 
         # Formgrader has it too, and what is changed there is logged under the same name.

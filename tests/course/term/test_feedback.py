@@ -76,7 +76,10 @@ def test_added_and_edited_tests_are_told_truly(term):
     term.scratch.hand_in("honest", term.scratch.notebook())
     edit_master(term, change)
     result = term.scratch.grade()["honest"]
-    assert (result.lost, result.details) == (["generate", "perms", "subsets"], [])
+    assert (result.lost, result.details) == (
+        [f"{name}: not passed" for name in ("generate", "perms", "subsets")],
+        [],
+    )
     term.run("feedback", FIRST)
     cards = sections(term, "honest")
     assert "0 / 4" in cards["perms"] and "passed all" not in cards["perms"]

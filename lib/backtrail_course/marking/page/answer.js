@@ -7,6 +7,8 @@ import { causeOf, redraw } from "./session.js";
 import {
   colleaguesAt,
   draftKey,
+  drafts,
+  markOf,
   nextUnmarked,
   openRows,
   place,
@@ -14,9 +16,10 @@ import {
   state,
   target,
   targets,
+  waitingAlone,
 } from "./state.js";
 
-/** @import { Row, Target } from "./state.js" */
+/** @import { Held, Row, Target } from "./state.js" */
 
 const MOST_KEPT = 20;
 /** @type {Map<string, Promise<{html: string}>>} */
@@ -67,6 +70,7 @@ function drawStanding(rows) {
   showing.handIn = state.at;
   part("standing").style.setProperty("--members", String(rows.length));
   if (showing.standing === key) return;
+  part("standing").ariaBusy = "true";
   clearTimeout(showing.timer);
   showing.timer = setTimeout(async () => {
     if (queue.waiting) return;
@@ -80,6 +84,7 @@ function drawStanding(rows) {
       make("p", {}, members.length > 1 && make("b", {}, `${name} `), lines.join(" · ")),
     );
     fill("standing", about);
+    part("standing").ariaBusy = "false";
   }, 200);
   showing.standing = "";
 }
@@ -106,16 +111,29 @@ function reachOption(aim, picked) {
   return make("div", {}, make("label", {}, input, ` ${text}`), back);
 }
 
+/** @param {Held} held @param {Target} aim */
+function whatChanged({ mark, scale }, aim) {
+  const [{ worth }, { automatic }, offered] = [state.view, aim.shown, markOf(aim)];
+  const changes = [];
+  if (scale && scale.worth !== worth) {
+    changes.push(`the points went from ${figure(scale.worth)} to ${figure(worth)}`);
+  }
+  if (scale && scale.automatic !== automatic) {
+    changes.push(`the automatic mark went from ${figure(scale.automatic)} to ${figure(automatic)}`);
+  }
+  const since = changes.join(", and ") || `the answer or its tests${scale ? "" : " or points"} changed`;
+  if (!worth || offered === null) return `Since this was last looked at, ${since}.`;
+  const was = figure(mark) + (scale ? ` / ${figure(scale.worth)}` : "");
+  return `This had ${was}. Then ${since}. Accept saves ${figure(offered)} / ${figure(worth)}.`;
+}
+
 /** @param {Target} aim */
 function notices(aim) {
   const { shown, reach, judgement } = aim;
   const said = colleaguesAt(openRows()).map(({ who }) => `${shortName(who)} is here too.`);
-  if (shown.status === "changed") {
-    const had = state.view.worth ? `was given ${figure(shown.mark)}` : "got its comment";
-    said.push(
-      `This ${had} before the answer, its tests or its points changed. ` +
-        "Mark it again, or choose Accept to keep what is ticked.",
-    );
+  if (shown.held) said.push(whatChanged(shown.held, aim));
+  for (const { name } of reach === "member" ? [] : waitingAlone()) {
+    said.push(`${name} is marked alone, and still waits. Choose them under “Marks go to”.`);
   }
   const given = JSON.stringify(judgement);
   const own = aim.rows.filter((row) => row.handIn === state.at);
@@ -123,7 +141,8 @@ function notices(aim) {
     const who = reach === "group" ? "This answer lacks the group's" : "A member lacks the team's";
     said.push(`${who} mark and comment, which are shown. Accept gives them.`);
   }
-  if (state.drafts.has(draftKey(aim))) {
+  const draft = drafts.getItem(draftKey(aim))?.trim() ?? judgement.note;
+  if (draft !== judgement.note && document.activeElement !== part("note")) {
     const stands = judgement.note ? ` The saved one is: “${judgement.note}”` : "";
     said.push(`Your comment is not saved. To save it, enter its box and leave it again.${stands}`);
   }
@@ -131,10 +150,11 @@ function notices(aim) {
 }
 
 /** Returns how the mark came about. @param {Row} row */
-function origin({ judgement, automatic, marker, isOutside, status, extra }) {
+function origin({ judgement, automatic, marker, commenter, isOutside, status, extra }) {
   const said = [];
   if (isOutside) said.push(`Changed in formgrader${marker && ` by ${shortName(marker)}`}`);
   else if (marker && status !== "to mark") said.push(`Marked by ${shortName(marker)}`);
+  if (commenter && commenter !== marker) said.push(`comment by ${shortName(commenter)}`);
   if (state.view.worth && automatic !== null) said.push(`automatic mark ${figure(automatic)}`);
   if (judgement.start !== null && judgement.items.length) {
     said.push(`adjusted to start from ${signed(judgement.start).replace("+", "")}`);
@@ -151,7 +171,7 @@ export function drawAnswer() {
   part("title").textContent = shown.title;
   part("kind").textContent = shown.group;
   part("kind").hidden = !shown.group;
-  part("mark").textContent = worth ? figure(shown.mark) : "";
+  part("mark").textContent = worth ? figure(markOf(aim)) : "";
   part("worth").textContent = worth ? `/ ${figure(worth)}` : "No points";
   part("origin").textContent = origin(shown);
   document.querySelectorAll(".scoring").forEach((each) => each.toggleAttribute("hidden", !worth));
@@ -163,7 +183,7 @@ export function drawAnswer() {
   fill("notices", notices(aim));
   part("commenting").hidden = !shown.takesComment;
   if (document.activeElement !== part("note")) {
-    part("note").value = state.drafts.get(draftKey(aim)) ?? aim.judgement.note;
+    part("note").value = drafts.getItem(draftKey(aim)) ?? aim.judgement.note;
   }
   drawText(shown);
   drawStanding(openRows());

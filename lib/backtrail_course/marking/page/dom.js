@@ -43,11 +43,19 @@ export function complain(text) {
 }
 
 /** Shows a refused change until it is dismissed, since the marker may be far on by now.
- * @param {string} text @param {() => void} [onShow] */
-export function showRefusal(text, onShow) {
+ * @param {string} text @param {() => void} [onShow] @param {string} [about] */
+export function showRefusal(text, onShow, about = "") {
   const dismiss = button("Dismiss", () => line.remove());
   const line = make("p", {}, make("span", {}, text), !!onShow && button("Show", onShow), dismiss);
+  line.dataset.about = about;
   part("refusals").append(line);
+}
+
+/** @param {string} about */
+export function dismissRefusals(about) {
+  for (const line of part("refusals").querySelectorAll("p")) {
+    if (line.dataset.about === about) line.remove();
+  }
 }
 
 /** @param {number | null} value */

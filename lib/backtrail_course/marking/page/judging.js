@@ -4,9 +4,9 @@ import { dialog, field, NOT_BLANK, numberField } from "./dialogs.js";
 import { complain, figure, make, part, speak } from "./dom.js";
 import { askName } from "./marker.js";
 import { change, redraw } from "./session.js";
-import { draftKey, NOTHING, place, shortName, state, target, targets } from "./state.js";
+import { draftKey, drafts, givesMark, markOf, NOTHING, place, pointsOf, shortName, state, target, targets } from "./state.js";
 
-/** @import { Judgement, Target } from "./state.js" */
+/** @import { Judgement, Row, Target } from "./state.js" */
 
 /** Returns the target with what the page shows of it now, by which the server tells a stale write. */
 export function aimNow(aim = target()) {
@@ -20,46 +20,44 @@ export function aimNow(aim = target()) {
 /** @param {Aim} aim @param {Partial<Judgement>} changes */
 export function give(aim, changes) {
   const judgement = { ...aim.judgement, ...changes };
-  const keepDraft = () => {
-    if (changes.note) state.drafts.set(aim.draft, changes.note);
-  };
+  const others = (/** @type {Row} */ row) =>
+    [row.marker, row.commenter].filter((who) => who && who !== state.view.you);
   const theirs = aim.rows.find(
     (row) =>
-      row.status === "marked" &&
-      (row.isOutside || row.marker !== state.view.you) &&
-      JSON.stringify(row.judgement) !== JSON.stringify(judgement),
+      ["marked", "changed"].includes(row.status) &&
+      (row.isOutside || others(row).length > 0) &&
+      (row.held?.differs || JSON.stringify(row.judgement) !== JSON.stringify(judgement)),
   );
   if (!state.view.you || (theirs && !part("why").value.trim())) {
-    keepDraft();
     const again = () => give(aim, changes);
-    return theirs && state.view.you ? askWhy(theirs.marker, again) : askName(again);
+    return theirs && state.view.you ? askWhy(others(theirs)[0] ?? "", again) : askName(again);
   }
-  state.drafts.delete(aim.draft);
   const { reach, shown, sight } = aim;
   const rejoins = reach !== "member" && shown.reach !== "group" && shown.reach !== reach;
   const what = reach === "group" ? `the group “${shown.group}”` : shown.title;
-  change("mark", { ...sight, judgement, reach, rejoins, why: part("why").value }, what, keepDraft);
+  const body = { ...sight, judgement, reach, rejoins, why: part("why").value };
+  change("mark", body, what, `${aim.draft} ${"note" in changes}`, () => {
+    if (drafts.getItem(aim.draft)?.trim() === judgement.note) drafts.removeItem(aim.draft);
+  });
   const isMarked = givesMark(judgement) || (judgement.note && shown.automatic !== null);
   for (const row of state.view.rows.filter((each) => each.key in sight.bases)) {
     const givenFor = reach === "group" ? row.group : "";
     const status = isMarked ? "marked" : "to mark";
-    Object.assign(row, { judgement, reach, givenFor, status, marker: state.view.you });
-    row.isOutside = false;
+    Object.assign(row, { judgement, reach, givenFor, status, held: null, isOutside: false });
   }
   redraw();
 }
 
-/** @param {Judgement} judgement */
-const givesMark = ({ items, start, accepts }) => items.length > 0 || start !== null || accepts;
+let lastReason = ""; // since a change of points gives many answers the same one
 
 /** @param {string} marker @param {() => void} then */
 function askWhy(marker, then) {
-  const why = field("Why are you changing it?", { required: true, pattern: NOT_BLANK });
+  const why = field("Why are you changing it?", { required: true, pattern: NOT_BLANK, value: lastReason });
   const said = make("p", {}, "Your reason goes in the log, and not on the feedback page.");
   dialog(`${shortName(marker) || "Somebody else"} has marked this`, [why.label, said], {
     yes: "Change it",
     onYes() {
-      part("why").value = why.input.value;
+      part("why").value = lastReason = why.input.value;
       then();
     },
   });
@@ -89,18 +87,17 @@ export const clear = onTarget((aim) => give(aim, NOTHING));
 export const accept = onTarget((aim) => {
   const { judgement, shown } = aim;
   if (givesMark(judgement) || (judgement.note && shown.automatic !== null)) return give(aim, {});
-  if (shown.automatic === null && state.view.rubric.start !== "full") {
+  if (shown.automatic === null && state.view.worth) {
     return complain("There is no mark to accept yet. Choose a rubric item, or give a mark.");
   }
-  give(aim, { accepts: true });
+  give(aim, { accepts: true, start: shown.start === shown.automatic ? null : shown.automatic });
 });
 
 export const typeMark = onTarget((aim) => {
-  const { worth, rubric } = state.view;
+  const { worth } = state.view;
   if (!worth) return;
-  const mark = numberField(`Out of ${figure(worth)}`, aim.shown.mark, 0, worth);
-  const chosen = rubric.items.filter((item) => aim.judgement.items.includes(item.id));
-  const points = chosen.reduce((sum, item) => sum + item.points, 0);
+  const mark = numberField(`Out of ${figure(worth)}`, markOf(aim), 0, worth);
+  const points = pointsOf(aim.judgement);
   dialog("Set the mark", [mark.label], {
     yes: "Set",
     onYes: () => give(aim, { start: mark.read() - points }),
@@ -133,12 +130,13 @@ export function watchComment() {
   /** @type {Aim | null} */
   let aim = null;
   box.onfocus = () => (aim = aimNow());
+  box.oninput = () => aim && drafts.setItem(aim.draft, box.value);
   box.onblur = () => {
     if (!aim) return;
     const [entered, note] = [aim, box.value.trim()];
     aim = null;
-    state.drafts.delete(entered.draft);
     if (note !== entered.judgement.note) give(entered, { note });
+    else drafts.removeItem(entered.draft);
     redraw();
   };
 }

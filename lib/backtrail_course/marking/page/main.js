@@ -10,7 +10,7 @@ import { fetchQuestions, questions, unmarked } from "./overviews.js";
 import { changeStart, drawRubric } from "./rubric.js";
 import { inTurn, queue, request } from "./server.js";
 import { causeOf, openQuestion, refresh } from "./session.js";
-import { shortName, state, target } from "./state.js";
+import { drafts, shortName, state } from "./state.js";
 
 const LOOK_EVERY_MS = 3000;
 
@@ -34,8 +34,8 @@ addEventListener("redraw", () => {
   drawAnswer();
 });
 addEventListener("beforeunload", (event) => {
-  const isTyping = part("note").value.trim() !== (target()?.judgement.note ?? "");
-  if (queue.waiting || state.drafts.size || isTyping) event.preventDefault();
+  const hasDraft = Object.keys(drafts).some((key) => key.startsWith("backtrail-draft"));
+  if (queue.waiting || hasDraft) event.preventDefault();
 });
 addEventListener("pagehide", () => request("leave", {}).catch(() => {}));
 part("you").onclick = () => askName();

@@ -1,8 +1,8 @@
 // Keeps the page in step with the server: opens questions and answers, and sends changes.
 
-import { complain, figure, part, showRefusal, speak } from "./dom.js";
+import { complain, dismissRefusals, figure, part, showRefusal, speak } from "./dom.js";
 import { inTurn, insist, queue, request } from "./server.js";
-import { handIns, nextUnmarked, openRows, place, state, statusOf, target } from "./state.js";
+import { handIns, isOpen, nextUnmarked, openRows, place, state, statusOf, target, waitingAlone } from "./state.js";
 
 /** @type {{action: string, question: string, answer: string}[]} */
 const done = [];
@@ -44,8 +44,11 @@ export function open(handIn, tells = true) {
   if (handIn !== state.at) part("why").value = state.chosen = "";
   if (handIn !== state.at && !queue.waiting && !isLost) complain("");
   state.at = handIn;
-  redraw();
   const rows = openRows();
+  if (!isOpen(rows.filter((row) => row.reach !== "member"))) {
+    state.chosen ||= waitingAlone()[0]?.key ?? "";
+  }
+  redraw();
   if (rows.length) speak(`${rows[0].title}: ${statusOf(rows)}. ${rows[0].group}`);
   if (tells) refreshSoon();
 }
@@ -105,18 +108,19 @@ async function save(name, body) {
 
 /** Sends a change, which the page may already show.
  * @param {string} name @param {object} body @param {string} what it is a change to
- * @param {() => void} [onRefusal] */
-export function change(name, body, what, onRefusal) {
+ * @param {string} [about] is the same for a later try @param {() => void} [onSaved] */
+export function change(name, body, what, about = "", onSaved = undefined) {
   const where = { ...place(), ...body };
   inTurn(async () => {
     try {
       const { action } = await save(name, where);
       if (action) done.push({ action, question: where.question, answer: where.answer });
+      if (about) dismissRefusals(about);
+      onSaved?.();
     } catch (error) {
-      onRefusal?.();
       const show = () => openQuestion(where.question, where.answer);
       part("saving").textContent = "Not saved";
-      showRefusal(`Your change to ${what} was not saved: ${causeOf(error)}.`, show);
+      showRefusal(`Your change to ${what} was not saved: ${causeOf(error)}.`, show, about);
     }
   }, whenIdle);
 }

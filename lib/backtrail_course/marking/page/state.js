@@ -4,10 +4,12 @@
  * @typedef {{items: string[], start: number | null, note: string, accepts: boolean}} Judgement
  * @typedef {{id: string, points: number, comment: string}} Item
  * @typedef {"group" | "answer" | "member"} Reach
+ * @typedef {{mark: number | null, scale: {worth: number, automatic: number | null} | null,
+ *   differs: boolean}} Held what a mark was, and whether accepting would change it or its comment
  * @typedef {{key: string, handIn: string, title: string, name: string, kind: string, group: string,
  *   status: string, basis: string, automatic: number | null, mark: number | null, extra: number,
  *   judgement: Judgement, comment: string, takesComment: boolean, reach: Reach, givenFor: string,
- *   marker: string, isOutside: boolean}} Row one student's answer
+ *   marker: string, commenter: string, isOutside: boolean, start: number, held: Held | null}} Row one student's answer
  * @typedef {{who: string, question: string, answer: string | null}} Colleague
  * @typedef {{question: string, name: string, worth: number, seen: number, you: string,
  *   rubric: {items: Item[], start: string}, rows: Row[], others: Colleague[]}} View
@@ -27,9 +29,10 @@ export const state = {
   at: "", // the open hand-in
   moves: 0, // how many undos and changes of question are under way: nothing is marked meanwhile
   chosen: "", // the id of the target that the marker picked for it
-  /** @type {Map<string, string>} comments that were refused, by `draftKey` */
-  drafts: new Map(),
 };
+
+/** Comments that are typed and not yet saved, by `draftKey`. They outlast a reload. */
+export const drafts = sessionStorage;
 
 /** @param {string} who */
 export const shortName = (who) => who.replace(" (name as typed)", "");
@@ -82,7 +85,26 @@ export function target() {
 }
 
 /** @param {Target} aim */
-export const draftKey = (aim) => `${state.view.question} ${aim.shown.key} ${aim.id}`;
+export const draftKey = (aim) => `backtrail-draft ${state.view.question} ${aim.shown.key} ${aim.id}`;
+
+/** @param {Judgement} judgement */
+export const givesMark = ({ items, start, accepts }) => items.length > 0 || start !== null || accepts;
+
+/** @param {Judgement} judgement */
+export const pointsOf = ({ items }) =>
+  state.view.rubric.items.reduce((sum, item) => sum + (items.includes(item.id) ? item.points : 0), 0);
+
+/** Returns the mark to show, which is the one that Accept saves. @param {Target} aim */
+export function markOf({ judgement, shown }) {
+  if (JSON.stringify(judgement) === JSON.stringify(shown.judgement)) return shown.mark;
+  if (!givesMark(judgement)) return shown.automatic;
+  const mark = (judgement.start ?? shown.start) + pointsOf(judgement);
+  return Math.min(Math.max(mark, 0), state.view.worth);
+}
+
+/** Returns the members of the open team whose own marks wait. */
+export const waitingAlone = () =>
+  openRows().filter((row, _, team) => team.length > 1 && row.reach === "member" && isOpen([row]));
 
 /** Returns the other markers who have this hand-in open, or its group. @param {Row[]} rows */
 export function colleaguesAt(rows) {
