@@ -36,6 +36,7 @@ class Graded(NamedTuple):
     before: Standing | None = None  # these two only if this run stored something
     after: Standing | None = None
     authors_errors: Mapping[str, str] = {}  # by file and line
+    points_by_hand: float = 0  # those that have no automatic mark
 
 
 def grade_class(
@@ -106,7 +107,9 @@ class _Run:
         if is_same and not force and outcomes.is_stored(student):
             lost = earlier.lost(outcomes.plan.exercises)
             result = Graded(student, "unchanged", earlier.score, earlier.notes, lost)
-            yield result._replace(authors_errors=earlier.authors_errors)
+            yield result._replace(
+                authors_errors=earlier.authors_errors, points_by_hand=earlier.points_by_hand
+            )
             return
         try:
             if not create_students and not outcomes.book.knows(student):
@@ -206,7 +209,8 @@ class _OutcomeStore:
         after = self.standing(student, record)
         details, lost = [*mended, *record.notes], record.lost(self.plan.exercises)
         errors = record.authors_errors
-        return Graded(student, "graded", record.score, details, lost, before, after, errors)
+        result = Graded(student, "graded", record.score, details, lost, before, after, errors)
+        return result._replace(points_by_hand=record.points_by_hand)
 
     def refuse(self, student: str, record: Record, problem: str) -> Graded:
         before = self.standing(student, self.earlier(student))

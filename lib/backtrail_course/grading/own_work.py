@@ -1,6 +1,7 @@
 """What a student wrote for each answer cell of a master, wherever in the hand-in they put it."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -30,8 +31,8 @@ class OwnWork:
         self.added_below: dict[str, list[Cell]] = {}  # by answer or task: the student's new cells
         self._master = master
         originals = master.released.cells
-        given = {cell.source.strip() for cell in originals} | {""}
-        own = [source for source in repaired.code if source.strip() not in given]
+        given = {_less_its_points(cell.source) for cell in originals} | {""}
+        own = [source for source in repaired.code if _less_its_points(source) not in given]
         functions = set(map(asked_for, originals)) - {""}
         below: list[Cell] = []
         for slot, cell in repaired.placed:
@@ -54,7 +55,7 @@ class OwnWork:
             cell.source
             for slot, cell in repaired.placed
             if cell and cell.source in own and cell.source not in shown
-            # The set-up cell differs from the master's whenever points have changed.
+            # An earlier release may have worded its set-up cell otherwise.
             if slot is None or not find_beginning([originals[slot].source])
         ]
 
@@ -75,6 +76,11 @@ class OwnWork:
         attached = (self.prose[each].attachments for each in tested if each in self.prose)
         essence = [test, points, self.text(tested), score, *filter(None, attached)]
         return digest(json.dumps(essence, sort_keys=True).encode())
+
+
+def _less_its_points(source: str) -> str:
+    """Return the source without the line in which one release's set-up differs from another's."""
+    return re.sub(r"(?m)^backtrail\.begin\(.*\)$", "", source).strip()
 
 
 def _excerpts(source: str, function: str, others: set[str]) -> list[Excerpt]:

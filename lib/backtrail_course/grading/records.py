@@ -124,6 +124,10 @@ class Record:
     def authors_errors(self) -> dict[str, str]:
         return {where: what for m in self.marks for where, what in m.authors_errors.items()}
 
+    @property
+    def points_by_hand(self) -> float:
+        return sum(each.points for each in self.marks if each.score is None)
+
     def marks_for(self, exercise: Question) -> list[CellMark]:
         return [each for each in self.marks if (each.notebook, each.name) in exercise.points]
 

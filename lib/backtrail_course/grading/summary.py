@@ -69,7 +69,9 @@ def print_summary(results: Sequence[Graded], title: str, points: float) -> None:
     table.columns[2].overflow = "fold"
     results = sorted(results)
     for result in results:
-        mark = result.status if result.score is None else f"{result.score:g} / {points:g}"
+        by_hand = result.points_by_hand
+        out_of = f"{points - by_hand:g}" + (f", and {by_hand:g} by hand" if by_hand else "")
+        mark = result.status if result.score is None else f"{result.score:g} / {out_of}"
         remarks = list(dict.fromkeys([*result.lost, *result.details]))
         if len(remarks) > MOST_DETAILS + 1:
             remarks[MOST_DETAILS:] = [f"and {len(remarks) - MOST_DETAILS} more"]

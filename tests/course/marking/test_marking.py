@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import threading
 
 import pytest
@@ -315,3 +316,18 @@ def test_formgraders_comment_stands_and_its_points_add_up(marker, samples, term_
 def test_what_the_student_reads_adds_up(item, earned, automatic, lines):
     expected = "".join(f"- {line}\n" for line in lines) + "\nNote"
     assert added_up(f"- a ({item})\n\nNote", earned, automatic, 4) == expected
+
+
+def test_an_earlier_releases_set_up_is_not_the_students_own_code(samples, term_in):
+    [path] = (samples.root / "submitted" / CORRECT / FIRST).glob("*.ipynb")
+    notebook = json.loads(path.read_text())
+    cell = next(each for each in notebook["cells"] if "begin(" in "".join(each["source"]))
+    source = "".join(cell["source"]).replace(f'begin("{FIRST}"', f'begin("{FIRST}" ')
+    cell.update(id="earlier", metadata={}, source=source)
+    path.write_text(json.dumps(notebook))
+    assert re.search(
+        r"sample-correct +│ 4 / 24, and 5 by hand", term_in(samples).run("grade", FIRST)
+    )
+    term_in(samples).run("feedback", FIRST)
+    page = (samples.root / "feedback" / CORRECT / FIRST / f"{FIRST}.html").read_text()
+    assert "Other code" not in page
