@@ -59,9 +59,9 @@ def teaches(each):
 
 @every_chapter
 def test_a_chapter_has_what_the_syllabus_asks_of_each(each):
-    for part in ("**Goal.**", "**You need**", "**Time.**"):
+    for part in ("**Goal.**", "**You need**", "**Time.**", "## Recap"):
         assert part in each.text
-    for part in ("{question}", "{reflection}", "## Recap", "backtrail.demo(", "backtrail.plot_"):
+    for part in ("{question}", "{reflection}", "backtrail.demo(", "backtrail.plot_"):
         assert (part in each.text) == teaches(each), part
 
 
