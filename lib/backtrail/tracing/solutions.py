@@ -8,6 +8,7 @@ from typing import Any
 
 from backtrail.core.contracts import Case, Contract, FindAll, FindOne, Search, Table
 from backtrail.core.values import in_order, plain, show
+from backtrail.core.word_contracts import BestAnswer
 from backtrail.puzzles.boards import DrawnBoard
 from backtrail.tracing.answer_moments import collected
 from backtrail.tracing.partial_variable import Partial
@@ -221,7 +222,8 @@ def _the_one(run: Run, partial: Partial | None, contract: Contract | None) -> So
         return Solutions()
     moment = success or _first_held(run, answer, is_sure)
     if found := {moment.index: answer} if moment else _on_the_board(run, partial, [answer]):
-        return Solutions(found, complete=is_sure or bool(success))
+        has_others = isinstance(contract, BestAnswer)  # a worse answer is no dead end
+        return Solutions(found, complete=(is_sure or bool(success)) and not has_others)
     return Solutions(handed_back={run.events[-1].index: [answer]} if is_sure else {})
 
 
