@@ -123,7 +123,7 @@ function whatChanged({ mark, scale }, aim) {
   }
   const since = changes.join(", and ") || `the answer or its tests${scale ? "" : " or points"} changed`;
   if (!worth || offered === null) return `Since this was last looked at, ${since}.`;
-  const was = figure(mark) + (scale ? ` / ${figure(scale.worth)}` : "");
+  const was = figure(mark) + (scale ? ` / ${figure(scale.worth)}` : ", perhaps out of other points");
   return `This had ${was}. Then ${since}. Accept saves ${figure(offered)} / ${figure(worth)}.`;
 }
 
