@@ -5,6 +5,7 @@ import functools
 
 from backtrail.core.contracts import Case, Contract
 from backtrail.core.values import show
+from backtrail.core.word_contracts import BestAnswer
 from backtrail.puzzles.boards import DrawnBoard, Marks
 from backtrail.puzzles.boards.drawing import shorten
 from backtrail.puzzles.boards.partial_answers import new_marks
@@ -47,6 +48,7 @@ def narrate(
     """
     partial, solutions = choose_board(run, board, contract, state)
     solutions = not_before_it_exists(run, partial, solutions)
+    solutions.complete &= not isinstance(contract, BestAnswer)  # a lesser answer is no dead end
     if run.ending == "returned":  # until then, what is put away may not have an answer's form
         board = partial.board if partial else None
         solutions.objection = functools.partial(broken_rule, contract, case, board)
