@@ -142,6 +142,9 @@ class _Trial:
         if not derived:
             return
         record = self.marked({**self.reference, **derived})
+        for mark in record.marks:
+            if mark.credit:  # an edit can undo our own change, which a student's code would lack
+                mark.score = mark.points * mark.credit._replace(edits=0).tenths / 10
         tried = {q.name: record.marks_for(q) for q in self.plan.exercises if q.answer in derived}
         every = [mark for marks in tried.values() for mark in marks]
         others = [q.name for q in self.plan.exercises if q.functions and q.name not in tried]

@@ -138,3 +138,32 @@ def test_whatever_an_exercise_rests_on_counts(course, name, monkeypatch):
     else:
         monkeypatch.setattr(remembering, "_installation", lambda: ["another version"])
     assert assignments.memory_of(course.course, file).recall() is None
+
+
+RISING = '''\
+from backtrail_course.exercise import Exercise
+
+def rising(numbers, floor=0):
+    """Return the length of the longest rising selection."""
+    if not numbers:
+        return 0
+    best = rising(numbers[1:], floor)
+    if numbers[0] > floor:
+        more = rising(numbers[1:], numbers[0])
+        best = max(best, more + 1)
+    return best
+
+def inputs(rng):
+    for length in [*range(7)] * 3:
+        yield rng.choices(range(1, 9), k=length)
+
+EXERCISE = Exercise(solver=rising, contract="value", inputs=inputs)
+'''
+
+
+def test_no_edit_gives_the_greedy_version_its_search_back(course):
+    (course.root / "exercises/rising.py").write_text(RISING)
+    (course.root / "lessons/hw.md").write_text("{exercise}`rising`")
+    (course.root / "backtrail.toml").write_text('format = 3\npartial_credit = ["hw"]')
+    said = backtrail(course, "build")
+    assert "never steps back, earns 0" in said and "earns marks in" not in said
