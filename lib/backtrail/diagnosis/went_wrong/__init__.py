@@ -51,6 +51,8 @@ FOR_WRONG_RESULTS: list[Finder] = [
     wrong_entries.wrong_entry,
     wrong_entries.emptied_entry,
     wrong_picks.passed_over,
+    wrong_picks.first_that_fits,
+    wrong_counts.wrong_tally,
     spoilt_answers.bad_item,
     nearest_misses.never_went_on,
     nearest_misses.nearest_answer,

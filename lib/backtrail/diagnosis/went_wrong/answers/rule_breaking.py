@@ -22,9 +22,22 @@ def first_to_break(
 ) -> tuple[Choice, str] | None:
     """Return the choice, and a sentence on what is known to be wrong with it."""
     found = _on_the_board(evidence, made) or _by_changing_one(evidence, way, answer, made)
-    return found or (
-        _by_its_start(evidence, way, answer, made) if not evidence.fault.rule else None
-    )
+    find = _by_its_rule if evidence.fault.rule else _by_its_start
+    return found or find(evidence, way, answer, made)
+
+
+def _by_its_rule(
+    evidence: Evidence, way: Way, answer: Any, made: Sequence[Choice]
+) -> tuple[Choice, str] | None:
+    """With rules that can judge a partial answer: the choice from which on this one is broken."""
+    rule, found = evidence.fault.rule, None
+    for choice in reversed(made) if not way.is_preset else ():
+        before, after = (_faults(evidence, stage.value) for stage in choice)
+        if before is None or all(each.rule != rule for each in after or ()):
+            break
+        if all(each.kind == "rule" and each.rule != rule for each in before):
+            found = choice, f"From there on it broke the rule that {rule}."
+    return found
 
 
 def _by_its_start(

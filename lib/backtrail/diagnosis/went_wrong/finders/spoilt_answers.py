@@ -72,12 +72,15 @@ def bad_item(runs: Reruns) -> WrongStep | None:
     tested = ((step, _let_by(runs, step, item)) for step in steps[::-1][:MOST_MAKERS])
     step, tests = next((each for each in tested if each[1]), (next(iter(steps), None), []))
     values = with_values(wording.ingredients(step, item)) if step else ""
+    if step and not values and (loop := step.site.loop):
+        values = f", from {code(loop.spell(loop.node.iter))}"
     if not step or not (tests or (step.turn and values) or _unused_argument(runs)):
         return None
     what = short(item) or "it"
     did = f"made {what}" if step.holder is None else f"put {what} in {code(step.site.spell())}"
     say = f"Line {step.site.line} {did}{values}."
-    if step.turn and not tests and not _tests_since(runs, step.call.start, step):
+    earlier = runs.first.steps[step.call.start.index : step.index]
+    if not tests and runs.sees_all and all(each.site.kind != "test" for each in earlier):
         say += " Nothing was tested first."
     return _with_tests(runs, step, say, tests)
 

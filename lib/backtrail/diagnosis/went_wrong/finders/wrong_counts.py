@@ -2,6 +2,8 @@
 
 import ast
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from backtrail.core.mistakes import WrongStep
@@ -9,7 +11,8 @@ from backtrail.core.values import show
 from backtrail.diagnosis.edits.syntax import names_in
 from backtrail.diagnosis.went_wrong.finders.wrong_memos import is_recall
 from backtrail.diagnosis.went_wrong.finders.wrong_tests import is_switchable, retold
-from backtrail.diagnosis.went_wrong.quoting import WIDTH
+from backtrail.diagnosis.went_wrong.gates import named_in
+from backtrail.diagnosis.went_wrong.quoting import WIDTH, assignments, at_hand, code
 from backtrail.diagnosis.went_wrong.watching.reruns import Reruns, WatchedRun
 from backtrail.diagnosis.went_wrong.watching.steps import Switch, WatchedStep, at
 from backtrail.diagnosis.went_wrong.watching.watcher import WatchedCall
@@ -90,11 +93,48 @@ def untried_way(runs: Reruns) -> WrongStep | None:
         ends = (s for s in first.steps if s.is_refusal and isinstance(s.site.statement, ast.While))
         steps = [step for step in ends if not step.site.is_inner]
     for step in steps[:MOST_SWITCHES]:
-        if (step.site, step.value) not in tried and opens_a_way(step):
+        is_filter = step.site.is_inline and not runs.recursive
+        if not is_filter and (step.site, step.value) not in tried and opens_a_way(step):
             tried.add((step.site, step.value))
             if 2 * sum(is_mended(run, step) for run in failing) >= len(failing):
                 is_exit = step.site.kind == "leave" or is_verdict
                 other = "Going on with the loop" if is_exit else "The other way"
                 say = f"{other} was never tried from there, and it leads to the right result."
                 return runs.finding(step, f"{retold(runs, step)} {say}")
+    return None
+
+
+def _wrong_counts(runs: Reruns, end: WatchedStep) -> Iterator[tuple[str, Any, Any]]:
+    """Yield the name, the table and the key of each wrong count in what a `return` gave."""
+    returned, wanted = end.site.node.value, runs.evidence.case.expected
+    is_several = isinstance(returned, ast.Tuple)
+    names, tables = (returned.elts, end.value) if is_several else ([returned], [end.value])
+    for name, table in zip(names, tables, strict=False):
+        keys: list[Any] = []
+        if type(table) is type(wanted) is list and len(table) == len(wanted):
+            keys = [key for key, count in enumerate(table) if count != wanted[key]]
+        elif type(table) is dict:
+            keys = [k for k in named_in(runs.evidence.fault.say) if type(k) is str and k in table]
+        if isinstance(name, ast.Name):
+            yield from ((name.id, table, key) for key in keys if type(table[key]) is int)
+
+
+def wrong_tally(runs: Reruns) -> WrongStep | None:
+    """Return the last step that added to the first wrong entry in a table of counts, if any did."""
+    end = runs.first.calls[0].end
+    if not end or not end.site.node or runs.evidence.fault.kind != "value" or not runs.sees_all:
+        return None
+    for name, table, key in islice(_wrong_counts(runs, end), 1):
+        puts = [s for s in runs.first.steps if s.site.kind == "put" and s.holder is table]
+        if not all(isinstance(step.site.statement, ast.AugAssign) for step in puts):
+            return None
+        entry, own = code(f"{name}[{key!r}]"), [step for step in puts if step.key == key]
+        ended = f"line {end.site.line} returned it as {table[key]}"
+        if not own and not table[key]:
+            return runs.finding(end, f"No line ever added to {entry}, and {ended}.")
+        is_one_line = len({step.site for step in own}) == 1
+        if values := is_one_line and assignments(at_hand(*runs.close_up(own[-1]))):
+            times = "once," if len(own) == 1 else f"{len(own)} times, the last"
+            say = f"Line {own[-1].site.line} added to {entry} {times} with {values}. Then {ended}."
+            return runs.finding(own[-1], say)
     return None

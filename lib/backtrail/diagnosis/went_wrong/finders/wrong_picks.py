@@ -1,7 +1,7 @@
 """The right one was at hand, and another was picked: by a ranking, a test, or a later store."""
 
 import ast
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 from backtrail.core.contracts import Search
@@ -10,7 +10,7 @@ from backtrail.core.values import comparable, show
 from backtrail.diagnosis.went_wrong.finders.wrong_counts import MOST_SWITCHES
 from backtrail.diagnosis.went_wrong.quoting import WIDTH, listed, short, told
 from backtrail.diagnosis.went_wrong.watching.reruns import Reruns
-from backtrail.diagnosis.went_wrong.watching.steps import at
+from backtrail.diagnosis.went_wrong.watching.steps import Switch, at
 
 
 def _parts(value: Any) -> dict[Any, Any]:
@@ -89,4 +89,21 @@ def passed_over(runs: Reruns) -> WrongStep | None:
         if runs.rerun(run, at(step)).passed:
             say = f"{told(*runs.close_up(step))}. So {show(wanted, WIDTH)} was passed over."
             return runs.finding(step, say)
+    return None
+
+
+def first_that_fits(runs: Reruns) -> WrongStep | None:
+    """Return the `return` that gave a loop's item, where a later item is the right one."""
+    end, result = runs.first.calls[0].end, runs.first.outcome.value
+    leave = end and end.before
+    if not leave or not leave.turn or leave.site.kind != "leave" or leave.turn.value != result:
+        return None
+    again = runs.rerun(runs.first, Switch(lambda step: step.site is leave.site))
+    later = (s.turn.value for s in again.after(leave.index) if s.site is leave.site and s.turn)
+    for item in islice(filter(runs.is_right, later), 1):
+        say = (
+            f"Line {leave.site.line} returned {show(result, WIDTH)}, the first that it came to. So "
+            f"the loop never came to {show(item, WIDTH)}, which is right."
+        )
+        return runs.finding(leave, say)
     return None

@@ -10,11 +10,10 @@ from backtrail.diagnosis.edits.syntax import names_in
 from backtrail.diagnosis.went_wrong.answers.named_answers import BUILT
 from backtrail.diagnosis.went_wrong.deciding_tests import decider, deciders
 from backtrail.diagnosis.went_wrong.gates import gates, last_look, passed
-from backtrail.diagnosis.went_wrong.quoting import WIDTH, assignments, short, told
+from backtrail.diagnosis.went_wrong.quoting import WIDTH, assignments, told
 from backtrail.diagnosis.went_wrong.watching.reruns import Reruns
 from backtrail.diagnosis.went_wrong.watching.sites import is_call_of
 from backtrail.diagnosis.went_wrong.watching.steps import WatchedStep
-from backtrail.tracing.value_copies import Copier
 
 
 def is_wrongly_accepted(runs: Reruns) -> bool:
@@ -35,6 +34,8 @@ def let_through(runs: Reruns) -> WrongStep | None:
     left = _leftovers(runs, end)
     if not tests and not left:
         return None
+    if not left and end.value is True and end.site.line > tests[-1].site.line:
+        left = f"Line {end.site.line} returned True."
     say = ["No test turned this input down.", passed(runs, tests), left]
     return runs.finding(tests[-1] if tests else end, " ".join(each for each in say if each))
 
@@ -59,26 +60,24 @@ def short_run(runs: Reruns) -> WrongStep | None:
     tests = [s for s in run.steps if s.site.kind == "test" and not s.site.searches]
     ends = [s for s in run.steps if s.site.kind == "end" and not s.value and not s.site.is_inline]
     last = next((s for s in run.steps if s.site.kind == "return"), None)
-    is_busy = any(s.site.kind == "put" and s.call.frame for s in run.steps) or len(run.calls) > 2
-    if (
-        not last
-        or is_busy
-        or len(tests) + len(ends) != 1
-        or not short(Copier().copy(last.value))
-        or run.outcome.value
-    ):
+    is_busy = any(s.site.kind == "put" and s.call.frame and not s.site.is_inline for s in run.steps)
+    if not last or is_busy or len(run.calls) > 2 or run.outcome.value or not runs.sees_all:
         return None
-    [step] = tests + ends
-    said = f"The loop on line {step.site.line} had no turns"
-    said = told(*runs.close_up(step)) if tests else said
-    then = f"line {last.site.line} returned {show(last.value, WIDTH)}"
-    if not last.site.node:
+    if not (steps := tests or ends[:1]) or len(steps) > 2 or last.index < steps[-1].index:
+        return None
+    then = f"line {last.site.line} returned {show(run.outcome.value, WIDTH)}"
+    if last.call.frame and last.call.frame.f_code.co_flags & inspect.CO_GENERATOR:
+        ender = f"line {last.site.line}" if last.site.node else f"the end of `{last.call.name}`"
+        then = f"the generator had yielded nothing when it came to {ender}"
+    elif not last.site.node:
         then = f"`{last.call.name}` came to its end, with no `return`"
-    elif last.call.frame and last.call.frame.f_code.co_flags & inspect.CO_GENERATOR:
-        then = f"line {last.site.line} ended the generator, which had yielded nothing"
-    return runs.finding(
-        step, f"{said}. It made no other test, and {then}." if tests else f"{said}, and {then}."
-    )
+    elif show(last.value) != show(run.outcome.value):
+        return None
+    if not tests:
+        return runs.finding(
+            steps[0], f"The loop on line {steps[0].site.line} had no turns, and {then}."
+        )
+    return runs.finding(tests[-1], f"{passed(runs, tests)} It made no other test, and {then}.")
 
 
 def deciding_test(runs: Reruns) -> WrongStep | None:

@@ -59,6 +59,7 @@ class Reruns:
         self.recursive, self.searching = recursion_in(evidence.definitions)
         self.sites: list[CodeSite] = []
         self.left = BUDGET
+        self.sees_all = True  # or do the helpers run as they were written?
         self.emptied: list[Any] = []  # memos that outlive a call
         self.history: Sequence[Case] = ()  # calls that come before each run, and join its steps
         self.watcher = Watcher(self.sites, 0, _UNCHANGED)
@@ -197,7 +198,8 @@ def reruns_of(evidence: Evidence) -> Iterator[Reruns]:
         is_long = evidence.fault.kind not in RUNAWAYS and evidence.first.run.cut
         for each in evidence.definitions:
             if is_long and each.tree.name not in {*runs.searching, evidence.task.name}:
-                continue  # the steps of helpers would use up the budget
+                runs.sees_all = False  # the steps of helpers would use up the budget
+                continue
             afterwards.callback(setattr, each.function, "__code__", each.function.__code__)
             each.function.__code__ = instrumented(each, runs.sites, runs.searching, runs)
         yield runs
