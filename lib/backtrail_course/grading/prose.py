@@ -47,7 +47,7 @@ def from_markdown(text: str, allows_tags: bool = False) -> str:
     """
     if len(text) > MOST_MARKDOWN_CHARACTERS:
         return as_typed(text)
-    html = _parser(allows_tags).render(text)
+    html: str = _parser(allows_tags).render(text)
     if allows_tags:
         return html
     shown = re.sub(r'<(?:a href="|code class="language-)([^"]*)"[^>]*>|<[^>]*>', r" \1 ", html)
