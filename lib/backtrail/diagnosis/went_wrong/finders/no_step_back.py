@@ -124,7 +124,7 @@ def one_try_only(runs: Reruns) -> WrongStep | None:
         pairs = list(pairwise(_contents(step.variables[name]) for step in held))
         grows, shrinks = all(a < b for a, b in pairs), all(a > b for a, b in pairs)
         writer = held[1].before if pairs and (grows or shrinks) else None
-        if writer and _builds_on(writer, name):
+        if writer and _form(held[-1].variables[name]) == _form(answer) and _builds_on(writer, name):
             if not any(w.depths(held[-1:]) for w in ways_to(answer, held) if w.name == name):
                 last = short(held[-1].variables[name])
                 say = (
@@ -137,7 +137,7 @@ def one_try_only(runs: Reruns) -> WrongStep | None:
 
 
 def _form(choice: Any) -> Hashable:
-    """Return what the choices of one answer have in common, and other values seldom do."""
+    """Return how a value is nested, which tells an answer or a choice from most other values."""
     return frozenset(map(_form, choice)) if isinstance(choice, list | tuple | set) else None
 
 
