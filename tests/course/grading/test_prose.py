@@ -60,7 +60,7 @@ def test_a_pasted_picture_is_shown(source):
         *((odd, "not in the notebook") for odd in (None, [1], {"a": 1}, {"a": {"image/png": [1]}})),
         ({"a": {"image/svg+xml": PNG}}, "not a PNG"),
         ({"a": {"image/png": '"><b>'}}, "not a PNG"),
-        ({"a": {"image/png": PNG * 150_000}}, "10 MB"),
+        ({"a": {"image/png": "A" * 14_000_000}}, "10 MB"),
     ],
 )
 def test_an_odd_picture_is_named_and_the_words_stay(attachments, why):
