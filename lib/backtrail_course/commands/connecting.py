@@ -14,7 +14,7 @@ from backtrail_course.errors import UserError
 from backtrail_course.wording import printable
 
 if TYPE_CHECKING:
-    from backtrail_course.lms.web.site import Listing, Site
+    from backtrail_course.lms.web.site import Site, SiteItem
 
 
 def connect(
@@ -78,8 +78,8 @@ def sign_in(site: "Site", token: str, may_ask: bool = True) -> None:
 
 
 def choose(
-    listings: Sequence["Listing"], typed: str | None, what: str, option: str, may_ask: bool = True
-) -> "Listing":
+    listings: Sequence["SiteItem"], typed: str | None, what: str, option: str, may_ask: bool = True
+) -> "SiteItem":
     """Return the one with this id or title. If none is typed, list them and ask."""
     if typed is None:
         print_list(what.capitalize(), (f"{each.id:>6}  {each.title}" for each in listings))

@@ -16,7 +16,7 @@ from backtrail_course.ledger.people import Person
 from backtrail_course.ledger.shelf import Arrival
 from backtrail_course.lms.interface import Column, Delivery, Held, Lms
 from backtrail_course.lms.web import connection
-from backtrail_course.lms.web.site import Listing
+from backtrail_course.lms.web.site import SiteItem
 from backtrail_course.starting.samples import answers_with
 from courses import FIRST
 
@@ -56,11 +56,11 @@ class Memory(Lms):
 
     def courses(self):
         assert self.session.token == TOKEN
-        return [Listing("5", "Algorithms"), Listing("6", "Logic")]
+        return [SiteItem("5", "Algorithms"), SiteItem("6", "Logic")]
 
     def assignments(self, course):
         assert (self.session.token, course) == (TOKEN, "5")
-        return [Listing(str(n), title) for n, title in enumerate(self.titles)]
+        return [SiteItem(str(n), title) for n, title in enumerate(self.titles)]
 
     def open(self, course, assignment):
         return self

@@ -18,7 +18,7 @@ from backtrail_course.lms.web.canvas_submissions import (
     work_in,
 )
 from backtrail_course.lms.web.session import SiteSession
-from backtrail_course.lms.web.site import Listing, Site
+from backtrail_course.lms.web.site import Site, SiteItem
 
 # Canvas keeps the points, and works out a percentage or a letter from them.
 _IN_POINTS = ("points", "percent", "letter_grade", "gpa_scale")
@@ -43,17 +43,17 @@ class CanvasSite(Site):
             raise UserError(f"Canvas is at {reached.scheme}://{reached.netloc}: connect to that")
         return is_canvas
 
-    def courses(self) -> list[Listing]:
+    def courses(self) -> list[SiteItem]:
         titles = {}
         for role in ("teacher", "ta"):
             for course in self.api.every("courses", "list your courses", enrollment_type=role):
                 if "name" in course:  # one that is closed by its dates has only an id
                     titles[str(course["id"])] = course["name"]
-        return [Listing(*each) for each in titles.items()]
+        return [SiteItem(*each) for each in titles.items()]
 
-    def assignments(self, course: str) -> list[Listing]:
+    def assignments(self, course: str) -> list[SiteItem]:
         found = self.api.every(f"courses/{course}/assignments", "list the course's assignments")
-        return [Listing(str(each["id"]), each["name"]) for each in found]
+        return [SiteItem(str(each["id"]), each["name"]) for each in found]
 
     def open(self, course: str, assignment: str) -> Lms:
         return CanvasAssignment(self.api, course, assignment)

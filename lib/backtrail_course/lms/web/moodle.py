@@ -4,7 +4,7 @@ from backtrail_course.errors import UserError
 from backtrail_course.lms.interface import Lms
 from backtrail_course.lms.web.moodle_assignment import MoodleAssignment
 from backtrail_course.lms.web.moodle_service import Json, Service, answer_in, refusal
-from backtrail_course.lms.web.site import Listing, Site
+from backtrail_course.lms.web.site import Site, SiteItem
 
 
 class MoodleSite(Site):
@@ -34,11 +34,11 @@ class MoodleSite(Site):
         response = self.session.post(f"{self.session.address}/login/token.php", form)
         return str(answer_in(response, self.session)["token"])
 
-    def courses(self) -> list[Listing]:
-        return [Listing(str(each["id"]), each["fullname"]) for each in self._courses()]
+    def courses(self) -> list[SiteItem]:
+        return [SiteItem(str(each["id"]), each["fullname"]) for each in self._courses()]
 
-    def assignments(self, course: str) -> list[Listing]:
-        return [Listing(str(each["id"]), each["name"]) for each in self._assignments(course)]
+    def assignments(self, course: str) -> list[SiteItem]:
+        return [SiteItem(str(each["id"]), each["name"]) for each in self._assignments(course)]
 
     def open(self, course: str, assignment: str) -> Lms:
         for settings in self._assignments(course):

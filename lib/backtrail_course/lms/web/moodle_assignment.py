@@ -14,7 +14,7 @@ from backtrail_course.ledger.people import Person
 from backtrail_course.ledger.shelf import Arrival
 from backtrail_course.lms.archives import Entry, unpack
 from backtrail_course.lms.interface import Column, Delivery, Lms, NewMark
-from backtrail_course.lms.web.moodle_grades import Grades, Seat
+from backtrail_course.lms.web.moodle_grades import Grades, MoodleSeat
 from backtrail_course.lms.web.moodle_service import Json, Service, files_in, rows_in, text_in
 from backtrail_course.lms.web.session import AT_ONCE
 
@@ -142,7 +142,7 @@ class MoodleAssignment(Lms):
             person.remarks.append("Moodle has it as a draft")
         return person
 
-    def _seat(self, user: int) -> Seat:
+    def _seat(self, user: int) -> MoodleSeat:
         submission, number = self._submission_of(user), self._numbers[user]
         title = f"participant {number}" if self._is_blind else self._users[user]["fullname"]
         # A hand-in gives each member a record of their own, which a newcomer to a team lacks.
@@ -150,7 +150,7 @@ class MoodleAssignment(Lms):
         is_newcomer = status != "new" and (
             own != status if submission["attemptnumber"] else not own
         )
-        return Seat(user, title, submission, is_newcomer)
+        return MoodleSeat(user, title, submission, is_newcomer)
 
     def _entries(self, submission: Json) -> list[Entry]:
         """Return the files, with any online text as Moodle's own download has it."""

@@ -20,7 +20,7 @@ _NEWCOMER = (
 )
 
 
-class Seat(NamedTuple):
+class MoodleSeat(NamedTuple):
     """One student's place in the assignment."""
 
     user: int
@@ -52,7 +52,7 @@ class Grades:
     service: Service
     settings: Json  # the assignment's
     module: Json  # its settings as an activity in the course
-    seats: Mapping[str, Seat]  # by number
+    seats: Mapping[str, MoodleSeat]  # by number
     notes: list[str]
     _last: dict[str, Held] = field(default_factory=dict)  # as `column` last gave them
 
@@ -188,7 +188,7 @@ class Grades:
         ]
 
     def _held(
-        self, seats: Mapping[str, Seat], grades: Json, flags: Json, report: Json
+        self, seats: Mapping[str, MoodleSeat], grades: Json, flags: Json, report: Json
     ) -> dict[str, Held]:
         rows = {(each["userid"], each["attemptnumber"]): each for each in rows_in(grades, "grades")}
         states = {each["userid"]: each.get("workflowstate") for each in rows_in(flags, "userflags")}

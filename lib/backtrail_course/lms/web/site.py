@@ -7,7 +7,7 @@ from backtrail_course.lms.interface import Lms
 from backtrail_course.lms.web.session import SiteSession
 
 
-class Listing(NamedTuple):
+class SiteItem(NamedTuple):
     """A course or an assignment there."""
 
     id: str
@@ -28,11 +28,11 @@ class Site(ABC):
         """Return whether the site is of this kind. It needs no token."""
 
     @abstractmethod
-    def courses(self) -> list[Listing]:
+    def courses(self) -> list[SiteItem]:
         """Return the courses in which the token's owner may give marks."""
 
     @abstractmethod
-    def assignments(self, course: str) -> list[Listing]:
+    def assignments(self, course: str) -> list[SiteItem]:
         """Return the course's assignments."""
 
     @abstractmethod
