@@ -38,7 +38,7 @@ def find_replay(fn: Function, task: Task, report: Report) -> Replay | None:
         return None
     mistake, _, place, moment = report.diagnosis or (None,) * 4
     # Where the faulty line was itself seen at work, as an undo that erases is, that comes first.
-    step = None if place and moment else report.went_wrong
+    step = None if (place and moment) or mistake is Mistake.PRINTED else report.went_wrong
     if step and step.event is not None:
         moment = Moment(report.case.args, step.event, step.say.replace("`", ""))
     if not moment and (mistake in NOTHING_TO_SEE or report.fault.kind in (*RUNAWAYS, "shape")):

@@ -3,8 +3,10 @@
 import ast
 import copy
 import re
+from itertools import product
 from typing import Any
 
+from backtrail.core.live_objects import is_unchanged
 from backtrail.core.mistakes import Diagnosis, Mistake
 from backtrail.core.outcomes import Place
 from backtrail.core.values import Args, plain
@@ -19,6 +21,9 @@ from backtrail.running.snapshot import CONTAINERS, Snapshot
 MOST_STORES = 12
 LOOKING_STEPS = 20_000
 _REFILLS = r"\.(add|append|extend|insert|update)|(\[.*\])? [+|]?= |[,)]"  # or is handed on
+_READS = r"\b(len|list|set|sorted|tuple|enumerate)\({0}\)|\bin {0}\b"
+_TAKES = r"{0}\.(remove|discard|pop)$|{0}\[:\] = \[(\w+) for \2 in {0} if .*"
+_COPIES = r" = ({0}|{0}\[:\]|{0}\.copy\(\)|(list|dict|copy|copy\.copy)\({0}\))$"
 
 
 class _Fresh(Probe):
@@ -130,18 +135,20 @@ def _maker(evidence: Evidence, store: Store) -> Place | None:
 def _used_up(evidence: Evidence) -> Diagnosis | None:
     """The code only ever takes from a global collection. What that first held is lost by now."""
     names = {store.name for store in stores_of(evidence.fn) if isinstance(store.get(), set | list)}
-    for definition in evidence.definitions:
+    for name, definition in product(sorted(names), evidence.definitions):
         for node in ast.walk(definition.tree):
-            match node:
-                case ast.Attribute(ast.Name(name), "remove" | "discard" | "pop") if name in names:
-                    code = "\n".join(ast.unparse(tree) for _, tree in evidence.definitions)
-                    if not re.search(rf"\b{name}({_REFILLS})", code):
-                        advice = (
-                            f"This line takes items out of `{name}`, which is made outside the "
-                            "function, and nothing puts them back. Later calls go without them."
-                        )
-                        place = definition.place(node.lineno)
-                        return evidence.first.blame(Mistake.LEFTOVER_STATE, advice, place=place)
+            if not isinstance(node, ast.Attribute | ast.Assign):
+                continue
+            if re.match(_TAKES.format(name), text := ast.unparse(node)):
+                rest = re.sub(_READS.format(name), "", _code_of(evidence).replace(text, ""))
+                if not re.search(rf"\b{name}({_REFILLS})", rest):
+                    advice = (
+                        f"This line takes items out of `{name}`, which is made outside the "
+                        "function, and nothing puts them back. Later calls go without them, so "
+                        f"this input may come out right by itself, once `{name}` is made afresh."
+                    )
+                    place = definition.place(node.lineno)
+                    return evidence.first.blame(Mistake.LEFTOVER_STATE, advice, place=place)
     return None
 
 
@@ -149,13 +156,23 @@ def changed_input(evidence: Evidence) -> Diagnosis | None:
     trial, given = evidence.first, evidence.case.args
     if "changed input" not in trial.kinds or trial.outcome.changed is None:
         return None
-    at = next(i for i, after in enumerate(trial.outcome.changed) if after != given[i])
-    spoiler = Spoiler(evidence.fn, lambda args: bool(plain(args)[at] != given[at]))
+    at = next(
+        i for i, after in enumerate(trial.outcome.changed) if not is_unchanged(after, given[i])
+    )
+    spoiler = Spoiler(evidence.fn, lambda args: not is_unchanged(plain(args)[at], given[at]))
     evidence.tried([evidence.case], spoiler)
-    entry = trial.run.calls[0].arguments if trial.run.calls else {}
-    name = f"`{list(entry)[at]}`" if at < len(entry) else "an argument"
+    code = trial.run.calls[0].function.code if trial.run.calls else None
+    parameter = "".join(code.co_varnames[: code.co_argcount][at : at + 1]) if code else ""
+    name = f"`{parameter}`" if parameter else "an argument"
     event = trial.event_at(spoiler.place)
     why = "The caller still needs it as it was, and a second name or a shallow copy shares it."
     advice = f"{'This line' if spoiler.place else 'Your function'} changes {name} itself. {why}"
     say = f"The caller's own {name} is changed here."
-    return trial.blame(Mistake.CHANGED_INPUT, advice, event, say, spoiler.place)
+    found = trial.blame(Mistake.CHANGED_INPUT, advice, event, say, spoiler.place)
+    # If the line was meant to change a copy, the fault is where that copy was made.
+    is_copied = re.search(_COPIES.format(parameter), _code_of(evidence), re.M)
+    return found._replace(place=None) if parameter and is_copied else found
+
+
+def _code_of(evidence: Evidence) -> str:
+    return "\n".join(ast.unparse(tree) for _, tree in evidence.definitions)

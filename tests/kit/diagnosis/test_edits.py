@@ -125,6 +125,12 @@ def test_a_long_recursion_is_not_said_to_have_no_base_case():
     assert report.diagnosis.mistake is Mistake.TOO_DEEP and not report.diagnosis.place
 
 
+@pytest.mark.parametrize("pair", ["n, n * (n + 1) // 2", "divmod(n * (n + 1), 2)"])
+def test_a_pair_where_one_of_its_values_is_wanted(pair):
+    found = checked(defined(f"def f(n):\n    return {pair}\n")).diagnosis
+    assert found.place.line == 2 and "only one of them" in found.advice
+
+
 def test_two_slips_together():
     source = "def f(n):\n    if n < 4:\n        return n + 2\n    return n * 3\n"
     cases = [Case((n,), expected=n + 1 if n < 4 else n * 4) for n in range(9)]

@@ -78,6 +78,10 @@ def operator_edits(slot: Slot, text: str) -> Iterator[Edit]:
         case ast.BoolOp(op, values):
             joined = ast.Or() if isinstance(op, ast.And) else ast.And()
             yield Edit(1, slips.LOGIC, (node.lineno,), [(vars(node), "op", joined)])
+            if isinstance(op, ast.Or) and not slot.is_tested and slot.may_be(list):
+                # Each side stays a test, or the edit would count as switching one off.
+                added = " + ".join(f"(({unparse(value)}) or [])" for value in values)
+                yield from slot.becomes(2, slips.ONE_SIDE, added)
             tested = [each.ops for each in values if isinstance(each, ast.Compare)]
             if tested[1:] and len({type(ops[0]) for ops in tested}) == 1:  # one slip, made twice
                 for kind in others(_COMPARISONS, type(tested[0][0])):

@@ -1,5 +1,6 @@
 """Search for the likeliest edit, or pair of edits, with which every visible case passes."""
 
+import re
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, ExitStack, suppress
@@ -200,5 +201,17 @@ class RepairSearch:
             with self.runner.counting(*leads[at]):
                 if self.runner.cost < until and not self.found:
                     self.screen = Screen(self.evidence, self.runner, usual)
-                    self._next_mend(self._candidates(LIKELY), until, LIKELY, leads[at])
+                    seconds = self._candidates(LIKELY)
+                    seconds = [each for each in seconds if not _make_a_search(leads[at], each)]
+                    self._next_mend(seconds, until, LIKELY, leads[at])
         self.screen = usual
+
+
+def _make_a_search(*pair: Candidate) -> bool:
+    """Return whether one adds the step back and the other the undo: a method, and not two slips."""
+    steps_back = any(
+        each.edit.slip in (slips.FLOW, slips.ONE_TURN, slips.RETURNS_IN_LOOP)
+        and re.search(r"\b(return|break)\b", each.places[0].text)
+        for each in pair
+    )
+    return steps_back and any(each.edit.slip.mistake is Mistake.NO_UNDO for each in pair)

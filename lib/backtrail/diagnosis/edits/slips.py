@@ -86,12 +86,16 @@ MISMATCH = Slip(
     has_line=False,
 )
 MOVES = Slip("Check that every move is in this table, and each just once.")
+RETURNS_MORE = Slip("This line returns several values, where only one of them is wanted.")
 NOT_YIELDED = Slip("In a generator, what `return` gives never reaches the loop that reads it.")
 LEFT_OVER = Slip("Something lasts from one call to the next.", Mistake.LEFTOVER_STATE)
 UNGUARDED = Slip("This line also runs in a case that it cannot handle.")
-MISPLACED = Slip("This line is in the wrong place, or is indented wrongly.")
+MISPLACED = Slip(
+    "This line does not belong here: check its place, its indentation, and whether it is needed."
+)
 COMPARISON = Slip("Check the comparisons on this line.")
 LOGIC = Slip("Check the condition on this line.")
+ONE_SIDE = Slip("The `or` on this line keeps only one of its sides, where all of them count.")
 ARITHMETIC = Slip("Check the arithmetic on this line.")
 VALUE = Slip("Check the values on this line.")
 ATTRIBUTE = Slip("This line uses one attribute where it needs another.")

@@ -205,6 +205,10 @@ def _jumps(slot: Slot) -> Iterator[Edit]:
                 new = [f"{word} {unparse(node.value)}", "return"]
                 changes = [(block, slice(slot.key, slot.key + 1), new)]
                 yield Edit(0.5, slips.NOT_YIELDED, (node.lineno,), changes)
+        if isinstance(node, ast.Return) and node.value and not outer:
+            if tuple in (slot.kinds or {}).get(node.value, ()):
+                parts = (f"return ({unparse(node.value)})[{at}]" for at in (0, 1))
+                yield from slot.becomes(2, slips.RETURNS_MORE, *parts)
         if isinstance(node, ast.Return) and isinstance(node.value, ast.Call):
             call = unparse(node.value)
             yield from slot.becomes(1, slip, call, *_passing_on(call))

@@ -1,7 +1,6 @@
 """The step that lost an answer, told from the plain run and the run in which it was switched."""
 
 import ast
-from itertools import takewhile
 from typing import Any
 
 from backtrail.core.mistakes import WrongStep
@@ -123,7 +122,7 @@ class Loss:
             return True
         return not own or statement.lineno <= own[0].site.line <= (statement.end_lineno or 0)
 
-    def _told(self, what: str) -> WrongStep:
+    def _told(self, what: str) -> WrongStep | None:
         """Return the step, with `what` after a sentence on where the search stood."""
         way, here, answer = self.way, self.here, the_answer(self.rescue.answer)
         if way and here and self.onward:
@@ -132,12 +131,14 @@ class Loss:
             return self.runs.finding(self.at, say)
         if way and self.is_whole:
             return self.runs.finding(self.at, f"`{way.name}` held all of {answer}. {what}")
+        if here and not here.is_on_way:  # what it holds contradicts the answer
+            return None
         if not self.rescue.answer:
             return self.runs.finding(self.at, f"For {answer} there was nothing to choose. {what}")
         say = f"{wording.in_call(self.at)}, the run was on its way to {answer}. {what}"
         return self.runs.finding(self.at, say)
 
-    def _turned_down(self) -> WrongStep:
+    def _turned_down(self) -> WrongStep | None:
         is_told = self.way and (self.onward or self.is_whole)
         known = self.way.name if self.way and is_told else ""
         test = decision(self.runs, self.at, known)
@@ -157,13 +158,23 @@ class Loss:
     def _never_offered(self) -> WrongStep | None:
         site, items = self.at.site, [show(each, 30) for each in self.at.value]
         missing = binding(self.at, self.rescue.switches[self.at.index])
-        if not missing or not all(map(short, self.at.value)):
+        if not missing or not all(map(short, self.at.value)) or self._chooses_in_a_later_turn():
             return None
         gave = f"only {listed(items)}" if items else "nothing"
         if len(items) > MOST_OFFERED:
             gave = f"only {', '.join(items[:2])}, …, {items[-1]}"
         source = f"{code(site.spell(site.node.iter))} gave {gave}"
         return self._told(f"The loop on line {site.line} never offered {missing}: {source}.")
+
+    def _chooses_in_a_later_turn(self) -> bool:
+        """If so, the extra item helped only by spoiling this turn of an outer loop."""
+        outer = [turn for turn in self.at.turns() if turn.site is not self.at.site.loop]
+        return any(
+            turn.index > self.at.index and turn.call.start.index == each.call.start.index
+            for turn in (writer_of(self.onward).turns() if self.onward else ())
+            for each in outer
+            if turn.site is each.site
+        )
 
     def _left_the_loop(self) -> WrongStep | None:
         at, way, following = self.at, self.way, self.after[0]
@@ -189,8 +200,7 @@ class Loss:
         body: Any = getattr(at.site.statement, "body", None)
         later = self.runs.noted.after(at.index)
         own = [each for each in later if each.call is at.call]
-        inside = list(takewhile(lambda each: not own or each is not own[-1], later))
-        searched = len(inside) < len(later) - 1 or any(e.call is not at.call for e in inside)
+        searched = any(each.call.parent is at.call for each in later)
         if not isinstance(body, list) or not at.value or not own or not searched:
             return None
         last = own[-1].site
