@@ -36,9 +36,8 @@ def find_replay(fn: Function, task: Task, report: Report) -> Replay | None:
     """Return None where watching would add nothing to the report."""
     if report.status != "failed" or not report.case or not report.fault:
         return None
-    mistake, _, place, moment = report.diagnosis or (None,) * 4
-    # Where the faulty line was itself seen at work, as an undo that erases is, that comes first.
-    step = None if (place and moment) or mistake is Mistake.PRINTED else report.went_wrong
+    mistake, _, _, moment = report.diagnosis or (None,) * 4
+    step = None if mistake in NOTHING_TO_SEE else report.went_wrong
     if step and step.event is not None:
         moment = Moment(report.case.args, step.event, step.say.replace("`", ""))
     if not moment and (mistake in NOTHING_TO_SEE or report.fault.kind in (*RUNAWAYS, "shape")):

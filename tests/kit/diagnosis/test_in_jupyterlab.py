@@ -49,7 +49,7 @@ def test_failed_checks_in_a_notebook(page, tmp_path):
         assert "not started" in blank.inner_text() and "Replay" not in blank.inner_text()
         assert wrong.bounding_box()["height"] < 400  # the report stays on a laptop's screen
         wrong.get_by_text("Replay that run, paused where it goes wrong").click()
-        wrong.get_by_text("The search moves on, but").first.wait_for()
+        wrong.get_by_text("That does not fit on the board. With given = [2]").first.wait_for()
         assert "A choice is never undone" in wrong.inner_text()
         assert "line 8, in assign: given.append(locker)" in wrong.inner_text()
         assert "A loop never ends" in endless.inner_text()

@@ -57,23 +57,30 @@ def test_the_mistake_the_line_and_the_replay(label):
     if found and "# no line" in source:
         assert found.place is None
     replay = find_replay(fn, task, report)
-    if replay and found and found.moment and (found.place or not report.went_wrong):
-        assert replay.recording.steps[replay.step].say.endswith(found.moment.say)
+    if replay and "paused where it goes wrong" in replay.invitation:
+        step = report.went_wrong
+        said = step.say.replace("`", "") if step and step.event is not None else found.moment.say
+        assert replay.recording.steps[replay.step].say.endswith(said)
+
+
+def replay_with_no_wrong_step(label):
+    fn, task, report = checked(label)
+    return find_replay(fn, task, replace(report, went_wrong=None))
 
 
 def main_report(fn, task):
     return diagnosed(fn, task, try_part(fn, task, "check"))
 
 
-def test_the_replay_opens_on_the_undo_that_erases():
-    replay = find_replay(*checked("remove-takes-the-first"))
+def test_otherwise_the_replay_opens_on_the_undo_that_erases():
+    replay = replay_with_no_wrong_step("remove-takes-the-first")
     step = replay.recording.steps[replay.step]
     assert replay.recording.code[step.line].strip() == "ds.remove(d)"
     assert step.variables["ds"] == "['1', '0']"
 
 
-def test_the_replay_opens_where_a_choice_is_left_standing():
-    replay = find_replay(*checked("dict-generator"))
+def test_otherwise_the_replay_opens_where_a_choice_is_left_standing():
+    replay = replay_with_no_wrong_step("dict-generator")
     assert replay.recording.scene and 0 < replay.step < len(replay.recording.steps) - 1
     assert "`paint` was {0: 0} before this choice" in replay.recording.steps[replay.step].say
 
