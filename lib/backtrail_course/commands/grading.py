@@ -86,3 +86,7 @@ def _grade(chapter: str, **options: Any) -> None:
     finally:
         if finished:  # the next run will call these unchanged, and not say what moved
             print_summary(finished, assignment, plan.points)
+    from backtrail_course.commands.results import list_joiners
+
+    with suppress(UserError):  # whatever is wrong stops the marks from going out, and is said then
+        list_joiners(course, assignment)

@@ -19,6 +19,7 @@ from backtrail_course.lms.files.back_end import Files
 from backtrail_course.lms.files.sheets import write_csv
 from backtrail_course.lms.news import students_in, take_dates, take_marks
 from backtrail_course.lms.sending import Sending
+from backtrail_course.marking.joiners import unmarked_joiners
 from backtrail_course.reports.class_report import class_report
 from backtrail_course.reports.feedback import send_pages, write_pages
 from backtrail_course.reports.tables import chapter_table
@@ -141,7 +142,15 @@ def listed_results(term: Term, chapter: str) -> tuple[Plan, dict[str, Result]]:
             uneven.append(f"{team}: {', '.join(f'{key} {n}' for key, n in totals.items())}")
     print_list("Copied from what was entered for a partner; clear a copy in formgrader", copied)
     print_list("Teams whose members are marked differently", uneven)
+    list_joiners(term.course, chapter)
     return plan, results
+
+
+def list_joiners(course: Course, chapter: str) -> None:
+    print_list(
+        f"In a marked group, but with only the automatic mark; run backtrail mark {chapter}",
+        unmarked_joiners(course, chapter),
+    )
 
 
 def list_lateness(results: Iterable[Result]) -> None:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from functools import cache
 from html import escape, unescape
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
@@ -33,6 +34,8 @@ class _WebLinksOnly(MarkdownIt):
 def _parser(allows_tags: bool) -> MarkdownIt:
     parser = _WebLinksOnly("commonmark", {"html": allows_tags, "breaks": not allows_tags})
     parser.inline.ruler.before("escape", "as_typed", _keep_as_typed)
+    if not allows_tags:
+        parser.disable(["blockquote", "lheading"])  # a line may begin with > or be only =
     return parser.enable("table").disable(["image", "reference"])
 
 
@@ -43,7 +46,7 @@ def as_typed(text: str) -> str:
 def from_markdown(text: str, allows_tags: bool = False) -> str:
     """Return the HTML, in which tags and mathematics are text and no picture is fetched.
 
-    If Markdown would drop a word, as from a row too long for its table, all is shown as typed.
+    If Markdown would drop a word, as from too long a row, or a sign, all is shown as typed.
     """
     if len(text) > MOST_MARKDOWN_CHARACTERS:
         return as_typed(text)
@@ -52,7 +55,22 @@ def from_markdown(text: str, allows_tags: bool = False) -> str:
         return html
     shown = re.sub(r'<(?:a href="|code class="language-)([^"]*)"[^>]*>|<[^>]*>', r" \1 ", html)
     unnumbered = re.sub(r"(?m)^[ \t>]*\d+[.)](?=\s|$)", "", text)
-    return as_typed(text) if _words(unnumbered) - _words(shown) else html
+    return as_typed(text) if _words(unnumbered) - _words(shown) or _hides_sign(text) else html
+
+
+def _hides_sign(text: str) -> bool:
+    """Return whether a bullet may be a sign: before a number, or alone in the midst of a text."""
+    lines, tokens = re.split(r"\r\n?|\n", text), _parser(False).parse(text)
+    for before, token in pairwise(tokens):
+        if token.type != "list_item_open" or token.markup not in "-+*" or not token.map:
+            continue
+        first = token.map[0]
+        is_only = before.type == "bullet_list_open" and before.map == token.map
+        if is_only and not before.level and first and lines[first - 1].strip():
+            return True
+        if re.match(r"\s*[-+*]\s*(\d|$)", lines[first]):
+            return True
+    return False
 
 
 def _words(text: str) -> Counter[str]:

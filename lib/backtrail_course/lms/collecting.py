@@ -67,7 +67,7 @@ def collect_from(
     sharing.regroup({ids[each.number]: each.team for each in people if each.team is not None})
     for each in reassigned:
         shelf.disown(each.paths[0], each.read()[0], ids.get(each.owner, ""))
-    before = {key: (e.hand_in.time, e.hand_in.serial) for key, e in entries.items() if e.hand_in}
+    before = {key for key, each in entries.items() if each.hand_in}
     intake.receive(through(sorted(arrivals, key=lambda each: bool(each.team))), ids)
     kept = set(entries) if EVERYBODY in keep else kept
     intake.keep(sharing.settle(kept))
@@ -81,10 +81,8 @@ def collect_from(
     for student in kept:
         entries[student].old_correction = None
     for student in (corrected.keys() & before) - kept:
-        now = entries[student].hand_in
-        if shelf.effects.get(student) is Effect.LATER and now:
-            if (now.time, now.serial) != before[student]:
-                entries[student].old_correction = corrected[student]
+        if shelf.effects.get(student) is Effect.LATER:
+            entries[student].old_correction = corrected[student]
     assignment.unplaced = unplaced
 
     missing = []

@@ -124,11 +124,22 @@ class AnswerToMark:
         usual = sum(row.values["auto_score"] or 0 for row in self.grades.values())
         return starts.get(rubric.start, usual)
 
+    @property
+    def has_outgrown_mark(self) -> bool:
+        """Return whether it was marked as wrong or blank, and is that no longer."""
+        state, scale = self.state, self.state.scale
+        fell_short = scale and scale.automatic is not None and scale.automatic < scale.worth
+        is_mended = (state.group or fell_short) and self.kind in (PASSED, BY_HAND)
+        is_begun = state.group == BLANK and self.kind not in (BLANK, NOT_READY)
+        return state.entered.is_stale and bool(is_mended or is_begun)
+
     def carried_over(self, rubric: Rubric) -> Judgement:
-        """Return the judgement for the points as they are now.
+        """Return the judgement for the answer and the points as they are now.
 
         A typed mark keeps its share of them, and so does a mark that was full.
         """
+        if self.has_outgrown_mark:
+            return Judgement()
         judgement, scale, worth = self.state.judgement, self.state.scale, self.question.worth
         if not (self.state.entered.is_stale and scale and scale.worth) or scale.worth == worth:
             return judgement

@@ -120,6 +120,7 @@ def change_item(
             start = "full"  # there is nothing else to take points from
     what = f"The rubric item “{either.in_words}” {what}"
     changes = _under(marks, Rubric(items=items, start=start), what, replaces_outside)
+    _require_reason(marks, action, changes)
     return marks.save(action, changes, what)
 
 
@@ -132,7 +133,16 @@ def change_start(marks: QuestionMarks, action: MarkersAction, start: Start) -> b
         return False
     what = f"The rubric now starts from {STARTS[start]}"
     changes = _under(marks, Rubric(items=marks.rubric.items, start=start), what)
+    _require_reason(marks, action, changes)
     return marks.save(action, changes, what)
+
+
+def _require_reason(marks: QuestionMarks, action: MarkersAction, changes: Changes) -> None:
+    """Refuse a change to the rubric that reaches another marker's work with no reason given."""
+    for student, (state, _) in changes.items():
+        marker = marks.answers[student].state.marker
+        if marker not in ("", action.who) and not (state.is_outside or action.why):
+            raise UserError(f"say why you are changing what {marker} gave")
 
 
 def _under(

@@ -9,7 +9,19 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from sqlalchemy import Column, Index, Integer, MetaData, String, Table, Text, false, func, select
+from sqlalchemy import (
+    Column,
+    Index,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+    false,
+    func,
+    inspect,
+    select,
+)
 
 from backtrail_course.marking.rubrics import FrozenValue, Judgement
 
@@ -70,6 +82,12 @@ class MarkersAction:
     why: str = ""
     tab: str = ""  # the open page that it came from
     id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+
+def has_log(db: Any, chapter: str) -> bool:
+    """Return whether the chapter has any line, without making the table."""
+    first = select(_LOG.c.id).filter_by(chapter=chapter).limit(1)
+    return bool(inspect(db.get_bind()).has_table(_LOG.name) and db.scalar(first))
 
 
 class MarkingLog:

@@ -73,7 +73,7 @@ class QuestionMarks:
             answer = self.answers[student]
             before = answer.state
             answer.take(state)
-            if answer.state != before:
+            if answer.state != before or on_rubric:  # that reaches a held answer too
                 lines[student] = answer.state, what
         teams = {tuple(self.graded.teams[key]) for key in lines.keys() & self.graded.teams}
         # A kill from here on leaves each member with their own mark, old or new.

@@ -66,6 +66,7 @@ def _row(answer: AnswerToMark, rubric: Rubric, aliases: Aliases) -> dict[str, An
         offered = answer.entered_by(judgement, rubric)
         scale = state.scale and state.scale.model_dump()
         held = {"mark": mark, "scale": scale, "differs": offered.given != state.entered.given}
+        held["isOutgrown"] = answer.has_outgrown_mark
         mark = answer.total(offered.scores)
     return {
         "key": aliases.keys[student],

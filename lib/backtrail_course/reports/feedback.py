@@ -145,6 +145,7 @@ def _section(mark: Mark, exercise: Question, work: OwnWork | None) -> Card:
     if work:
         _, name = exercise.answer
         section.code = [each for each in work.code.get(name, []) if each.text.strip()]
-        if name in work.prose and work.prose[name].source.strip():
-            section.prose = Markup(clean_prose(work.prose[name]))
+        cells = [work.prose[name]] if name in work.prose else []
+        cells += [each for each in work.added_below.get(name, []) if each.kind != "code"]
+        section.prose = Markup("".join(clean_prose(each) for each in cells if each.source.strip()))
     return section

@@ -6,9 +6,11 @@ import json
 import re
 import threading
 
+import nbformat
 import pytest
 from sqlalchemy import text
 
+from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.course.lock import Busy, locked
 from backtrail_course.errors import UserError
 from backtrail_course.grading.records import record_path
@@ -146,7 +148,9 @@ def test_markers_never_overwrite_one_another(marker):
     two.give(COPY, items=["good"])
     with pytest.raises(UserError, match="given that item since"):
         one.ask("undo", undone=added)
-    one.item("good", 2)
+    with pytest.raises(UserError, match="say why you are changing what two gave"):
+        one.item("good", 2)
+    one.item("good", 2, why="Moderated")
     with pytest.raises(UserError, match="another marker has changed that rubric item"):
         two.item("good", 3)
     with pytest.raises(UserError, match="your name"):
@@ -273,6 +277,40 @@ def test_after_a_change_of_points_what_is_shown_is_what_is_saved(marker, samples
         two.give(each, why="Now out of 10", **two.rows[each]["judgement"])
     assert [samples.scores(each)["reflection"] for each in everybody] == [10, 2, 4]
     assert log_of(two, UNDO, "what")[-1] == ("Confirmed: it was 1 / 5, and is 2 / 10",)
+    assert log_of(two, UNDO, "who", "what")[-2] == (
+        "one",
+        "The rubric item “wrong (−3)” became “wrong (−8)”",
+    )
+
+
+def test_new_work_loses_its_old_mark_and_is_named_in_a_marked_group(marker, samples, term_in):
+    code, written, term = marker("one", CODE), marker("one"), term_in(samples)
+    code.give(COPY, reach="group", start=1, note="Copy it.")
+    written.give("sample-blank", reach="group", note="Nothing written")
+    assert "In a marked group" not in term.run("feedback", FIRST)
+    hand_in(samples, COPY)
+    hand_in(samples, "sample-blank", "forgets-copy")
+    named = "sample-blank: subsets, “"
+    assert named in term.run("grade", FIRST)
+    mended, begun = code.look()[COPY], written.look()["sample-blank"]
+    assert (mended["mark"], mended["held"]["mark"], mended["judgement"]["note"]) == (4, 1, "")
+    assert (begun["mark"], begun["judgement"]["note"]) == (None, "")
+    code.give(COPY, accepts=True)
+    assert named in term.run("export", FIRST, "--output", "marks.csv")
+    code.give("sample-blank", reach="group", start=1)
+    assert named not in term.run("feedback", FIRST)
+
+
+def test_feedback_has_the_cells_added_below_an_answer(samples, term_in):
+    [path] = (samples.root / "submitted" / CORRECT / FIRST).glob("*.ipynb")
+    notebook = nbformat.read(path, 4)
+    below = [*map(grade_id, notebook.cells)].index("reflection") + 1
+    notebook.cells.insert(below, nbformat.v4.new_markdown_cell("My second part."))
+    nbformat.write(notebook, path)
+    samples.grade(jobs=1)
+    term_in(samples).run("feedback", FIRST)
+    page = (samples.root / "feedback" / CORRECT / FIRST / f"{FIRST}.html").read_text()
+    assert "only to drop it" in page and "My second part." in page
 
 
 def test_a_comment_does_not_take_over_a_mark(marker):

@@ -126,6 +126,13 @@ def test_a_corrected_time_does_not_pass_to_later_work_unasked(term, keeps, mark)
     assert standing(term, "first") == (mark, b"2")
 
 
+def test_a_corrected_time_does_not_pass_to_work_that_has_no_time(term):
+    sheet = term.write("list.csv", LIST)
+    term.collect({"first/a.py": "1"}, sheet)
+    term.write("lateness.toml", f"{POLICY}[handed_in.{FIRST}]\nfirst = 2026-10-04")
+    assert "was given for earlier work" in term.collect({"first/a.py": "2"}, sheet, "--force")
+
+
 def test_an_earlier_hand_in_that_was_put_back_stays_through_any_download(term):
     term.write("lateness.toml", POLICY)
     sheet = term.write("list.csv", LIST)

@@ -8,6 +8,7 @@ import {
   colleaguesAt,
   draftKey,
   drafts,
+  isEmpty,
   markOf,
   nextUnmarked,
   openRows,
@@ -118,13 +119,14 @@ function whatChanged({ mark, scale }, aim) {
   if (scale && scale.worth !== worth) {
     changes.push(`the points went from ${figure(scale.worth)} to ${figure(worth)}`);
   }
-  if (scale && scale.automatic !== automatic) {
+  if (scale && scale.automatic !== automatic && scale.automatic !== null && automatic !== null) {
     changes.push(`the automatic mark went from ${figure(scale.automatic)} to ${figure(automatic)}`);
   }
   const since = changes.join(", and ") || `the answer or its tests${scale ? "" : " or points"} changed`;
   if (!worth || offered === null) return `Since this was last looked at, ${since}.`;
   const was = figure(mark) + (scale ? ` / ${figure(scale.worth)}` : ", perhaps out of other points");
-  return `This had ${was}. Then ${since}. Accept saves ${figure(offered)} / ${figure(worth)}.`;
+  const below = offered < (automatic ?? 0) ? ", which is below the automatic mark" : "";
+  return `This had ${was}. Then ${since}. Accept saves ${figure(offered)} / ${figure(worth)}${below}.`;
 }
 
 /** @param {Target} aim */
@@ -132,6 +134,10 @@ function notices(aim) {
   const { shown, reach, judgement } = aim;
   const said = colleaguesAt(openRows()).map(({ who }) => `${shortName(who)} is here too.`);
   if (shown.held) said.push(whatChanged(shown.held, aim));
+  if (shown.held?.isOutgrown) {
+    const comment = shown.comment && ` The comment was: “${shown.comment}”`;
+    said.push(`What it was given when it was wrong or blank is kept only in the log.${comment}`);
+  }
   for (const { name } of reach === "member" ? [] : waitingAlone()) {
     said.push(`${name} is marked alone, and still waits. Choose them under “Marks go to”.`);
   }
@@ -139,7 +145,11 @@ function notices(aim) {
   const own = aim.rows.filter((row) => row.handIn === state.at);
   if (own.some((row) => JSON.stringify(row.judgement) !== given)) {
     const who = reach === "group" ? "This answer lacks the group's" : "A member lacks the team's";
-    said.push(`${who} mark and comment, which are shown. Accept gives them.`);
+    said.push(
+      reach === "group" && isEmpty(judgement)
+        ? "The group has no mark yet. Marking it replaces this answer's own mark and comment."
+        : `${who} mark and comment, which are shown. Accept gives them.`,
+    );
   }
   const draft = drafts.getItem(draftKey(aim))?.trim() ?? judgement.note;
   if (draft !== judgement.note && document.activeElement !== part("note")) {

@@ -8,11 +8,17 @@ import { askName } from "./marker.js";
 import { change, redraw } from "./session.js";
 import { handIns, state, target } from "./state.js";
 
-/** @import { Item } from "./state.js" */
+/** @import { Item, Row } from "./state.js" */
 
 /** Returns the hand-ins that have the item. @param {Item} item */
 const holders = (item) =>
   handIns().filter((rows) => rows.some((row) => row.judgement.items.includes(item.id)));
+
+/** Returns the field for a reason, which changing another marker's work needs. @param {Row[][]} changed */
+function reasonField(changed) {
+  const isAnothers = changed.flat().some((row) => !row.isOutside && row.marker && row.marker !== state.view.you);
+  return field("Reason, for the log only", isAnothers ? { required: true, pattern: NOT_BLANK } : {});
+}
 
 export function drawRubric() {
   const { rubric, worth, rows } = state.view;
@@ -60,8 +66,8 @@ export function editItem(index) {
     pattern: NOT_BLANK,
   });
   const points = numberField("Points, such as 2 or -0.5", before?.points ?? 0, -worth, worth);
-  const why = field("Reason, for the log only");
   const having = before ? holders(before) : [];
+  const why = reasonField(having);
   const outside = having.filter((rows) => rows.some((row) => row.isOutside)).length;
   const were = outside > 1 ? `the ${outside} that were` : "the one that was";
   const replaces = field(`Also replace ${were} changed in formgrader`, { type: "checkbox" });
@@ -75,6 +81,7 @@ export function editItem(index) {
     redraw();
   }
   const remove = button("Delete", () => {
+    if (!why.input.reportValidity()) return;
     closeDialog();
     send(null);
   });
@@ -99,7 +106,7 @@ export function changeStart() {
     }),
   );
   if (!moved.length) return send();
-  const why = field("Reason, for the log only");
+  const why = reasonField(moved);
   const said = make("p", {}, `This changes ${counted(moved.length, "answer")}.`);
   const options = { yes: "Change", onYes: () => send(why.input.value) };
   dialog("Change where marks start", [said, why.label], options);

@@ -5,7 +5,8 @@
  * @typedef {{id: string, points: number, comment: string}} Item
  * @typedef {"group" | "answer" | "member"} Reach
  * @typedef {{mark: number | null, scale: {worth: number, automatic: number | null} | null,
- *   differs: boolean}} Held what a mark was, and whether accepting would change it or its comment
+ *   differs: boolean, isOutgrown: boolean}} Held what a mark was, whether accepting would change it or
+ *   its comment, and whether they were for a fault that is gone
  * @typedef {{key: string, handIn: string, title: string, name: string, kind: string, group: string,
  *   status: string, basis: string, automatic: number | null, mark: number | null, extra: number,
  *   judgement: Judgement, comment: string, takesComment: boolean, reach: Reach, givenFor: string,
@@ -65,8 +66,12 @@ export function targets() {
       (row) => row.group === shown.group && (row.reach === "group" || together.includes(row)),
     );
     const given = group.filter((row) => row.givenFor === shown.group);
-    const { judgement } = given.find((row) => row.status === "marked") ?? given[0] ?? {};
-    found.push({ id: "group", reach: "group", rows: group, judgement: judgement ?? NOTHING, shown });
+    const judgement = (given.find((row) => row.status === "marked") ?? given[0])?.judgement ?? NOTHING;
+    // A group with nothing to give takes nothing from those who came to it with a mark.
+    const rows = group.filter(
+      (row) => !isEmpty(judgement) || isEmpty(row.judgement) || together.includes(row),
+    );
+    found.push({ id: "group", reach: "group", rows, judgement, shown });
   }
   if (shown) {
     found.push({ id: "answer", reach: "answer", rows: together, judgement: shown.judgement, shown });
@@ -80,7 +85,10 @@ export function targets() {
 /** Returns the one that was picked, or else the way in which the hand-in was last marked. */
 export function target() {
   const all = targets();
-  const usual = all.find((each) => each.reach !== "group" || each.shown.reach === "group");
+  const usual = all.find(
+    ({ reach, shown, judgement }) =>
+      reach !== "group" || (shown.reach === "group" && (!isEmpty(judgement) || isEmpty(shown.judgement))),
+  );
   return all.find((each) => each.id === state.chosen) ?? usual;
 }
 
@@ -89,6 +97,9 @@ export const draftKey = (aim) => `backtrail-draft ${state.view.question} ${aim.s
 
 /** @param {Judgement} judgement */
 export const givesMark = ({ items, start, accepts }) => items.length > 0 || start !== null || accepts;
+
+/** @param {Judgement} judgement */
+export const isEmpty = (judgement) => !givesMark(judgement) && !judgement.note;
 
 /** @param {Judgement} judgement */
 export const pointsOf = ({ items }) =>
