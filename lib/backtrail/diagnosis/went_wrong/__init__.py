@@ -57,10 +57,17 @@ FOR_WRONG_RESULTS: list[Finder] = [
     nearest_misses.never_went_on,
     nearest_misses.nearest_answer,
     unused_cells.unconstrained,
+    unused_cells.no_clause_against,
+    wrong_picks.right_in_a_copy,
     wrong_verdicts.let_through,
     wrong_verdicts.deciding_test,
     wrong_verdicts.wrong_branch,
     wrong_verdicts.short_run,
+    unused_cells.lone_entry,
+    wrong_verdicts.gave_up,
+    nearest_misses.dead_end,
+    wrong_entries.wrong_position,
+    unused_cells.dropped_work,
 ]
 _FOR_OTHER_FAULTS: dict[str, list[Finder]] = {
     "crash": [crashes.values_at_crash],
@@ -70,12 +77,14 @@ _FOR_OTHER_FAULTS: dict[str, list[Finder]] = {
 
 
 def find_wrong_step(evidence: Evidence, part: str = "check") -> WrongStep | None:
-    """Return None unless a rerun fails as the check did, since the step must be of that run."""
+    """Return a step of the reported run. Unless a rerun fails alike, only its start is known."""
     kind = evidence.fault.kind
     if part == "pruning":
         find = wrong_memos.unused_memo if kind in RUNAWAYS else None
+    elif kind in RUNAWAYS:
+        find = None
     else:
-        find = _first_found if kind not in RUNAWAYS and kind in evidence.first.kinds else None
+        find = _first_found if kind in evidence.first.kinds else unused_cells.dropped_work
     if find and evidence.definitions and not evidence.reaches_out:
         with reruns_of(evidence) as runs, suppress(TimeUp):
             return run_limited(lambda: find(runs), SECONDS, progress=lambda: runs.watcher)
@@ -86,8 +95,10 @@ def _first_found(runs: Reruns) -> WrongStep | None:
     kind, result = runs.evidence.fault.kind, runs.evidence.first.value
     if found := wrong_memos.wrong_memo(runs):  # it has its own reruns, after earlier calls
         return found
-    if (kind == "shape" and result is not None) or (kind != "crash" and not runs.is_faithful):
+    if kind == "shape" and result is not None:
         return None
+    if kind != "crash" and not runs.is_faithful:
+        return unused_cells.dropped_work(runs)  # it needs only the start of a long run
     spare = BUDGET  # what one finder uses up is made good once, for those after it
     for find in _FOR_OTHER_FAULTS.get(kind, FOR_WRONG_RESULTS):
         refill = min(spare, BUDGET - runs.left)

@@ -19,8 +19,10 @@ from backtrail.diagnosis.went_wrong.answers.partial_answers import (
 )
 from backtrail.diagnosis.went_wrong.answers.provenance import makers
 from backtrail.diagnosis.went_wrong.gates import MOST_QUOTED, passed
-from backtrail.diagnosis.went_wrong.quoting import listed, short, with_values
+from backtrail.diagnosis.went_wrong.quoting import decision, listed, short, with_values
 from backtrail.diagnosis.went_wrong.watching.reruns import Reruns
+from backtrail.diagnosis.went_wrong.watching.steps import WatchedStep
+from backtrail.diagnosis.went_wrong.watching.watcher import WatchedCall
 
 LEAST_LIKENESS, MOST_COMPARED = 0.6, 200
 
@@ -76,3 +78,33 @@ def nearest_answer(runs: Reruns) -> WrongStep | None:
             say = f"Line {step.site.line} made answers such as {short(nearest)}{values}."
             return runs.finding(step, f"{say} None that it made was {short(answer)}.")
     return None
+
+
+def dead_end(runs: Reruns) -> WrongStep | None:
+    """Return the test that turned down every item of a loop, in a run that refused nothing else.
+
+    Up to that loop every choice was taken, so no answer can have been lost by another test.
+    """
+    if not lost_answer_of(runs.evidence)[0] or runs.first.outcome.value or not runs.sees_all:
+        return None
+    steps = runs.first.checkpoints
+    refusals = [step for step in steps if step.is_refusal and step.site.loop]
+    if len({step.site for step in refusals}) != 1 or any(s.site.kind == "leave" for s in steps):
+        return None
+    site, dead, refused = refusals[0].site, [], dict[WatchedCall, list[WatchedStep]]()
+    for step in steps:
+        if step.site is site and step.is_refusal:
+            refused.setdefault(step.call, []).append(step)
+        elif step.site.kind == "end" and site.loop and step.site.node is site.loop.node:
+            if own := refused.pop(step.call, []):
+                if len(own) != len(step.value):
+                    return None
+                dead.append(own)
+    if not dead or len(dead[0]) < 2:
+        return None
+    last = dead[0][-1]
+    say = (
+        f"{wording.in_call(runs.noted.steps[last.index])}, line {site.line} turned down all "
+        f"{len(dead[0])} choices of its loop. For the last, {decision(runs, last)}."
+    )
+    return runs.finding(last, say)

@@ -1,9 +1,10 @@
 """Follow one item that a list, set or dictionary lacks, or should not hold, through the run."""
 
+import ast
 from collections.abc import Hashable
 from typing import Any
 
-from backtrail.core.contracts import Search
+from backtrail.core.contracts import Search, Table
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import comparable, show
 from backtrail.diagnosis.went_wrong.gates import things_at
@@ -29,6 +30,12 @@ def _items(value: Any) -> dict[Hashable, Item]:
     else:
         pairs = [(ABSENT, item) for item in value] if isinstance(value, _COLLECTIONS) else []
     return {comparable(pair): pair for pair in sorted(pairs, key=show)}
+
+
+def _by_key(value: Any) -> dict[Any, Any]:
+    if isinstance(value, dict):
+        return value
+    return dict(enumerate(value)) if type(value) is list else {}
 
 
 def _is_a_bag(value: Any) -> bool:
@@ -76,15 +83,44 @@ def emptied_entry(runs: Reruns) -> WrongStep | None:
     return _last_change(runs, empty[0]) if empty else None
 
 
+def wrong_position(runs: Reruns) -> WrongStep | None:
+    """Return the line that gave the first wrong entry of a list of the right length."""
+    run, wanted, end = runs.first, runs.evidence.case.expected, runs.first.calls[0].end
+    result = run.outcome.value
+    if not (type(result) is type(wanted) is list and len(result) == len(wanted) and end):
+        return None
+    if not isinstance(run.task.contract, Table) or runs.recursive or not end.site.node:
+        return None
+    key = next((key for key, entry in enumerate(result) if entry != wanted[key]), None)
+    if key is None or (runs.is_right(wanted[::-1]) and wanted != wanted[::-1]):
+        return None  # any order will do
+    entry = end.site.node.value
+    made = [s for s in runs.noted.steps if s.site.kind == "put" and s.site.node is entry]
+    if len(made) == len(result) and short(result[key]) and short(wanted[key]):
+        if isinstance(entry.elt, ast.Name) or any(loop.ifs for loop in entry.generators):
+            return None  # it only hands on, or picks among, what was made elsewhere
+        step = made[key]
+        say = (
+            f"Line {step.site.line} made entry {key} from {code(step.site.spell(entry.elt))}"
+            f"{with_values(at_hand(step))}. That gave {short(result[key])}, not "
+            f"{short(wanted[key])}."
+        )
+        return runs.finding(step, say)
+    # A line in a loop mostly stores what other lines worked out, so only a first value is given.
+    found = _last_change(runs, key) if type(result[key]) is int else None
+    firsts = {s.lineno for s in end.call.start.site.node.body if isinstance(s, ast.Assign)}
+    return found if found and found.place and found.place.line in firsts else None
+
+
 def _last_change(runs: Reruns, key: Any) -> WrongStep | None:
     """Return the line of the function that gave one entry of the result its final value."""
     trial, end = runs.evidence.first, runs.first.calls[0].end
     name = getattr(end.site.node.value, "id", "") if end and end.site.node else ""
-    if not (trial.last_event and name and key in trial.value) or runs.recursive:
+    if not (trial.last_event and name and key in _by_key(trial.value)) or runs.recursive:
         return None
 
     def entry(variables: Variables) -> Any:
-        return held.get(key, ABSENT) if isinstance(held := variables.get(name), dict) else ABSENT
+        return _by_key(variables.get(name)).get(key, ABSENT)
 
     events = reversed(trial.last_event.call.events[1:])
     event = next((e for e in events if entry(e.before) != entry(e.variables)), None)

@@ -5,6 +5,7 @@ from itertools import islice, pairwise
 from typing import Any
 
 from backtrail.core.contracts import Search
+from backtrail.core.judge import verdict_on
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import comparable, show
 from backtrail.diagnosis.went_wrong.finders.wrong_counts import MOST_SWITCHES
@@ -106,4 +107,25 @@ def first_that_fits(runs: Reruns) -> WrongStep | None:
             f"the loop never came to {show(item, WIDTH)}, which is right."
         )
         return runs.finding(leave, say)
+    return None
+
+
+def right_in_a_copy(runs: Reruns) -> WrongStep | None:
+    """Return the line that made another list right, where the input should have been changed."""
+    trial, names = runs.evidence.first, runs.first.calls[0].start.site.names
+    is_untouched = trial.contract.in_place and trial.outcome.changed is None
+    if not (is_untouched and trial.last_event and names):
+        return None
+    for name, value in trial.last_event.variables.items():
+        outcome = trial.outcome._replace(changed=(value, *trial.case.args[1:]))
+        is_alike = type(value) is type(trial.case.args[0]) and value != trial.case.args[0]
+        if is_alike and not verdict_on(trial.task, trial.case, outcome):
+            own = reversed(trial.last_event.call.events[1:])
+            if event := next((e for e in own if e.before.get(name) != value), None):
+                say = (
+                    f"After line {event.line}, `{name}` held {short(value) or 'a result'}, which "
+                    f"is right. But that is another {type(value).__name__}: the one that was "
+                    f"given as `{names[0]}` stayed as it was."
+                )
+                return WrongStep(say, event.place, event.index)
     return None

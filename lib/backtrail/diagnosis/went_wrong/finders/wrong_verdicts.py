@@ -7,13 +7,15 @@ from backtrail.core.contracts import Table
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import show
 from backtrail.diagnosis.edits.syntax import names_in
-from backtrail.diagnosis.went_wrong.answers.named_answers import BUILT
+from backtrail.diagnosis.went_wrong.answers.named_answers import BUILT, lost_answer_of
 from backtrail.diagnosis.went_wrong.deciding_tests import decider, deciders
 from backtrail.diagnosis.went_wrong.gates import gates, last_look, passed
 from backtrail.diagnosis.went_wrong.quoting import WIDTH, assignments, told
 from backtrail.diagnosis.went_wrong.watching.reruns import Reruns
 from backtrail.diagnosis.went_wrong.watching.sites import is_call_of
-from backtrail.diagnosis.went_wrong.watching.steps import WatchedStep
+from backtrail.diagnosis.went_wrong.watching.steps import WatchedStep, at
+
+MOST_TESTS = 8
 
 
 def is_wrongly_accepted(runs: Reruns) -> bool:
@@ -51,6 +53,19 @@ def wrong_branch(runs: Reruns) -> WrongStep | None:
     for test in gates(runs, own, lambda again: again.passed)[:1]:
         say = f"{told(*runs.close_up(test))}. Its other branch gives the right result."
         return runs.finding(test, say)
+    return None
+
+
+def gave_up(runs: Reruns) -> WrongStep | None:
+    """Return the first test whose other outcome turns a None into an answer that passes."""
+    run = runs.first
+    if run.outcome.value is not None or runs.recursive or lost_answer_of(runs.evidence)[0]:
+        return None
+    for test in [s for s in run.steps if s.site.kind == "test" and s.pieces][:MOST_TESTS]:
+        again = runs.rerun(run, at(test))
+        if again.passed and isinstance(again.outcome.value, BUILT):
+            say = "Had it gone the other way there, the result would have been right."
+            return runs.finding(test, f"{told(*runs.close_up(test))}. {say}")
     return None
 
 
