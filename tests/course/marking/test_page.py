@@ -11,9 +11,11 @@ from pathlib import Path
 import pytest
 
 from backtrail_course.course.lock import locked
+from backtrail_course.grading.batch import grade_class
+from backtrail_course.grading.plan import make_plan
 from browser import accessibility_faults, jupyter_server
 from courses import FIRST
-from marking_class import fill_class
+from marking_class import fill_class, hand_in
 
 ROOT, BASE = Path(__file__).parents[3], "/user/lecturer/"
 SHARED = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]
@@ -150,6 +152,18 @@ def test_two_markers_and_250_hand_ins(samples, term_in, chromium, tmp_path, monk
         expect(one.locator("#count")).to_have_text("74 of 99 marked · 149 automatic")
         expect(one.locator("#standing p")).to_have_count(3)
 
+        # Work that moves to an unmarked group keeps its own mark, and gives it to nobody else.
+        hand_in(samples, "sample-010", "forgets-copy")
+        plan = make_plan(samples.course, FIRST)
+        list(grade_class(samples.course, plan, ["sample-010"], jobs=1))
+        press(one, "/")
+        one.keyboard.press("ControlOrMeta+a")
+        press(one, "sample-010", "Enter")
+        expect(one.locator("#notices")).to_contain_text("Accept saves 2 / 4.")
+        press(one, "a")
+        expect(one.locator("#saving")).to_have_text("Saved")
+        expect(one.locator("#notices")).to_be_empty()
+
         reader = tab("reader")
         reader.goto(server.url(address[1:]))
         expect(reader.locator("#count")).to_contain_text("of 247")
@@ -160,8 +174,8 @@ def test_two_markers_and_250_hand_ins(samples, term_in, chromium, tmp_path, monk
 
     assert errors == [] and all(each.startswith(server.address) for each in requested)
     assert term.table()["sample-forgets-copy"]["mark"] == "2.5"
-    scores = [samples.scores(f"sample-{n:03}")["subsets-check"] for n in (0, 1, 2, 10)]
-    assert scores == [0, 2, 2, 2]
+    scores = [samples.scores(f"sample-{n:03}")["subsets-check"] for n in (0, 1, 2, 9, 10, 11)]
+    assert scores == [0, 2, 2, 0, 2, 2]
 
 
 def test_the_extension_loads_nothing_of_the_course():
