@@ -164,6 +164,13 @@ def test_two_markers_and_250_hand_ins(samples, term_in, chromium, tmp_path, monk
         expect(one.locator("#saving")).to_have_text("Saved")
         expect(one.locator("#notices")).to_be_empty()
 
+        # An item that another marker has given is not deleted without a reason.
+        press(two, "q")
+        two.get_by_role("button", name="subsets").press("Enter")
+        two.get_by_role("button", name="Edit Undo it").click()
+        two.get_by_role("button", name="Delete").click()
+        expect(two.get_by_role("dialog").get_by_label("Reason, for the log only")).to_be_focused()
+
         reader = tab("reader")
         reader.goto(server.url(address[1:]))
         expect(reader.locator("#count")).to_contain_text("of 247")
