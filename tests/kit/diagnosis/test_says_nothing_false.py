@@ -11,6 +11,8 @@ from backtrail.core.mistakes import Mistake
 from backtrail.core.tasks import Task
 from backtrail.core.word_contracts import Completion, SolversAnswers, SolversValue, ValidAnswer
 from backtrail.diagnosis import examine
+from backtrail.diagnosis.evidence import Evidence
+from backtrail.diagnosis.went_wrong import find_wrong_step
 from backtrail.running.trial import try_cases
 from backtrail_course.authoring.answers import load, run_source, source_of
 from backtrail_course.authoring.built_in import lessons
@@ -140,3 +142,173 @@ def test_a_loop_is_not_blamed_for_an_item_that_only_spoils_a_choice():
     task = task_of(exercise)
     say, _ = studied(fn, task.visible_cases("check"), task.contract)
     assert "never offered" not in say
+
+
+def step_in(chapter, name, source):
+    exercise = next(each for each in lessons() if each.id.startswith(chapter)).exercise(name)
+    fn, task = load(exercise, source), task_of(exercise)
+    report = try_cases(fn, task, "check", task.visible_cases("check"))
+    step = find_wrong_step(Evidence(fn, task, report.case, report.fault))
+    return step.say if step else ""
+
+
+def test_a_pile_that_is_still_being_filled_is_no_wrong_choice():
+    source = """def equal_piles(numbers, k):
+    share = sum(numbers) / k
+    results, piles = [], []
+    def deal(rest):
+        if not rest:
+            if len(piles) == k and all(sum(p) == share for p in piles):
+                results.append(list(piles))
+            return
+        for p in list(piles):
+            if sum(p) + rest[0] < share:
+                p.append(rest[0])
+                deal(rest[1:])
+                p.pop()
+        if len(piles) < k:
+            piles.append([rest[0]])
+            deal(rest[1:])
+            piles.pop()
+    deal(numbers)
+    return results
+"""
+    say = step_in("11", "equal_piles", source)
+    assert "took [1]" not in say
+
+
+def test_the_test_that_finds_the_start_cuts_nothing_off():
+    source = """def knight_route(board):
+    squares = [(r, c) for r, row in enumerate(board) for c, x in enumerate(row) if x != "#"]
+    hopeless = set()
+    def ride(path):
+        if len(path) == len(squares):
+            return path
+        y, x = path[-1]
+        for sq in squares:
+            if abs((sq[0] - y) * (sq[1] - x)) == 2 and sq not in path and sq not in hopeless:
+                whole = ride(path + [sq])
+                if whole:
+                    return whole
+                hopeless.add(sq)
+        return None
+    return ride([(r, c) for r, c in squares if board[r][c] == "K"])
+"""
+    say = step_in("11", "knight_route", source)
+    assert "Line 9 cut that off: `sq not in hopeless`" in say
+
+
+def test_an_item_that_two_loops_hold_is_put_down_to_neither():
+    source = """def solve_lock(digits, length, clues):
+    codes = [""]
+    for _ in range(length):
+        codes = [c + d for c in codes for d in digits]
+    for guess, hits in clues:
+        codes = [c for c in codes if sum(ch in c for ch in guess) == hits]
+    return codes
+"""
+    say = step_in("04", "solve_lock", source)
+    assert "line 4 took '0'." in say
+
+
+def test_a_loop_over_the_wrong_part_of_the_input():
+    source = """from collections import deque
+
+def visit_all(graph, start):
+    queue = deque([(start,)])
+    tours = []
+    while queue:
+        trail = queue.popleft()
+        if len(trail) == len(graph):
+            tours.append(list(trail))
+        for v in graph[start]:
+            if v not in trail:
+                queue.append(trail + (v,))
+    return tours
+"""
+    say = step_in("04", "visit_all", source)
+    assert "line 10 never offered `v = 2`" in say
+
+
+def test_a_line_is_not_blamed_for_what_a_wrong_call_gave_it():
+    source = """from functools import lru_cache
+LINES = "012 345 678 036 147 258 048 246".split()
+@lru_cache(maxsize=None)
+def negamax(b, me):
+    if "." not in b:
+        return 0
+    if any({b[int(i)] for i in line} in ({"X"}, {"O"}) for line in LINES):
+        return -1
+    you = "O" if me == "X" else "X"
+    return max(-negamax(b[:i] + me + b[i + 1:], you) for i in range(9) if b[i] == ".")
+
+def best_move(board):
+    me, you = ("X", "O") if board.count(".") % 2 else ("O", "X")
+    empty = [i for i, x in enumerate(board) if x == "."]
+    return min(empty, key=lambda i: negamax(board[:i] + me + board[i + 1:], you))
+"""
+    say = step_in("09", "best_move", source)
+    assert "where line 6 returned 0" in say and "worked out" not in say
+
+
+def test_a_test_is_not_blamed_for_input_that_was_used_up_before_it():
+    source = """def matches(pattern, text):
+    while pattern:
+        head, pattern = pattern[0], pattern[1:]
+        if head == "*":
+            needed = len(pattern.replace("*", ""))
+            text = text[max(0, len(text) - needed):]
+        elif text and (head == "?" or head == text[0]):
+            text = text[1:]
+        else:
+            return False
+    return text == ""
+"""
+    say = step_in("02", "matches", source)
+    assert "line 7" not in say
+
+
+def test_an_unfit_pick_is_not_put_down_to_the_comparison():
+    source = """def fewest_values(domains, constraints, assignment):
+    pick, pick_score = None, None
+    for var in domains:
+        links = 0
+        for scope, test in constraints:
+            if var in scope and any(o != var and o not in assignment for o in scope):
+                links += 1
+        score = (len(domains[var]), links)
+        if pick_score is None or score < pick_score:
+            pick, pick_score = var, score
+    return pick
+"""
+    say = step_in("08", "fewest_values", source)
+    assert "So 'A' was taken" in say
+
+
+def test_a_choice_that_is_undone_is_not_said_to_have_stood():
+    fn = defined("""def f(n):
+    found, chosen = [], []
+    def go(i):
+        if i == n:
+            found.append(chosen[:])
+            return
+        chosen.append(i)
+        go(i + 1)
+        chosen.pop()
+    go(0)
+    return found
+""")
+    say, _ = studied(fn, [Case((2,), expected=(4, [[1], [], [0], [0, 1]]))], SolversAnswers())
+    assert "took that back" in say and "never stepped back" not in say
+
+
+@pytest.mark.parametrize(
+    ("body", "unquoted"),
+    [
+        ("return all(len(g) < 2 for g in [set(row)])", "all("),
+        ("x = row[0] if len(row) > 1 else 0.5\n    return x == row[1]", "len(row)"),
+    ],
+)
+def test_a_test_that_tells_nothing_is_not_quoted(body, unquoted):
+    say, _ = studied(defined(f"def f(row):\n    {body}\n"), [Case(([1, 1],), expected=False)])
+    assert unquoted not in say

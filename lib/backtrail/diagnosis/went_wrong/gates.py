@@ -54,10 +54,18 @@ def _share(step: WatchedStep, named: list[Any]) -> int:
     return sum(any(type(t) is type(each) and t == each for t in things) for each in named)
 
 
+def _picks_a_value(site: CodeSite) -> bool:
+    """Is it the test of `a if test else b`, where neither is a verdict?"""
+    forks = (n for n in ast.walk(site.statement) if isinstance(n, ast.IfExp))
+    branches = {ast.unparse(b) for n in forks if n.test is site.node for b in (n.body, n.orelse)}
+    return bool(branches) and not branches & {"True", "False", "None", "[]", "0"}
+
+
 def _may_guard(step: WatchedStep) -> bool:
     """Not a filter that leaves an item out, a loop's test, or a fork whose branches both go on."""
     site = step.site
     is_fork = site.refuses is None and getattr(site.statement, "orelse", None) and not site.is_inner
+    is_fork = is_fork or _picks_a_value(site)
     is_filter = site.is_inline and step.is_refusal
     is_loop = isinstance(site.statement, ast.While)
     return site.kind == "test" and not (site.searches or is_fork or is_filter or is_loop)

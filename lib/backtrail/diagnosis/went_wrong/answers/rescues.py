@@ -81,6 +81,13 @@ class Rescuer:
             part for part in parts_of(self.runs.evidence.case.args) if type(part) in (list, tuple)
         )
         is_input = is_stored and end.value in map(list, given)
+        offers = [each.value for each in self.runs.noted.checkpoints if each.site is end.site]
+        if (
+            isinstance(items, ast.Subscript)
+            and offers[1:]
+            and offers.count(end.value) == len(offers)
+        ):
+            is_input = False  # always the same part, which may be the wrong one
         return not is_input and not called_names(items) & self.runs.searching
 
     def _follows_a_save(self, exit: WatchedStep) -> bool:

@@ -5,7 +5,6 @@ from typing import Any
 
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import show
-from backtrail.diagnosis.edits.syntax import names_in
 from backtrail.diagnosis.went_wrong.answers import wording
 from backtrail.diagnosis.went_wrong.answers.named_answers import lacking_items, lost_answer_of
 from backtrail.diagnosis.went_wrong.answers.partial_answers import Stage, way_taken
@@ -104,9 +103,8 @@ class Loss:
         is_in_helper = self.runs.searching and at.call.name not in self.runs.searching
         if is_in_helper and not (self.onward or self.is_whole):
             return False
-        assigned = names_in(statement, ast.Store) if isinstance(statement, ast.Assign) else []
-        if self.way and not self.here and self.way.name in assigned:
-            return False  # it would hand the search the start of the answer
+        if self._gives_a_head_start():
+            return False
         if at.site.kind != "test" or not isinstance(statement, ast.If):
             return True
         last = statement.body[-1]
@@ -121,6 +119,14 @@ class Loss:
         if isinstance(last, JUMPS) or statement.orelse or called_names(statement) & SAVING:
             return True
         return not own or statement.lineno <= own[0].site.line <= (statement.end_lineno or 0)
+
+    def _gives_a_head_start(self) -> bool:
+        """Does the switch come before the search, and hand it more of the answer to start from?"""
+        if not self.way or self.way.stage(self.at):
+            return False
+        plain = next(self.way.stages(self.runs.noted.after(self.at.index)), None)
+        switched = next(self.way.stages(self.after), None)
+        return bool(plain and switched and len(switched.made) > len(plain.made))
 
     def _told(self, what: str) -> WrongStep | None:
         """Return the step, with `what` after a sentence on where the search stood."""

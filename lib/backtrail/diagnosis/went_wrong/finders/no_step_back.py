@@ -43,8 +43,12 @@ def never_without(
     if (at := next(leavings, -1)) < 0 or stages[at + 1].is_on_way:
         return None
     last, taken = stages[at : at + 2]
-    tries = (s for s in stages[at + 2 :] if s.checkpoint.site.kind in ("turn", "enter"))
-    if any(fork <= s.made.keys() and not taken.made.keys() <= s.made.keys() for s in tries):
+    back = [s for s in stages[at + 2 :] if fork <= s.made.keys()]
+    back = [s for s in back if not taken.made.keys() <= s.made.keys()]
+    if any(s.checkpoint.site.kind in ("turn", "enter") for s in back):
+        return None
+    new = [taken.made[key] for key in taken.made.keys() - fork]
+    if all(any(_may_grow_into(item, part) for part in way.goal.values()) for item in new):
         return None
     since = list(takewhile(lambda stage: stage.made == last.made, reversed(stages[: at + 1])))
     if near and near.index < since[-1].checkpoint.index:
@@ -56,12 +60,21 @@ def never_without(
     if not near and not (is_alike and _builds_on(writer, way.name)):
         return None
     instead = "Stopping" if fork == way.goal.keys() else "Another choice"
+    then = ", and the run never stepped back to try without it"
+    if back:
+        then = ". The run took that back, but never went on without it"
     say = (
         f"{wording.state(way, last)}, line {writer.site.line} took "
-        f"{wording.choices(way, last, taken)}, and the run never stepped back to try without it. "
+        f"{wording.choices(way, last, taken)}{then}. "
         f"{instead} there leads to {wording.the_answer(answer)}."
     )
     return runs.finding(writer, say)
+
+
+def _may_grow_into(group: Any, part: Any) -> bool:
+    """A group that is still being filled is no wrong choice, though no answer holds it as it is."""
+    is_open = isinstance(group, list | set | dict) and isinstance(part, list | tuple | set | dict)
+    return is_open and _contents(group) < _contents(part)
 
 
 def greedy_choice(runs: Reruns) -> WrongStep | None:

@@ -53,7 +53,9 @@ def broken_rule(runs: Reruns) -> WrongStep | None:
     new = [item for key, item in later.made.items() if key not in earlier.made]
     turns = (turn for turn in writer.turns() if turn.call is writer.call and [turn.value] == new)
     read = names_in(head_of(writer.site.statement), ast.Load)
-    loop = next((t.site for t in turns if t.site.spell(t.site.node.target) in read), None)
+    loops = [t.site for t in turns if t.site.spell(t.site.node.target) in read]
+    loops = [each for each in loops if not each.is_inline] or loops
+    loop = loops[0] if len(loops) == 1 else None  # two loops may hold equal items
     source = f", from {code(loop.spell(loop.node.iter))} on line {loop.line}" if loop else ""
     say = f"{wording.state(way, earlier)}, line {writer.site.line} took {choice}{source}. {why}"
     tests = _let_by(runs, writer, answer, [*_checks_after(runs, way, later)])

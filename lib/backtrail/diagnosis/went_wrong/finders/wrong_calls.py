@@ -114,16 +114,23 @@ def _finding(runs: Reruns, oracle: Oracle, call: WatchedCall) -> WrongStep | Non
         say += f", which your code would write as {oracle.wanted(call)}"
     children = [child for child in call.children if child.name in runs.recursive]
     recalls = (s for s in runs.first.steps if s.call.parent is same and not s.call.frame)
-    if any(step.site.kind == "lookup" for step in recalls):
-        children = []  # not all of them ran
-    if children and (results := _results(runs, oracle, children)):
+    all_ran = all(step.site.kind != "lookup" for step in recalls)
+    doubtful = [c for c in children if c not in oracle.routes or not oracle.is_right(c)]
+    shown = None
+    if results := _results(runs, oracle, children) if children and all_ran else "":
         say += f". Its own {'calls' if children[1:] else 'call'} gave {results}"
-    elif strays := [child for child in children if child not in oracle.routes]:
-        if values := _named(oracle, strays[0], *runs.close_up(strays[0].start)):
-            say += f". It went on to a call {values}"
-    found = _reason(runs, same, oracle.scoring.by_sign)
-    found = found or runs.finding(same.end, f"Line {end.site.line} worked out that result.")
-    return found._replace(say=f"{say}. {found.say}")
+    elif doubtful and (inner := doubtful[0].end) and inner.site.node:
+        first, last = runs.close_up(doubtful[0].start, inner)
+        if values := _named(oracle, doubtful[0], first):
+            say += f". It went on to a call {values}, where line {last.site.line} returned "
+            say, shown = say + show(last.value, WIDTH), runs.first.steps[inner.index]
+    if found := _reason(runs, same, oracle.scoring.by_sign):
+        return found._replace(say=f"{say}. {found.say}")
+    if shown:  # the fault may lie below, so this call's own line is not named
+        return runs.finding(shown, f"{say}.")
+    if doubtful or not (call.parent or results):  # of the first call, the report says as much
+        return None
+    return runs.finding(same.end, f"{say}. Line {end.site.line} worked out that result.")
 
 
 def _reason(runs: Reruns, call: WatchedCall, is_game: bool) -> WrongStep | None:

@@ -9,6 +9,7 @@ from backtrail.core.judge import verdict_on
 from backtrail.core.mistakes import WrongStep
 from backtrail.core.values import comparable, show
 from backtrail.diagnosis.went_wrong.finders.wrong_counts import MOST_SWITCHES
+from backtrail.diagnosis.went_wrong.gates import named_in
 from backtrail.diagnosis.went_wrong.quoting import WIDTH, listed, short, told
 from backtrail.diagnosis.went_wrong.watching.reruns import Reruns
 from backtrail.diagnosis.went_wrong.watching.steps import Switch, at
@@ -79,16 +80,20 @@ def wrong_ranking(runs: Reruns) -> WrongStep | None:
 
 
 def passed_over(runs: Reruns) -> WrongStep | None:
-    """Return the test that turned down the right choice, where a loop picks one of its items."""
+    """Return the test that turned the right item of a loop down, or let an unfit one in."""
     run, wanted = runs.first, runs.evidence.case.expected
     tests = [s for s in run.calls[0].steps if s.site.kind == "test" and s.site.loops and s.pieces]
     if type(wanted) not in (str, int, tuple) or runs.recursive:
         return None
     if all(step.at_hand[-1] != run.outcome.value for step in tests):
         return None
-    for step in [step for step in tests if step.at_hand[-1] == wanted][-MOST_SWITCHES:]:
+    # What is wrong in itself should not have been in the running, however the two compare.
+    named = named_in(runs.evidence.fault.say)
+    is_unfit = run.outcome.value in named and wanted not in named
+    item, fate = (run.outcome.value, "taken") if is_unfit else (wanted, "passed over")
+    for step in [step for step in tests if step.at_hand[-1] == item][-MOST_SWITCHES:]:
         if runs.rerun(run, at(step)).passed:
-            say = f"{told(*runs.close_up(step))}. So {show(wanted, WIDTH)} was passed over."
+            say = f"{told(*runs.close_up(step))}. So {show(item, WIDTH)} was {fate}."
             return runs.finding(step, say)
     return None
 

@@ -34,7 +34,8 @@ def let_through(runs: Reruns) -> WrongStep | None:
         return None
     tests = gates(runs, run.steps, lambda again: again.passed) or last_look(runs)
     left = _leftovers(runs, end)
-    if not tests and not left:
+    # "`all(...)` was true", where that is what it returned, only repeats the result.
+    if not left and all(_is_summary(t) and t.site.statement is end.site.statement for t in tests):
         return None
     if not left and end.value is True and end.site.line > tests[-1].site.line:
         left = f"Line {end.site.line} returned True."
@@ -112,7 +113,15 @@ def deciding_test(runs: Reruns) -> WrongStep | None:
         return None
     if run.outcome.changed is not None or runs.evidence.task.contract.in_place:
         return None  # the fault may lie in what it left behind
+    if _reads_reworked_input(test) and not runs.rerun(run, at(test)).passed:
+        return None  # the result was lost before it
     return runs.finding(test, f"{told(*runs.close_up(test))}. So it returned {result}.")
+
+
+def _reads_reworked_input(test: WatchedStep) -> bool:
+    """Does it read a parameter that earlier lines have given another value?"""
+    given, now = test.call.start.named, test.named
+    return any(now.get(n) is not given[n] for n in names_in(test.site.node) if n in given)
 
 
 def _is_summary(test: WatchedStep) -> bool:
