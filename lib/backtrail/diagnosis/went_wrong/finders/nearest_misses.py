@@ -19,7 +19,7 @@ from backtrail.diagnosis.went_wrong.answers.partial_answers import (
 )
 from backtrail.diagnosis.went_wrong.answers.provenance import makers
 from backtrail.diagnosis.went_wrong.gates import MOST_QUOTED, passed
-from backtrail.diagnosis.went_wrong.quoting import decision, listed, short, with_values
+from backtrail.diagnosis.went_wrong.quoting import MOST_VALUES, decision, listed, short, with_values
 from backtrail.diagnosis.went_wrong.watching.reruns import Reruns
 from backtrail.diagnosis.went_wrong.watching.steps import WatchedStep
 from backtrail.diagnosis.went_wrong.watching.watcher import WatchedCall
@@ -99,12 +99,15 @@ def dead_end(runs: Reruns) -> WrongStep | None:
             if own := refused.pop(step.call, []):
                 if len(own) != len(step.value):
                     return None
-                dead.append(own)
-    if not dead or len(dead[0]) < 2:
+                dead.append((own[-1], step))
+    if not dead:
         return None
-    last = dead[0][-1]
+    last, end = dead[0]
+    items = [*map(short, runs.noted.steps[end.index].value)]
+    offered = listed(items) if all(items) and len(items) <= MOST_VALUES else f"{len(items)} choices"
     say = (
-        f"{wording.in_call(runs.noted.steps[last.index])}, line {site.line} turned down all "
-        f"{len(dead[0])} choices of its loop. For the last, {decision(runs, last)}."
+        f"{wording.in_call(runs.noted.steps[last.index])}, line {site.line} turned down all that "
+        f"its loop offered: {offered}. {'For the last' if items[1:] else 'There'}, "
+        f"{decision(runs, last)}."
     )
     return runs.finding(last, say)
