@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import settings
 
@@ -24,6 +26,13 @@ SLOW = {
     "term": "any_download deadlines exchange folder_names format_1 real_moodle teams versions "
     "whole_term",
 }
+
+
+@pytest.fixture(scope="module", autouse=True)
+def short_garbage_collections():
+    """Keep the collector off what earlier tests left: a pass over it can outlast a time limit."""
+    gc.collect()
+    gc.freeze()
 
 
 def pytest_collection_modifyitems(items):

@@ -157,15 +157,19 @@ def _of(evidence: Evidence, others: Iterable[Task]) -> Examination:
     repair = search.repair()
     if seen and seen.place and any(f.place(seen.place.line) == seen.place for f in search.sound):
         seen = seen._replace(place=None)
-    return Examination(_combined(seen, repair) if repair else seen, partial(_mends, search))
+    found = _combined(seen, repair, evidence.fault.mistake) if repair else seen
+    return Examination(found, partial(_mends, search))
 
 
-def _combined(seen: Diagnosis | None, repair: Repair) -> Diagnosis:
-    """Return the edit's line. A detector that points to no other line may give the name."""
+def _combined(seen: Diagnosis | None, repair: Repair, proved: Mistake | None) -> Diagnosis:
+    """Return the edit's line, under the name that the contract has `proved`, if any.
+
+    Otherwise a detector that points to no other line may give the name.
+    """
     slip, place = repair.slip, repair.places[0]
     if seen and seen.place == place and not slip.is_plain:
         return seen
-    name = slip.mistake
+    name = proved or slip.mistake
     if seen and not seen.place and name is Mistake.SLIP:
         name = seen.mistake
     lines = " or on line ".join(str(each.line) for each in repair.places)

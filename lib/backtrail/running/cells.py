@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 MOST_BYTES = 100 << 20
-MOST_CODE_CHARACTERS = 1_000_000
+MOST_CODE_CHARACTERS = 1_500_000  # room for three plain files, each with the kit packed in it
 MOST_CELLS = 10_000
 
 

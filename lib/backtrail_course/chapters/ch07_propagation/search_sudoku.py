@@ -184,7 +184,7 @@ EXERCISE = Exercise(
             "shares-the-sets",
             search_sudoku,
             {"{other: set(digits) for other, digits in marks.items()}": "dict(marks)"},
-            Mistake.SHARED_PARTS,
+            Mistake.BRANCH_LEAK,
         ),
         Wrong(
             "copies-nothing",
