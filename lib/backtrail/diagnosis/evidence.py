@@ -181,7 +181,10 @@ class Evidence:
         self, cases: Sequence[Case], probe: Probe | None = None, steps: int = STEPS
     ) -> list[Trial]:
         outcomes = attempt(self.fn, self.task, cases, probe, steps)
-        return [Trial(self.fn, self.task, *pair) for pair in zip(cases, outcomes, strict=False)]
+        trials = [Trial(self.fn, self.task, *pair) for pair in zip(cases, outcomes, strict=False)]
+        for trial in trials:  # a check may hold one input twice
+            trial.is_reported = trial.case.args == self.case.args
+        return trials
 
     @cached_property
     def definitions(self) -> list[FunctionTree]:

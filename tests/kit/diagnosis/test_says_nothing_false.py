@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from backtrail.core.contracts import Case
+from backtrail.core.contracts import Case, Table
 from backtrail.core.given_classes import given_classes
 from backtrail.core.instances import Instance
 from backtrail.core.mistakes import Mistake
@@ -312,3 +312,12 @@ def test_a_choice_that_is_undone_is_not_said_to_have_stood():
 def test_a_test_that_tells_nothing_is_not_quoted(body, unquoted):
     say, _ = studied(defined(f"def f(row):\n    {body}\n"), [Case(([1, 1],), expected=False)])
     assert unquoted not in say
+
+
+def test_the_reported_input_is_not_called_another_where_the_check_repeats_it():
+    fn = defined("def f(n):\n    return 0")
+    cases = [Case((1,), expected=1), Case((1,), expected=1)]
+    task = Task("own", "f", "", {"check": 1}, "", [], 2, Table(), lambda _: cases)
+    report = try_cases(fn, task, "check", cases)
+    _, again = Evidence(fn, task, report.case, report.fault).ladder
+    assert "another" not in again.observe(Mistake.SLIP, "Look.").advice

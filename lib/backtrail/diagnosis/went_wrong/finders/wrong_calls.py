@@ -130,7 +130,7 @@ def _finding(runs: Reruns, oracle: Oracle, call: WatchedCall) -> WrongStep | Non
         return runs.finding(shown, f"{say}.")
     if doubtful or not (call.parent or results):  # of the first call, the report says as much
         return None
-    return runs.finding(same.end, f"{say}. Line {end.site.line} worked out that result.")
+    return runs.finding(same.end, f"{say}. Line {end.site.line} returned that result.")
 
 
 def _reason(runs: Reruns, call: WatchedCall, is_game: bool) -> WrongStep | None:
