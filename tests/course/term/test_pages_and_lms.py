@@ -102,7 +102,7 @@ def test_work_from_elsewhere_goes_on_no_row_that_may_be_another_assignments(term
 def test_extra_credit_has_a_row_and_a_column_and_comments_are_markdown(term):
     term.enter("a", 0.5)
     term.mark_by_hand(
-        "a", "perms", 2, "**Close**: use `a<b`\n- <i>one</i>\n\n![x](http://a.invalid/x)"
+        "a", "perms", 2, "**Close**: use `a<b`\n- <i>one</i>\n- two\n\n![x](http://a.invalid/x)"
     )
     with term.scratch.course.gradebook() as gradebook:
         grades = gradebook.find_submission(FIRST, "a").notebooks[0].grades
