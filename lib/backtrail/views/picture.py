@@ -4,7 +4,7 @@ from base64 import b64decode
 
 from backtrail.catalog import frozen
 from backtrail.views.cell_output import Shown, present
-from backtrail.views.charts import Picture
+from backtrail.views.chart_picture import Picture
 
 
 class Illustration(Picture):

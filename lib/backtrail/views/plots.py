@@ -1,6 +1,7 @@
 """The plots that lessons and students call. Each shows itself, and survives unfinished work."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from importlib.util import find_spec
 from typing import Any
 
@@ -9,22 +10,40 @@ from backtrail.tracing.recording import Recording
 from backtrail.tracing.sentences import call_text, name_of, not_started, why_it_stopped
 from backtrail.tracing.tracer import survey
 from backtrail.views.cell_output import Remark, Shown, present
+from backtrail.views.chart_picture import Picture, picture_of
 from backtrail.views.chart_table import ChartTable
-from backtrail.views.charts import Chart, Series
+from backtrail.views.charts import Chart, Kind, Series
 
 Profiles = Mapping[str, Recording | Sequence[int]]
 
 LONGEST_LABEL = 40  # a longer call would crowd the legend
 
 
+class ChartView:
+    """A chart on its way to a page, which may draw `data` itself. If not, it gets a picture."""
+
+    def __init__(self, chart: Chart) -> None:
+        self.chart, self.data = chart, chart.data
+
+    @cached_property
+    def drawn(self) -> Picture | ChartTable:
+        return picture_of(self.chart) if find_spec("matplotlib") else ChartTable(self.chart)
+
+    def __repr__(self) -> str:
+        return repr(self.drawn)
+
+    def _repr_mimebundle_(self, **_: object) -> object:
+        return self.drawn._repr_mimebundle_()
+
+
 def plot_lines(series: Series, *, title: str, x: str, y: str, log: bool = False) -> Shown:
     """Plot one line for each label in `series`, which is `{label: {x: y}}`."""
-    return _plot(Chart(series, title, x, y, log), Chart.lines)
+    return _plot("lines", series, title, x, y, log)
 
 
 def plot_bars(series: Series, *, title: str, x: str, y: str, log: bool = False) -> Shown:
     """Plot `{label: {x: y}}` as bars, the labels side by side at each x."""
-    return _plot(Chart(series, title, x, y, log), Chart.bars)
+    return _plot("bars", series, title, x, y, log)
 
 
 def plot_profiles(
@@ -38,8 +57,8 @@ def plot_profiles(
             series[f"{label}: {sum(counts):,} in all"] = dict(enumerate(counts))
     if not series:
         return present(Remark("There is no search tree to plot yet."))
-    chart = Chart(series, title, "depth (choices made)", "nodes", log)
-    return _plot(chart, Chart.bars if len(chart.xs) * len(series) <= 60 else Chart.lines)
+    kind: Kind = "bars" if max(map(len, series.values())) * len(series) <= 60 else "lines"
+    return _plot(kind, series, title, "depth (choices made)", "nodes", log)
 
 
 def plot_profile(
@@ -81,8 +100,9 @@ def plot_growth(fn: Callable[..., Any], name: str) -> Shown:
     return shown
 
 
-def _plot(chart: Chart, draw: Callable[[Chart], object]) -> Shown:
-    return present(draw(chart) if find_spec("matplotlib") else ChartTable(chart))
+def _plot(kind: Kind, series: Series, title: str, x: str, y: str, log: bool) -> Shown:
+    as_they_are_now = {label: dict(points) for label, points in series.items()}
+    return present(ChartView(Chart(kind, as_they_are_now, title, x, y, log)))
 
 
 def _growth(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from backtrail.puzzles.boards import DrawnBoard
 from backtrail.puzzles.boards.drawing import CELL, Drawing, Shape, line, rect, square, text
 from backtrail.tracing.recording import Step
-from backtrail.views.charts import SHOWN_WIDTH
+from backtrail.views.chart_picture import SHOWN_WIDTH
 from backtrail.views.player.painting import Canvas
 from backtrail.views.player.poster import board_shapes
 

@@ -10,6 +10,7 @@ from PIL import Image
 from backtrail import trace
 from backtrail.tracing.recording import Recording
 from backtrail.views import player
+from backtrail.views.chart_picture import picture_of
 from backtrail.views.charts import Chart
 from sample_searches import search
 
@@ -93,7 +94,7 @@ def test_full_screen_enlarges_the_player_and_keeps_its_keys(page):
     ],
 )
 def test_a_plot_follows_the_theme_of_its_page(page, body, system, dark):
-    bundle, _ = Chart({"a": {1: 2}}, "Title", "x", "y").bars()._repr_mimebundle_()
+    bundle, _ = picture_of(Chart("bars", {"a": {1: 2}}, "Title", "x", "y"))._repr_mimebundle_()
     page.emulate_media(color_scheme=system)
     page.set_content(f"<body {body}>{bundle['text/html']}")
     shot = Image.open(io.BytesIO(page.locator("img").screenshot()))

@@ -8,7 +8,7 @@ from PIL import Image
 from backtrail import catalog, explore, plot_bars, plot_growth, plot_lines, plot_profile, trace
 from backtrail.views import choices
 from backtrail.views.cell_output import collected
-from backtrail.views.charts import Chart, Picture
+from backtrail.views.chart_picture import Picture
 
 WORDS = {"title": "Work <done>", "x": "n", "y": "calls"}
 GROWTH = {
@@ -35,7 +35,7 @@ def fails_at_three(n):
 def shown_by(plot, *args, **options):
     with collected() as items:
         plot(*args, **options)
-    return items
+    return [getattr(item, "drawn", item) for item in items]
 
 
 def test_importing_the_kit_loads_neither_matplotlib_nor_widgets():
@@ -62,8 +62,8 @@ def test_a_plot_is_one_small_repeatable_picture_with_its_figures_in_words(plot):
 
 @pytest.mark.parametrize("series", [{}, {"zero": {"a b": 0}}, {"huge": {1: 1, 2: 9**51}}])
 def test_awkward_data_draws_without_a_warning(series, recwarn):
-    chart = Chart(series, log=True, **WORDS)
-    assert chart.lines().png != b"" != chart.bars().png
+    for plot in (plot_lines, plot_bars):
+        assert shown_by(plot, series, log=True, **WORDS)[0].png
     assert not recwarn.list
 
 

@@ -44,6 +44,22 @@
 /** @typedef {{controls: Control[], picked: number[]}} Choices */
 
 /**
+ * A plot, as the kit's `Chart.data` gives it.
+ * @typedef {object} Chart
+ * @property {"lines" | "bars"} kind
+ * @property {string} title
+ * @property {string} x what that axis shows
+ * @property {string} y
+ * @property {boolean} log whether y has a log scale
+ * @property {string[]} names each x, as text
+ * @property {number[] | null} places each x, in rising order; null if they are evenly spaced
+ * @property {Series[]} series
+ * @property {string} description for a reader who cannot see it
+ */
+
+/** @typedef {{label: string, ys: (number | null)[], figures: string[]}} Series one y for each x */
+
+/**
  * Run a cell, run it as a test, or play the answer in it.
  * @typedef {object} Request
  * @property {"run" | "test" | "watch"} action
@@ -56,7 +72,8 @@
 /**
  * What session/outputs.py sends during a request.
  * @typedef {{kind: "printed" | "value" | "remark" | "notice", text: string}
- *   | {kind: "html" | "numbers", html: string}
+ *   | {kind: "html", html: string}
+ *   | {kind: "chart", chart: Chart}
  *   | {kind: "report", html: string, status: string, mark: [string, number] | null}
  *   | {kind: "error", text: string, lines: string[], mark: [string, number] | null}
  *   | {kind: "player", show: object, invitation?: string}

@@ -209,8 +209,9 @@ def test_a_slider_redraws(shown, text):
     assert (shown("slid", "choices")[0]["picked"], text("slid", "value")) == ([4], "16")
 
 
-def test_a_plot_shows_its_numbers(shown):
-    assert "your balanced" in shown("plot", "numbers")[0]["html"]
+def test_a_plot_comes_as_data_with_the_readers_own_line(shown):
+    mine = shown("plot", "chart")[0]["chart"]["series"][-1]
+    assert mine["label"] == "your balanced" and mine["ys"][0] > 0
 
 
 def test_a_lost_answer_is_followed(shown):

@@ -1,6 +1,7 @@
 // The place under a cell where its outputs go. Only what the kit made is taken as HTML.
 
 /** @import { Choices, Output } from "../protocol.js" */
+import { drawChart } from "./chart.js";
 import { drawChoices } from "./choices.js";
 import { make } from "./dom.js";
 
@@ -95,8 +96,9 @@ function draw(output) {
     }
     case "report":
       return make("div", { className, innerHTML: output.html });
+    case "chart":
+      return drawChart(output.chart);
     case "html":
-    case "numbers":
       return make("div", { className, innerHTML: output.html, tabIndex: 0 });
     case "player": {
       const player = make("div", { className: "bt-embed" });

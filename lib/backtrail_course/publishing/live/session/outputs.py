@@ -9,8 +9,8 @@ from typing import Any
 from backtrail.checking import CheckFailed
 from backtrail.core.tasks import Unknown
 from backtrail.views.cell_output import Remark, Shown
-from backtrail.views.chart_table import ChartTable
 from backtrail.views.player.embedding import Embedding
+from backtrail.views.plots import ChartView
 from backtrail.views.verdicts import FoldedPlayer, ReportView
 
 from .notebook import CellLine, Notebook
@@ -44,6 +44,8 @@ def output_for(item: Any, notebook: Notebook) -> Output | None:
             return None
         case Remark():
             return {"kind": "remark", "text": str(item)}
+        case ChartView():
+            return {"kind": "chart", "chart": item.data}
         case Embedding():
             return {"kind": "player", "show": item.show}
         case FoldedPlayer():
@@ -53,7 +55,7 @@ def output_for(item: Any, notebook: Notebook) -> Output | None:
             mark = notebook.line_of(place, report.name) if place else None
             return {"kind": "report", "html": _html(item), "status": report.status, "mark": mark}
     if type(item).__module__.startswith("backtrail.") and hasattr(item, "_repr_mimebundle_"):
-        return {"kind": "numbers" if isinstance(item, ChartTable) else "html", "html": _html(item)}
+        return {"kind": "html", "html": _html(item)}
     return {"kind": "value", "text": repr(item)[:MOST_CHARACTERS]}
 
 
