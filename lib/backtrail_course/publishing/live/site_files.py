@@ -10,7 +10,7 @@ from urllib.parse import quote
 from backtrail_course.atomic import write_whole
 from backtrail_course.building.kit import kit_package
 from backtrail_course.building.writing import Files, digest, files_under, write_folder, zipped
-from backtrail_course.publishing.live.toolbox import NoToolbox
+from backtrail_course.publishing.live.toolbox import NoToolbox, licences
 
 HERE = Path(__file__).parent
 _PYODIDE = ["pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
@@ -31,6 +31,7 @@ class LiveFiles:
 
     def __init__(self, modules: Path) -> None:
         self.bundles = _bundles(modules)
+        self._licences = licences(modules)
         session = files_under(HERE / "session", "live_session/")
         kit, library = _compiled(zipped({**kit_package(), **session}), modules)
         engine = {name: (modules / "pyodide" / name).read_bytes() for name in _PYODIDE}
@@ -48,6 +49,7 @@ class LiveFiles:
     def added_to(self, theme: Files, book_id: str) -> Files:
         """Return Sphinx's theme, with the script and styles that every page then loads."""
         static = {f"static/{name}": self.bundles[name] for name in ("live.js", "live.css")}
+        static["static/licences.txt"] = self._licences
         named = f"self.BACKTRAIL_BOOK = {json.dumps(book_id)};\n".encode()
         static["static/live.js"] = named + self.bundles["live.js"]
         return {**theme, **static, "conf.py": theme["conf.py"] + _SETTINGS}
@@ -93,6 +95,7 @@ def _bundles(modules: Path) -> Files:
         write_folder(Path(scratch), sources)
         esbuild = [str(modules / "esbuild/bin/esbuild"), "--bundle", "--minify", "--outdir=out"]
         esbuild += ["--target=es2022", "--log-level=error"]
+        esbuild += ["--banner:js=/*! Libraries and their licences: _static/licences.txt */"]
         entries = ["live=page/main.js", "live=page/live.css", "offline=worker/offline.js"]
         for_node = ["--external:node:*", "--external:ws"]  # Pyodide needs neither in a browser
         _node([*esbuild, *entries], scratch, modules)

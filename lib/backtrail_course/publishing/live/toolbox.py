@@ -1,6 +1,7 @@
-"""Pyodide, CodeMirror and esbuild, which npm fetches once into the user's cache."""
+"""Pyodide, CodeMirror, Chartist and esbuild, which npm fetches once into the user's cache."""
 
 import hashlib
+import json
 import platform
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from backtrail_course.course import cache_folder
 
 PACKAGES = Path(__file__).with_name("package.json")
 INSTALL_SECONDS = 600
+_NOT_IN_THE_BOOK = {"@types/emscripten", "esbuild", "ws"}
 
 
 class NoToolbox(Exception):
@@ -33,6 +35,17 @@ def toolbox() -> Path:
             if not folder.is_dir():  # unless another build has just made it
                 raise NoToolbox(f"mend this, and run the command again: {error}") from None
     return folder / "node_modules"
+
+
+def licences(modules: Path) -> bytes:
+    """Return a notice for each library in the book: its licence, its source, and its own text."""
+    notices = []
+    for name in sorted(json.loads(PACKAGES.read_bytes())["dependencies"].keys() - _NOT_IN_THE_BOOK):
+        about = json.loads((modules / name / "package.json").read_bytes())
+        source = about["repository"]["url"].removeprefix("git+")
+        notices.append(f"==== {name} {about['version']}: {about['license']}\n{source}\n".encode())
+        notices += [path.read_bytes() for path in sorted((modules / name).glob("LICENSE*"))]
+    return b"\n".join(notices)
 
 
 def _install(npm: str, folder: Path) -> None:

@@ -3,6 +3,7 @@
 /** @import { Chapter } from "../protocol.js" */
 /** @import { Store } from "./storage.js" */
 import { AnswerCell } from "./answer_cell.js";
+import { redrawBuiltPlots } from "./chart/figure.js";
 import { CodeCell } from "./code_cell.js";
 import { Desk } from "./desk.js";
 import { make } from "./dom.js";
@@ -77,3 +78,4 @@ for (const place of document.querySelectorAll("[data-exercises]")) {
 }
 const data = document.getElementById("live-chapter");
 if (data) enliven(JSON.parse(data.textContent ?? ""));
+redrawBuiltPlots();

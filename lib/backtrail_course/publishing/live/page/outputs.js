@@ -1,7 +1,7 @@
 // The place under a cell where its outputs go. Only what the kit made is taken as HTML.
 
 /** @import { Choices, Output } from "../protocol.js" */
-import { drawChart } from "./chart.js";
+import { drawChart } from "./chart/figure.js";
 import { drawChoices } from "./choices.js";
 import { make } from "./dom.js";
 
