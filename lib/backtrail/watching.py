@@ -12,10 +12,11 @@ from backtrail.core.takes_objects import TakesObjects
 from backtrail.core.tasks import Task
 from backtrail.core.values import plain
 from backtrail.puzzles import boards
+from backtrail.running.unwritten import unwritten
 from backtrail.tracing.narration import narrate
 from backtrail.tracing.recording import Recording, Step
 from backtrail.tracing.run import Run
-from backtrail.tracing.sentences import call_text, not_started, title_of
+from backtrail.tracing.sentences import call_text, title_of
 from backtrail.tracing.tracer import capture
 from backtrail.views.cell_output import Remark, Shown, present
 from backtrail.views.player import player_for
@@ -58,7 +59,7 @@ def _record(
     title = title_of(task, case.args) if task and case and has_objects else call_text(fn, values)
     run = capture(fn, args, kwargs=kwargs)
     if run.not_started:
-        say = not_started(fn, run, "watch it")
+        say = unwritten(run.error, "to watch it")
         return run, Recording(title, steps=[Step("end", say)], note=say)
     variable = _variable_called(state, run) if state and run.events else ""
     script = narrate(run, title, board, None, task.contract if task else None, variable, case)

@@ -48,11 +48,6 @@ def _rejoined(gap: re.Match[str]) -> str:
     return closer or ", " * bool(comma)
 
 
-def not_started(fn: Callable[..., Any], run: Run, purpose: str) -> str:
-    name = run.ended_at[0].name if run.ended_at else name_of(fn)  # perhaps one that it calls
-    return f"{name} is not written yet. Write it, then run this cell again to {purpose}."
-
-
 def why_it_stopped(run: Run) -> str:
     """Why the function gave no result, or "" if it gave one."""
     if run.ending == "returned":

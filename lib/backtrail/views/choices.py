@@ -7,6 +7,7 @@ from contextlib import redirect_stdout
 from typing import Any, TypedDict
 
 from backtrail.running.limits import TimeUp, run_limited
+from backtrail.running.unwritten import unwritten
 from backtrail.views.cell_output import Remark, Shown, collected
 
 SECONDS = 30  # the slowest choice in a lesson takes about 5
@@ -18,6 +19,10 @@ class Control(TypedDict):
     name: str
     labels: list[str]
     slides: bool
+
+
+class Printed(Remark):
+    """What a choice printed."""
 
 
 class Choices:
@@ -48,8 +53,8 @@ class Choices:
         """Return what the function shows, returns and prints, or a remark if it does not end."""
         try:
             return run_limited(lambda: self._gather(picked), SECONDS)
-        except NotImplementedError:
-            return [Remark("Finish the exercise above, then run this cell again.")]
+        except NotImplementedError as error:
+            return [Remark(unwritten(error))]
         except TimeUp:
             return [Remark(f"This choice was stopped: it had not finished in {SECONDS} seconds.")]
 
@@ -69,4 +74,4 @@ class Choices:
         if result is not None and not isinstance(result, Shown):
             items.append(result)
         text = printed.getvalue().rstrip()
-        return [*items, Remark(text)] if text else items
+        return [*items, Printed(text)] if text else items

@@ -49,7 +49,7 @@ class Explorer:
     @property
     def picture(self) -> dict[str, str]:
         """The output, which names its own choice: it is saved, and the controls are not."""
-        return _static(f"Shown for {self.choices.named(self.picked)}.", self.items)
+        return picture_of_choice(self.choices.named(self.picked), self.items)
 
     def _ipython_display_(self) -> None:
         from IPython.display import display
@@ -58,7 +58,7 @@ class Explorer:
         self._displays.append(display(self.picture, raw=True, display_id=True))
 
     def _redraw(self, picked: Sequence[int]) -> None:
-        self._show(_static(f"Shown for {self.choices.named(picked)}.", [Remark("Working…")]))
+        self._show(picture_of_choice(self.choices.named(picked), [Remark("Working…")]))
         self.picked, self.items = picked, self.choices.redraw(picked)
         self._show(self.picture)
 
@@ -67,12 +67,12 @@ class Explorer:
             handle.update(picture, raw=True)
 
 
-def _static(caption: str, items: list[Any]) -> dict[str, str]:
-    """Several things as one output that needs no widget."""
+def picture_of_choice(choice: str, items: list[Any]) -> dict[str, str]:
+    """Return what a choice showed, under its name, as one output that needs no widget."""
     from IPython.core.formatters import DisplayFormatter
     from ipywidgets import Widget
 
-    formatter = DisplayFormatter()
+    caption, formatter = f"Shown for {choice}.", DisplayFormatter()
     formatter.ipython_display_formatter.enabled = False
     bundles = [formatter.format(item)[0] for item in items]
     for item in items:

@@ -6,8 +6,9 @@ from importlib.util import find_spec
 from typing import Any
 
 from backtrail import catalog
+from backtrail.running.unwritten import unwritten
 from backtrail.tracing.recording import Recording
-from backtrail.tracing.sentences import call_text, name_of, not_started, why_it_stopped
+from backtrail.tracing.sentences import call_text, name_of, why_it_stopped
 from backtrail.tracing.tracer import survey
 from backtrail.views.cell_output import Remark, Shown, present
 from backtrail.views.chart_picture import Picture, picture_of
@@ -50,15 +51,21 @@ def plot_profiles(
     profiles: Profiles, *, title: str = "Nodes at each depth", log: bool = False
 ) -> Shown:
     """Plot labelled profiles side by side. Each is a list of counts, or a `trace(...)`."""
-    series = {}
+    series, reasons = {}, []
     for label, source in profiles.items():
         counts = source.profile if isinstance(source, Recording) else source
         if counts:
             series[f"{label}: {sum(counts):,} in all"] = dict(enumerate(counts))
+        elif isinstance(source, Recording) and source.note:
+            reasons.append(source.note)
+    remark = Remark("\n".join(dict.fromkeys(reasons)))
     if not series:
-        return present(Remark("There is no search tree to plot yet."))
+        return present(remark or Remark("There is no search tree to plot yet."))
     kind: Kind = "bars" if max(map(len, series.values())) * len(series) <= 60 else "lines"
-    return _plot(kind, series, title, "depth (choices made)", "nodes", log)
+    shown = _plot(kind, series, title, "depth (choices made)", "nodes", log)
+    if remark:
+        present(remark)
+    return shown
 
 
 def plot_profile(
@@ -69,7 +76,7 @@ def plot_profile(
     call = call_text(fn, args, 40)
     remark = why_it_stopped(run)
     if run.not_started:
-        remark = not_started(fn, run, "see its search tree")
+        remark = unwritten(run.error, "to see its search tree")
     elif not run.profile:
         remark = remark or f"{call} makes no recursive call, so it has no search tree to plot."
     elif remark:
@@ -113,7 +120,7 @@ def _growth(
     for size, args in zip(sizes, inputs, strict=True):
         run = survey(fn, args)
         if run.not_started:
-            return nodes, not_started(fn, run, "add your own line to this plot")
+            return nodes, unwritten(run.error, "to add your own line to this plot")
         if run.ending != "returned":
             return nodes, f"Your line has no point from {x} = {size} on. {why_it_stopped(run)}"
         if run.profile:

@@ -125,7 +125,7 @@ def test_explore_passes_labelled_values_and_reports_a_choice_that_fails():
 
 def test_explore_survives_a_starter():
     [explorer] = shown_by(explore, starter, n=[1, 2])
-    assert "Finish the exercise" in repr(explorer)
+    assert repr(explorer) == "starter is not written yet. Write it, then run this cell again."
 
 
 def test_an_endless_choice_is_stopped_and_every_picture_names_its_own_choice(monkeypatch):

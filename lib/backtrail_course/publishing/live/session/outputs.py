@@ -8,7 +8,9 @@ from typing import Any
 
 from backtrail.checking import CheckFailed
 from backtrail.core.tasks import Unknown
+from backtrail.running.unwritten import unwritten
 from backtrail.views.cell_output import Remark, Shown
+from backtrail.views.choices import Printed
 from backtrail.views.player.embedding import Embedding
 from backtrail.views.plots import ChartView
 from backtrail.views.verdicts import FoldedPlayer, ReportView
@@ -42,6 +44,8 @@ def output_for(item: Any, notebook: Notebook) -> Output | None:
     match item:
         case None | Shown():
             return None
+        case Printed():
+            return {"kind": "printed", "text": item[:MOST_CHARACTERS]}
         case Remark():
             return {"kind": "remark", "text": str(item)}
         case ChartView():
@@ -67,7 +71,7 @@ def output_for_error(error: BaseException, notebook: Notebook) -> Output | None:
     if isinstance(error, CheckFailed):
         return None  # its report has been shown
     if isinstance(error, NotImplementedError):
-        return {"kind": "notice", "text": "Finish the exercise above, then run this cell again."}
+        return {"kind": "notice", "text": unwritten(error)}
     if isinstance(error, Unknown):
         return {"kind": "notice", "text": str(error)}
     if isinstance(error, SyntaxError) and (mark := notebook.line_in(error.filename, error.lineno)):

@@ -5,8 +5,9 @@ from backtrail.core.contracts import Case
 from backtrail.core.outcomes import Function
 from backtrail.puzzles import boards
 from backtrail.running.chance import with_fixed_chance
+from backtrail.running.unwritten import unwritten
 from backtrail.tracing.narration import narrate
-from backtrail.tracing.sentences import not_started, title_of
+from backtrail.tracing.sentences import title_of
 from backtrail.tracing.tracer import capture
 from backtrail.views.cell_output import Remark, present
 from backtrail.views.exploring import explore
@@ -28,7 +29,7 @@ def watch_answer(fn: Function, failed: Case | None) -> None:
     def play(input: Case = first) -> object:
         run = capture(fn, input.args, invoke=with_fixed_chance(task.contract.invoke))
         if run.not_started:
-            return Remark(not_started(fn, run, "watch it"))
+            return Remark(unwritten(run.error, "to watch it"))
         board = boards.make(task.board, input.args)
         title = title_of(task, input.args)
         recording = narrate(run, title, board, contract=task.contract).recording
