@@ -3,6 +3,7 @@
 from backtrail.catalog import begin
 from backtrail.checking import check
 from backtrail.scoring import check_all
+from backtrail.views.by_hand import by_hand
 from backtrail.views.demo import demo
 from backtrail.views.exploring import explore
 from backtrail.views.picture import picture
@@ -11,6 +12,7 @@ from backtrail.watching import trace, watch
 
 __all__ = [
     "begin",
+    "by_hand",
     "check",
     "check_all",
     "demo",

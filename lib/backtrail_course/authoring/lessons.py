@@ -20,8 +20,8 @@ from backtrail_course.authoring.locations import (
 from backtrail_course.errors import UserError
 from backtrail_course.exercise import Exercise
 
-DIRECTIVES = ("setup", "exercise", "provide", "reflection", "demo")
-DIRECTIVE = re.compile(r"^ {0,3}\{(\w+)\}`([^`\n]*)`[ \t]*$", re.M)
+DIRECTIVES = ("setup", "exercise", "provide", "reflection", "demo", "by-hand")
+DIRECTIVE = re.compile(r"^ {0,3}\{([\w-]+)\}`([^`\n]*)`[ \t]*$", re.M)
 _MISPLACED = re.compile(rf"(?<!`)\{{({'|'.join(DIRECTIVES)})\}}.*|```\{{exercise\}}")
 
 
@@ -85,9 +85,17 @@ class Lesson:
     @cached_property
     def placed(self) -> dict[str, ExerciseFile]:
         """Its exercises, own and borrowed, by function and in order."""
+        return self._files("exercise", "EXERCISE")
+
+    @cached_property
+    def by_hand(self) -> dict[str, ExerciseFile]:
+        """Its by-hand questions, own and borrowed, by name and in order."""
+        return self._files("by-hand", "BY_HAND")
+
+    def _files(self, wanted: str, declares: str) -> dict[str, ExerciseFile]:
         found: dict[str, ExerciseFile] = {}
         for kind, argument, line in self.directives:
-            if kind == "exercise":
+            if kind == wanted:
                 home, _, name = argument.rpartition("/")
                 home = home or (OWN if self.course_root else self.id)
                 if not re.fullmatch(r"[A-Za-z_]\w{0,49}", name, re.ASCII):
@@ -95,9 +103,10 @@ class Lesson:
                         self.path, line, f"{name!r} should be a function's name, in ASCII"
                     )
                 if name in found:
-                    raise error_at(self.path, line, f"an exercise called {name} is placed already")
+                    called = "an exercise" if kind == "exercise" else "a question"
+                    raise error_at(self.path, line, f"{called} called {name} is placed already")
                 try:
-                    found[name] = find_exercise(home, name, self.course_root)
+                    found[name] = find_exercise(home, name, self.course_root, declares)
                 except LookupError as error:
                     raise error_at(self.path, line, str(error)) from None
         return found

@@ -63,7 +63,9 @@ class ExerciseFile(NamedTuple):
         return home_of_folder(self.path.parent)
 
 
-def find_exercise(home: str, name: str, course_root: Path | None) -> ExerciseFile:
+def find_exercise(
+    home: str, name: str, course_root: Path | None, declares: str = "EXERCISE"
+) -> ExerciseFile:
     """The file named after the function, as it is or in snake case. Raises LookupError."""
     folders = chapter_folders() | ({OWN: course_root / OWN} if course_root else {})
     if home not in folders:
@@ -72,9 +74,10 @@ def find_exercise(home: str, name: str, course_root: Path | None) -> ExerciseFil
     paths = {path.stem: path for path in folders[home].glob("*.py")}
     if path := paths.get(name) or paths.get(snake_case):
         return ExerciseFile(name, path)
-    known = [stem for stem, path in paths.items() if b"EXERCISE" in path.read_bytes()]
+    known = [stem for stem, path in paths.items() if declares.encode() in path.read_bytes()]
     if home != OWN:
-        raise LookupError(f"{home} has no exercise {name}{suggestion(name, known)}")
+        kind = "exercise" if declares == "EXERCISE" else "by-hand question"
+        raise LookupError(f"{home} has no {kind} {name}{suggestion(name, known)}")
     for chapter, folder in chapter_folders().items():
         if (folder / f"{snake_case}.py").is_file():
             raise LookupError(f"there is no {OWN}/{name}.py: to borrow it, write {chapter}/{name}")

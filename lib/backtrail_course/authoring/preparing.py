@@ -82,11 +82,15 @@ def require_steady(files: Sequence[ExerciseFile], seed: str | None) -> None:
 
 def for_each_exercise(step: Callable[..., T], files: Sequence[ExerciseFile], *args: Any) -> list[T]:
     """`step(exercise, *args)` for each, in a fresh Python. Kept until a file changes."""
+    return _remembered(step, tuple(files), args, contents_digest(files)) if files else []
+
+
+def contents_digest(files: Sequence[ExerciseFile]) -> bytes:
+    """Return a digest of the code and the data in these files' folders."""
     folders = sorted({file.path.parent for file in files})
     code = (path for each in folders for path in sorted(each.glob("[!._]*.py")))
     paths = chain(code, *(data_files(each).values() for each in folders))
-    contents = hashlib.sha256(b"".join(bytes(path) + path.read_bytes() for path in paths))
-    return _remembered(step, tuple(files), args, contents.digest()) if files else []
+    return hashlib.sha256(b"".join(bytes(path) + path.read_bytes() for path in paths)).digest()
 
 
 @lru_cache(maxsize=32)

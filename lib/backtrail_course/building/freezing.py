@@ -10,6 +10,7 @@ from backtrail.running.statements import lesson_code
 from backtrail.tracing.recording import Recording
 from backtrail_course.authoring.lessons import Lesson
 from backtrail_course.authoring.preparing import describe, make_cases
+from backtrail_course.building.hand_practice import practice_of
 
 
 def kit_data(lesson: Lesson, release: NotebookNode) -> dict[str, str]:
@@ -25,6 +26,8 @@ def kit_data(lesson: Lesson, release: NotebookNode) -> dict[str, str]:
     makers: Mapping[str, Callable[[], object]] = lesson.module("demos").FROZEN if has_demos else {}
     for name, make in makers.items():
         files[name] = _lines([_as_data(make())])
+    for name in lesson.by_hand:
+        files |= {key: _lines([data]) for key, data in practice_of(lesson, name).items()}
     return {f"{name}.jsonl": text for name, text in files.items()}
 
 

@@ -30,6 +30,7 @@ from backtrail_course.authoring.showing import BadDemonstration, demonstration
 from backtrail_course.building.cell_roles import grade_id, graded, with_role
 from backtrail_course.building.exercise_cells import exercise_cells
 from backtrail_course.building.folds import FOLDED, BadQuestion, with_questions
+from backtrail_course.building.hand_practice import practice_of
 from backtrail_course.building.release_steps import release_stages
 from backtrail_course.errors import UserError
 
@@ -194,6 +195,10 @@ class _Draft:
         elif kind == "demo":
             self.recordings[argument] = self._recorded(argument, line)
             yield new_code_cell(f"backtrail.demo({argument!r})")
+        elif kind == "by-hand":
+            name = argument.rpartition("/")[2]
+            self.recordings |= practice_of(self.lesson, name) if self.lesson.course_root else {}
+            yield new_code_cell(f'backtrail.by_hand("{name}")')
         elif kind == "provide":
             module, _, name = argument.partition(".")
             path = self.lesson.folder / f"{module}.py"
