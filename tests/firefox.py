@@ -5,17 +5,16 @@ import itertools
 import json
 import shutil
 import subprocess
-import time
 
 import pytest
 import websocket
 
-PATIENCE = 180  # seconds
+from driving import PATIENCE, DrivenBrowser, until
 
 
-class Firefox:
-    def __init__(self, socket):
-        self._socket, self._ids = socket, itertools.count()
+class Firefox(DrivenBrowser):
+    def __init__(self, socket, downloads):
+        self._socket, self._downloads, self._ids = socket, downloads, itertools.count()
         self._call("session.new", capabilities={})
         self._tab = self._call("browsingContext.getTree")["contexts"][0]["context"]
 
@@ -27,12 +26,6 @@ class Firefox:
         assert reply["type"] == "success", reply
         return reply["result"]
 
-    def _evaluate(self, script):
-        target = {"context": self._tab}
-        reply = self._call("script.evaluate", expression=script, target=target, awaitPromise=True)
-        assert reply["type"] == "success", reply["exceptionDetails"]["text"]
-        return reply["result"]
-
     def goto(self, url):
         self._call("browsingContext.navigate", context=self._tab, url=url, wait="complete")
 
@@ -40,43 +33,19 @@ class Firefox:
         self._call("browsingContext.reload", context=self._tab, wait="complete")
 
     def evaluate(self, script):
-        """The value of a script, if that is a string, a number or a boolean."""
-        return self._evaluate(script).get("value")
+        target = {"context": self._tab}
+        reply = self._call("script.evaluate", expression=script, target=target, awaitPromise=True)
+        assert reply["type"] == "success", reply["exceptionDetails"]["text"]
+        return reply["result"].get("value")
 
-    def wait_for(self, script):
-        return until(lambda: self.evaluate(script))
+    def download(self, selector, name):
+        self.click(selector)
+        file = self._downloads / name
+        until(lambda: file.exists() and file.read_bytes().endswith(b"}\n"))  # a whole notebook
+        return file.read_text("utf-8")
 
-    def click(self, selector):
-        found = f"document.querySelector({json.dumps(selector)})"
-        self.evaluate(f"{found}.scrollIntoView({{block: 'center', behavior: 'instant'}})")
-        origin = {"type": "element", "element": {"sharedId": self._evaluate(found)["sharedId"]}}
-        presses = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
-        self._act("pointer", [{"type": "pointerMove", "x": 0, "y": 0, "origin": origin}, *presses])
-
-    def press(self, *chords):
-        """Each chord is a string of keys, which are held down together."""
-        steps = [
-            {"type": kind, "value": key}
-            for chord in chords
-            for kind in ("keyDown", "keyUp")
-            for key in chord
-        ]
-        self._act("key", steps)
-
-    def _act(self, device, steps):
-        actions = [{"type": device, "id": device, "actions": steps}]
+    def _perform(self, actions):
         self._call("input.performActions", context=self._tab, actions=actions)
-
-
-CONTROL, SHIFT, ENTER = "\ue009", "\ue008", "\ue006"
-
-
-def until(look):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := look()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.1)
-    return found
 
 
 @contextlib.contextmanager
@@ -99,6 +68,6 @@ def firefox(folder):
             address = f"ws://127.0.0.1:{json.loads(announced.read_text())['ws_port']}/session"
             socket = websocket.create_connection(address, PATIENCE, suppress_origin=True)
             with contextlib.closing(socket):
-                yield Firefox(socket)
+                yield Firefox(socket, folder)
         finally:
             process.terminate()

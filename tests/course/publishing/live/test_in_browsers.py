@@ -10,7 +10,9 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import accessibility_faults
-from firefox import CONTROL, ENTER, SHIFT, firefox, until
+from driving import CONTROL, ENTER, SHIFT, until
+from firefox import firefox
+from webkit import webkit
 
 AXE = Path(__file__).parents[4] / "node_modules/axe-core/axe.min.js"
 VIOLATIONS = """axe.run(document).then(
@@ -138,7 +140,7 @@ def test_a_student_solves_stops_reloads_and_is_graded(week, book):
     assert "AARDVARK" in run(reading, "Run")
     plot.get_by_role("combobox").select_option(label="12")
     expect(plot.locator(".backtrail-numbers td")).to_have_text("144")
-    assert plot.locator("img:visible").count() == 1
+    assert plot.locator("img, .live-chart").count() == 1
     week.get_by_label("Your answer", exact=True).fill("Because 2 × 2 = 4.")
 
     week.reload()
@@ -159,9 +161,10 @@ def test_a_student_solves_stops_reloads_and_is_graded(week, book):
     assert [url for url in week.requested if not url.startswith((book.address, "blob:"))] == []
 
 
-def test_in_firefox_too(book, tmp_path, axe):
+@pytest.mark.parametrize("launch", [firefox, webkit])
+def test_in_other_browsers_too(launch, book, tmp_path, axe):
     status = "document.querySelector('.live-answer .live-status').textContent"
-    with firefox(tmp_path) as browser:
+    with launch(tmp_path) as browser:
         browser.goto(f"{book.address}week.html")
         for body, verdict in [("sum(twice(n) for _ in 'a')", "Not right yet"), ("2 * n", "Passed")]:
             browser.click(".live-answer .cm-content")
@@ -171,11 +174,9 @@ def test_in_firefox_too(book, tmp_path, axe):
             assert browser.evaluate(VIOLATIONS) == ""
         browser.reload()
         assert browser.evaluate(status) == "Passed"
-        browser.click(".live-desk .live-main")
-        file = tmp_path / "week.ipynb"
-        until(lambda: file.exists() and file.read_text("utf-8").endswith("}\n"))
-    assert nbformat.read(file, 4) == release_with(book, twice=TWICE)
-    assert marks_for(book, "uses-firefox", file.read_text("utf-8")) == (4, 0)
+        text = browser.download(".live-desk .live-main", "week.ipynb")
+    assert nbformat.reads(text, 4) == release_with(book, twice=TWICE)
+    assert marks_for(book, f"uses-{launch.__name__}", text) == (4, 0)
 
 
 def test_once_loaded_it_works_offline_and_follows_a_rebuild(page, book, tmp_path):
