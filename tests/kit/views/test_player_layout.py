@@ -53,7 +53,7 @@ def test_on_a_laptop_the_board_and_the_current_line_share_a_screen(page):
     for index, step in enumerate(recording.steps):
         step.line = index % 40
     show(page, recording, 1280, 800)
-    page.locator(".bt-player").press("PageDown")
+    page.locator(".bt-player").press("Shift+PageDown")
     board, code = (page.locator(part).bounding_box() for part in (".bt-board", ".bt-code"))
     assert code["y"] + code["height"] - board["y"] < 650  # what JupyterLab's bars leave
 
@@ -70,18 +70,56 @@ def test_the_pause_notice_covers_nothing(page):
         ), part
 
 
-def test_full_screen_enlarges_the_player_and_keeps_its_keys(page):
-    show(page, search("queens"), 1920, 1080)
-    usual = page.locator(".bt-board").bounding_box()["height"]
-    height = "document.querySelector('.bt-board').getBoundingClientRect().height"
+def with_everything(name):
+    recording = search(name)
+    recording.code, recording.note = [f"line {number}" for number in range(40)], "A note."
+    for index, step in enumerate(recording.steps):
+        step.line, step.variables = index % 40, {f"name{index % 9}": str(index) * 30}
+    return recording
+
+
+SMALLEST_TYPE = """player => Math.min(...[...player.querySelectorAll("*")]
+    .filter(e => e.checkVisibility() && [...e.childNodes].some(n => n.data?.trim()))
+    .map(e => [parseFloat(getComputedStyle(e).fontSize), e.getScreenCTM?.().a ?? e.currentCSSZoom])
+    .map(([size, scale]) => size * scale))
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "width", "height"), [("queens", 1280, 720), ("sudoku", 1024, 768)]
+)
+def test_full_screen_is_large_and_needs_no_scrolling(page, name, width, height):
+    show(page, with_everything(name), width, height)
+    scale = "document.querySelector('.bt-board').getScreenCTM().a"
+    usual = page.evaluate(scale)
     page.get_by_role("button", name="Full screen").click()
-    page.wait_for_function(f"{height} > {1.4 * usual}")
-    page.keyboard.press("ArrowRight")
-    assert page.inner_text(".bt-counter") == "2 / 96"
-    assert page.locator(".bt-facts").bounding_box()["y"] < 1000
+    page.wait_for_function(f"{scale} > {1.3 * usual}")
+    page.keyboard.press("End")
+    page.wait_for_function(f"({SMALLEST_TYPE})(document.fullscreenElement) >= 16")
+    for part in (".bt-board", ".bt-tree", ".bt-line[aria-current]", ".bt-say", ".bt-controls"):
+        box = page.locator(part).bounding_box()
+        assert 0 < box["y"] < box["y"] + box["height"] <= height, part
+        assert 0 < box["x"] < box["x"] + box["width"] <= width, part
     page.get_by_role("button", name="Leave full screen").click()
-    page.wait_for_function(f"Math.abs({height} - {usual}) < 1")
+    page.wait_for_function(f"Math.abs({scale} - {usual}) < 0.01")
     assert page.errors == []
+
+
+def test_in_full_screen_a_clicker_takes_one_step_wherever_the_focus_is(page):
+    show(page, {"first": search("queens"), "second": search("sudoku")}, 1280, 720)
+    page.get_by_role("button", name="Full screen").click()
+    page.wait_for_selector(".bt-large")
+    moves = [
+        "activeElement.blur()",
+        *(f"querySelector('{e}').focus()" for e in ("select", "input")),
+    ]
+    for step, move in enumerate(moves, start=2):
+        page.evaluate(f"document.{move}")
+        page.keyboard.press("PageDown")
+        assert page.inner_text(".bt-counter") == f"{step} / 96"
+    page.keyboard.press("End")
+    page.keyboard.press("PageDown")
+    page.get_by_text(search("sudoku").title, exact=True).wait_for()
 
 
 @pytest.mark.parametrize(

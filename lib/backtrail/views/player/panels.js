@@ -58,6 +58,9 @@ export class Panels {
     );
     this.codePanel = this.lines.length > 0 && panel("code", "Code", this.code);
     this.variablesPanel = has("variables") && panel("variables", "Variables", this.variables);
+    const names = new Set(timeline.steps.flatMap((step) => Object.keys(step.variables ?? {})));
+    this.code.parentElement?.style.setProperty("--bt-rows", this.lines.length);
+    this.variables.parentElement?.style.setProperty("--bt-rows", names.size);
   }
 
   show() {
@@ -167,17 +170,21 @@ export class Panels {
         );
       });
     put(this.variables, rows.length ? rows : nothing("none yet"));
+    reveal(this.variables.querySelector(".bt-now"), this.variables);
   }
 
-  // Scrolls the listing alone: scrollIntoView would move the notebook too.
   showLine(line) {
     this.line?.removeAttribute("aria-current");
     this.line = line;
-    if (!line) return;
-    line.setAttribute("aria-current", "step");
-    const { scrollTop, clientHeight } = this.code;
-    if (line.offsetTop < scrollTop || line.offsetTop + 20 > scrollTop + clientHeight) {
-      this.code.scrollTop = line.offsetTop - clientHeight / 2;
-    }
+    line?.setAttribute("aria-current", "step");
+    reveal(line, this.code);
   }
+}
+
+// Scrolls the box alone: scrollIntoView would move the notebook too.
+function reveal(row, box) {
+  if (!row) return;
+  const { offsetTop: top, offsetHeight: height } = row;
+  if (top < box.scrollTop || top + height > box.scrollTop + box.clientHeight)
+    box.scrollTop = top - Math.max(0, box.clientHeight - height) / 2;
 }

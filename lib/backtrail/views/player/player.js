@@ -9,6 +9,7 @@ import { TreeView } from "./tree.js";
 
 const SPEEDS = [0.5, 1, 2, 5, 20, 100];
 const STEPS_PER_SECOND = 1.5;
+const SMALL_BOARD = 240; // in height
 const ICONS = {
   first: "M3 3h2v10H3zM13 3v10L6 8z",
   back: "M11 2.5 5.5 8l5.5 5.5-1.4 1.4L2.7 8l6.9-6.9z",
@@ -48,17 +49,20 @@ class Player {
         "aria-roledescription": "search player",
         "aria-keyshortcuts": "ArrowLeft ArrowRight Home End Space PageUp PageDown",
         keydown: (event) => this.key(event),
+        "bt-step": (event) => this.onward(event.detail) && event.preventDefault(),
       },
       h("div", { class: "bt-top" }, this.title, this.makeChooser()),
       h("div", { class: "bt-scene" }, this.stage, this.makeControls(), this.below),
     );
     if (document.fullscreenEnabled) this.title.parentElement.append(this.makeFullScreenButton());
     this.observer = new ResizeObserver(([{ contentRect }]) => {
-      const width = Math.floor(contentRect.width);
-      if (width < 100 || width === this.width) return;
-      this.width = width;
+      const isLarge = this.element.closest(".bt-large") && this.element.clientWidth >= 560;
+      const size = [contentRect.width, ...(isLarge ? [contentRect.height] : [])].map(Math.floor);
+      if (size[0] < 100 || String(size) === this.size) return;
+      this.size = String(size);
       requestAnimationFrame(() => {
-        this.tree?.resize(width);
+        this.placeListing(isLarge);
+        this.tree?.resize(...size);
         this.panels.savedTotal = null; // nothing can be scrolled into view until it has a size
         this.draw();
       });
@@ -155,11 +159,13 @@ class Player {
     this.reached = h("span", { class: "bt-tally" });
     // A node that is redrawn between press and release would lose the click.
     const holder = this.tree && h("div", { pointerdown: () => this.pause() }, this.tree.element);
-    this.width = 0;
+    this.size = "";
     this.observer.disconnect();
-    this.observer.observe(holder ?? this.stage);
+    this.observer.observe(holder ?? this.stage.parentElement);
     const { say, facts, codePanel, variablesPanel } = this.panels;
-    const board = this.board && h("div", { class: "bt-table" }, this.board.element, this.legend());
+    const [, , width = 0, height = 0] = timeline.scene?.view ?? [];
+    const table = { class: `bt-table${width > 1.8 * height ? " bt-low" : ""}` };
+    const board = this.board && h("div", table, this.board.element, this.legend());
     const missed =
       this.tree?.missed.length > 0 &&
       h("div", { class: "bt-legend" }, entry(MISSED, outline("missed", KEY_BOX, 6.5)));
@@ -170,8 +176,18 @@ class Player {
     put(this.stage, views.slice(0, 2));
     const note =
       timeline.note && h("div", { class: "bt-note", role: "note" }, withCode(`About the whole run: ${timeline.note}`));
-    const listing = h("div", { class: "bt-listing" }, views.slice(2));
-    put(this.below, say, this.notice, note, listing, facts);
+    this.listed = views.slice(2);
+    this.listing = h("div", { class: "bt-listing" }, this.listed);
+    put(this.below, say, this.notice, note, this.listing, facts);
+    this.element.style.setProperty("--bt-board-width", `${width}px`);
+    this.hasSmallBoard = height < SMALL_BOARD;
+  }
+
+  // On a large screen, code and variables go under a small board, to leave the tree its height.
+  placeListing(isLarge) {
+    const goesLeft = isLarge && this.tree && this.hasSmallBoard;
+    const home = goesLeft ? this.stage.firstElementChild : this.listing;
+    home.append(...this.listed.filter((view) => view.parentElement !== home));
   }
 
   legend() {
@@ -216,6 +232,15 @@ class Player {
 
   move(by) {
     this.jump(this.timeline.index + by);
+  }
+
+  // A clicker's step, which runs on into the next recording. Returns whether there was one to take.
+  onward(by) {
+    const { index, last } = this.timeline;
+    if (index !== (by > 0 ? last : 0)) this.move(by);
+    else if (this.show.choices[this.choice + by]) this.open(this.choice + by, by > 0 ? 0 : Infinity);
+    else return false;
+    return true;
   }
 
   toggle() {
@@ -264,13 +289,13 @@ class Player {
 
   key(event) {
     const { target, key } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
-    const leap = Math.max(10, Math.round(this.timeline.last / 20));
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const stride = event.shiftKey ? Math.max(10, Math.round(this.timeline.last / 20)) : 1;
     const action = {
-      ArrowLeft: () => this.move(-1),
-      ArrowRight: () => this.move(1),
-      PageUp: () => this.move(-leap),
-      PageDown: () => this.move(leap),
+      ArrowLeft: () => this.move(-stride),
+      ArrowRight: () => this.move(stride),
+      PageUp: () => this.move(-stride),
+      PageDown: () => this.move(stride),
       Home: () => this.jump(0),
       End: () => this.jump(Infinity),
       " ": () => this.toggle(),

@@ -8,6 +8,7 @@ import { clamp, count, present, put, shorten, svg } from "./dom.js";
 const TREE_HEIGHT = 300;
 const MAP_HEIGHT = 64;
 const LEVELS_IN_VIEW = 7;
+const CLOSEST_LEVELS = 23;
 
 // Sets x from 0 to the returned width, giving each leaf its own room and centring each parent.
 function spread(roots, childrenOf, roomFor) {
@@ -66,7 +67,8 @@ export class TreeView {
     this.resize(width);
   }
 
-  resize(width) {
+  // With a `height` it fills that box. Otherwise it takes the height that it needs.
+  resize(width, height) {
     this.width = width;
     const room = width - 16;
     const reached = (node) => node.children.filter((child) => child.born < Infinity);
@@ -85,6 +87,7 @@ export class TreeView {
       if (!this.showRejects) needed = spread(this.roots, reached, (node) => widest(node) + 3);
     }
     this.whole = needed <= room * (this.showRejects ? 1.2 : 1.4);
+    if (height) this.whole &&= this.depth * CLOSEST_LEVELS <= height - 48;
     if (!this.whole) needed = spread(this.roots, reached, () => 1);
     const scale = this.whole ? Math.min(2.2, room / needed) : room / needed;
     this.zoom = Math.min(1, scale * 1.04);
@@ -93,8 +96,8 @@ export class TreeView {
       this.depth +
       (this.showRejects &&
         this.nodes.some((node) => node.depth === this.depth && node.rejects.length));
-    this.gap = Math.min(84, (TREE_HEIGHT - 48) / Math.max(1, levels));
-    this.height = TREE_HEIGHT + (this.whole ? 0 : MAP_HEIGHT - 14);
+    this.height = height ?? TREE_HEIGHT + (this.whole ? 0 : MAP_HEIGHT - 14);
+    this.gap = Math.min(84, (this.height - 48) / Math.max(1, levels));
     this.element.setAttribute("viewBox", `0 0 ${width} ${this.height}`);
     this.view = svg("g");
     put(this.element, this.whole ? null : this.drawMap(), this.view);
@@ -193,9 +196,11 @@ export class TreeView {
 
   drawFolded(path) {
     const { index } = this.timeline;
-    const levels = Math.min(this.depth + 1, this.depth <= 8 ? 9 : LEVELS_IN_VIEW);
+    const tall = this.height - MAP_HEIGHT - 40;
+    const most = Math.max(3, 1 + Math.floor(tall / CLOSEST_LEVELS));
+    const levels = Math.min(this.depth + 1, this.depth <= 8 ? 9 : LEVELS_IN_VIEW, most);
     const top = clamp(path.length + 1 - levels, 0, this.depth + 1 - levels);
-    const gap = Math.min(56, (this.height - MAP_HEIGHT - 40) / Math.max(1, levels - 1));
+    const gap = Math.min(56, tall / Math.max(1, levels - 1));
     let above = [this.width / 2, 14];
     this.drawNode(path[top], above);
     if (top)
