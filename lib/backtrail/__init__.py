@@ -1,5 +1,6 @@
 """The student kit. matplotlib and the widgets load when something is first drawn."""
 
+from backtrail.answering import answer, question
 from backtrail.catalog import begin
 from backtrail.checking import check
 from backtrail.scoring import check_all
@@ -11,6 +12,7 @@ from backtrail.views.plots import plot_bars, plot_growth, plot_lines, plot_profi
 from backtrail.watching import trace, watch
 
 __all__ = [
+    "answer",
     "begin",
     "by_hand",
     "check",
@@ -23,6 +25,7 @@ __all__ = [
     "plot_lines",
     "plot_profile",
     "plot_profiles",
+    "question",
     "trace",
     "watch",
 ]

@@ -11,7 +11,7 @@ from typing import Any
 
 from backtrail.core.contracts import Case
 from backtrail.core.outcomes import Function
-from backtrail.core.tasks import Chapter, Points, Task, Terms, Unknown
+from backtrail.core.tasks import Chapter, ExamQuestion, Points, Task, Terms, Unknown
 from backtrail.core.values import dumps, loads
 from backtrail.puzzles.declared import contract_from
 from backtrail.running.calling import home_of
@@ -19,7 +19,7 @@ from backtrail.running.cells import Cell, defines
 from backtrail.running.open_notebook import follow_cells
 from backtrail.running.run_all import keep_going_after_errors
 
-_PACK_FORMAT = 2  # the first has no recordings
+_PACK_FORMAT = 3  # the first has no recordings, and the second no questions
 _DATA = files("backtrail") / "data"
 _current: Chapter | None = None
 
@@ -67,8 +67,10 @@ def packed(assignment: Chapter) -> str:
         for task in assignment.tasks.values()
     ]
     data = [1, assignment.provided, assignment.demonstrations, tasks]
-    if assignment.recordings:
-        data = [_PACK_FORMAT, *data[1:], assignment.recordings]
+    if questions := [list(each) for each in assignment.questions.values()]:
+        data = [_PACK_FORMAT, *data[1:], assignment.recordings, questions]
+    elif assignment.recordings:
+        data = [2, *data[1:], assignment.recordings]
     return base64.b64encode(zlib.compress(dumps(data).encode(), 9)).decode()
 
 
@@ -82,10 +84,12 @@ def _unpacked(chapter_id: str, checks: str) -> Chapter:
         ) from None
     if version > _PACK_FORMAT:
         raise Unknown("This notebook needs a newer Backtrail kit: ask your instructor for it.")
-    provided, demonstrations, rows, *recordings = data
+    provided, demonstrations, rows, *later = data
+    recordings, questions = later + [{}, []][len(later) :]
     tasks = [_unpacked_task(Terms(*terms), cases) for terms, cases in rows]
     named = {task.name: task for task in tasks}
-    return Chapter(chapter_id, named, provided, demonstrations, *recordings)
+    asked = {row[0]: ExamQuestion(*row) for row in questions}
+    return Chapter(chapter_id, named, provided, demonstrations, recordings, asked)
 
 
 def _unpacked_task(terms: Terms, rows: dict[str, list[Any]]) -> Task:

@@ -59,6 +59,15 @@ class Task:
         return self.load_cases(part)
 
 
+class ExamQuestion(NamedTuple):
+    """A question with points, less its answer: a choice to make, or else a search to do by hand."""
+
+    name: str
+    points: float
+    choices: list[str]
+    pool: str  # a search's instances, as `exams.pools.Pool` reads them
+
+
 @dataclass(frozen=True)
 class Chapter:
     """A built-in chapter, or an instructor's assignment."""
@@ -68,3 +77,4 @@ class Chapter:
     provided: list[str]  # the definitions that the blank notebook makes, starters included
     demonstrations: list[str]  # its other statements
     recordings: dict[str, Any] = field(default_factory=dict)  # an assignment's own, for `demo`
+    questions: dict[str, ExamQuestion] = field(default_factory=dict)

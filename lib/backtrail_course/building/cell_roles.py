@@ -4,7 +4,8 @@ from typing import Literal
 
 from nbformat import NotebookNode
 
-Role = Literal["statement", "examples", "hints", "answer", "check"]
+Role = Literal["statement", "examples", "hints", "answer", "check", "question", "response"]
+"""The last two are of a question with points: the cell that asks it, and the one to answer in."""
 
 
 def grade_id(cell: NotebookNode) -> str:

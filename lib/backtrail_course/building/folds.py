@@ -4,8 +4,13 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from html import escape
+from typing import NamedTuple
 
 _QUESTION = re.compile(r"^(`{3,})\{question\}[ \t]*\n(.*?)^\1[ \t]*$", re.M | re.S)
+NAMED_QUESTION = re.compile(
+    r"^(?P<fence>`{3,})\{question\}[ \t]+(?P<name>\S[^\n]*?)[ \t]*\n(?P<block>.*?)^(?P=fence)[ \t]*$",
+    re.M | re.S,
+)
 _DIRECTIVE = re.compile(r"^[ \t>]*[`~:]{3,} *\{? *(\w+).*", re.M)
 # Known by their words, since the folds of early masters have no class.
 _CHOICE = re.compile(r"<details.*>\n<summary>(.*)</summary>\n\n[✓✗](?s:.*?)</details>")
@@ -56,16 +61,30 @@ def without_answers(text: str, keep_hints: bool) -> str:
     return _CODE_OR_COMMENT.sub(r"\1", text)
 
 
-def _question(block: str) -> str:
+class QuestionParts(NamedTuple):
+    prompt: str
+    choices: list[str]
+    right: int
+    explanations: list[str]
+
+
+def question_parts(block: str) -> QuestionParts:
     prompt, *rest = re.split(r"^(?:[-*+] +)?\[([ xX])\] ", block, flags=re.M)
     if sum(tick != " " for tick in rest[::2]) != 1:
         raise BadQuestion(
             prompt.strip(), "a question needs exactly one [x] choice, at a line's start"
         )
-    parts = [f"**Predict.** {prompt.strip()}"]
-    for tick, choice in zip(rest[::2], rest[1::2], strict=True):
-        label, _, explanation = choice.partition("\n")
-        kind, verdict = ("right", "✓ **Yes.**") if tick != " " else ("wrong", "✗ **No.**")
-        parts.append(fold(f"choice {kind}", label, f"{verdict} {' '.join(explanation.split())}"))
+    right = next(at for at, tick in enumerate(rest[::2]) if tick != " ")
+    labels, _, explanations = zip(*(each.partition("\n") for each in rest[1::2]), strict=True)
+    explained = [" ".join(each.split()) for each in explanations]
+    return QuestionParts(prompt.strip(), [each.strip() for each in labels], right, explained)
+
+
+def _question(block: str) -> str:
+    prompt, choices, right, explanations = question_parts(block)
+    parts = [f"**Predict.** {prompt}"]
+    for at, (label, explanation) in enumerate(zip(choices, explanations, strict=True)):
+        kind, verdict = ("right", "✓ **Yes.**") if at == right else ("wrong", "✗ **No.**")
+        parts.append(fold(f"choice {kind}", label, f"{verdict} {explanation}"))
     # Every renderer sets a quotation apart, so what follows cannot be taken for the answer.
     return "\n\n".join(['<blockquote class="question">', *parts, "</blockquote>"])

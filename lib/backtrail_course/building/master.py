@@ -15,7 +15,7 @@ from nbformat import NotebookNode, ValidationError
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from backtrail import catalog
-from backtrail.core.tasks import Chapter, Terms
+from backtrail.core.tasks import Chapter, ExamQuestion, Terms
 from backtrail.running.beginning import Beginning
 from backtrail.running.statements import as_python, lesson_code, split, without_magics
 from backtrail_course.authoring.answer_cell import answer_cell, cleared
@@ -27,9 +27,15 @@ from backtrail_course.authoring.lessons import DIRECTIVE, DIRECTIVES, Directive,
 from backtrail_course.authoring.locations import ExerciseFile, error_at, suggestion
 from backtrail_course.authoring.preparing import describe, for_each_exercise, make_cases
 from backtrail_course.authoring.showing import BadDemonstration, demonstration
-from backtrail_course.building.cell_roles import grade_id, graded, with_role
+from backtrail_course.building.cell_roles import grade_id, graded, role_of, with_role
+from backtrail_course.building.exam_cells import (
+    SetQuestion,
+    choice_question,
+    question_cells,
+    search_question,
+)
 from backtrail_course.building.exercise_cells import exercise_cells
-from backtrail_course.building.folds import FOLDED, BadQuestion, with_questions
+from backtrail_course.building.folds import FOLDED, NAMED_QUESTION, BadQuestion, with_questions
 from backtrail_course.building.hand_practice import practice_of
 from backtrail_course.building.release_steps import release_stages
 from backtrail_course.errors import UserError
@@ -109,6 +115,7 @@ class _Draft:
         self.defined: set[str] = set()  # the names that students have by now
         self.background: set[str] = set()
         self.recordings: dict[str, Any] = {}
+        self.questions: dict[str, ExamQuestion] = {}
 
     def finished(self) -> list[NotebookNode]:
         for cell in self._cells_of_text():
@@ -122,7 +129,7 @@ class _Draft:
             else:
                 self._expand(cell.source)
         for name in self.points:
-            advice = suggestion(str(name), self.lesson.placed)
+            advice = suggestion(str(name), [*self.lesson.placed, *self.lesson.by_hand])
             raise self._error_at(f"{name}:", f"nothing here is called {name}{advice}")
         if not any(cell is self.setup for cell in self.cells):
             has_opening = self.cells[:1] and not self.cells[0].metadata
@@ -130,7 +137,7 @@ class _Draft:
                 1 if has_opening and self.cells[0].cell_type != "code" else 0, self.setup
             )
         code = [cell.source for cell in self.cells if cell.cell_type == "code"]
-        if self.terms and not any(_CHECK_ALL in source for source in code):
+        if (self.terms or self.questions) and not any(_CHECK_ALL in source for source in code):
             self._add(new_code_cell(f"# Your results, and your points so far.\n{_CHECK_ALL}"))
         checks = self._packed() if self.lesson.course_root else ""
         has_grown = not checks and self.lesson.id in catalog.ADDED_LATER
@@ -167,15 +174,49 @@ class _Draft:
         start = 0
         for match in DIRECTIVE.finditer(text):
             if match[1] in DIRECTIVES:
-                self._add(*self._prose(text[start : match.start()]))
+                self._add_text(text[start : match.start()])
                 self._add(*self._cells_for(next(self.directives)))
                 start = match.end()
+        self._add_text(text[start:])
+
+    def _add_text(self, text: str) -> None:
+        start = 0
+        for match in NAMED_QUESTION.finditer(text):
+            self._add(*self._prose(text[start : match.start()]))
+            name, line = match["name"], self.lesson.line_of(match[0])
+            self._require_no_fold(match["block"])
+            try:
+                question = choice_question(name, self._points_for(name, line), match["block"])
+            except BadQuestion as error:
+                raise error_at(self.lesson.path, line, error.args[1]) from None
+            self._add(*self._asking(question))
+            start = match.end()
         self._add(*self._prose(text[start:]))
+
+    def _points_for(self, name: str, line: int) -> float:
+        """Return what the lesson gives to a question that must have points."""
+        if not self._is_free(name) or not self._is_free(f"{name}-question"):
+            raise error_at(self.lesson.path, line, "a question needs a short name of its own")
+        if name not in self.points or not self.lesson.course_root:
+            cause = f"{name} needs a line under points, such as {name}: 5, to keep its answer back"
+            raise error_at(self.lesson.path, line, cause)
+        return self.points.pop(name)
+
+    def _is_free(self, name: str) -> bool:
+        taken = {*map(grade_id, self.cells), *self.lesson.placed}
+        return name not in taken and bool(re.fullmatch(r"[\w-]{1,64}", name, re.ASCII))
+
+    def _asking(self, question: SetQuestion) -> Iterator[NotebookNode]:
+        self.questions[question.released.name] = question.released
+        return question_cells(question)
+
+    def _require_no_fold(self, text: str) -> None:
+        if self.lesson.settings.exam and (folded := FOLDED.search(text)):
+            raise self._error_at(folded[0], "students can open a fold in an exam: take it out")
 
     def _prose(self, text: str) -> Iterator[NotebookNode]:
         """One cell per section, so that JupyterLab can fold and list them."""
-        if self.lesson.settings.exam and (folded := FOLDED.search(text)):
-            raise self._error_at(folded[0], "students can open a fold in an exam: take it out")
+        self._require_no_fold(text)
         try:
             sections = re.split(r"^(?=###? )", with_questions(text), flags=re.M)
         except BadQuestion as error:
@@ -187,8 +228,7 @@ class _Draft:
         if kind == "exercise":
             yield from self._exercise(self.lesson.placed[argument.rpartition("/")[2]], line)
         elif kind == "reflection":
-            taken = {*map(grade_id, self.cells), *self.lesson.placed}
-            if argument in taken or not re.fullmatch(r"[\w-]{1,50}", argument, re.ASCII):
+            if not self._is_free(argument):
                 raise error_at(self.lesson.path, line, "a reflection needs a short name of its own")
             cell = new_markdown_cell("(Any thoughtful answer.)")
             yield graded(cell, argument, self.points.pop(argument, 0), solution=True)
@@ -196,9 +236,7 @@ class _Draft:
             self.recordings[argument] = self._recorded(argument, line)
             yield new_code_cell(f"backtrail.demo({argument!r})")
         elif kind == "by-hand":
-            name = argument.rpartition("/")[2]
-            self.recordings |= practice_of(self.lesson, name) if self.lesson.course_root else {}
-            yield new_code_cell(f'backtrail.by_hand("{name}")')
+            yield from self._by_hand(argument.rpartition("/")[2], line)
         elif kind == "provide":
             module, _, name = argument.partition(".")
             path = self.lesson.folder / f"{module}.py"
@@ -209,6 +247,14 @@ class _Draft:
             yield new_code_cell(as_source(parts))
         elif not any(cell is self.setup for cell in self.cells):
             yield self.setup
+
+    def _by_hand(self, name: str, line: int) -> Iterator[NotebookNode]:
+        if name in self.lesson.settings.points or self.lesson.settings.exam:
+            points = self._points_for(name, line)
+            yield from self._asking(search_question(self.lesson, name, points))
+        else:
+            self.recordings |= practice_of(self.lesson, name) if self.lesson.course_root else {}
+            yield new_code_cell(f'backtrail.by_hand("{name}")')
 
     def _recorded(self, call: str, line: int) -> dict[str, Any]:
         file = self.lesson.placed.get(call.partition("(")[0].strip())
@@ -249,10 +295,14 @@ class _Draft:
             if self.lesson.settings.visible == "examples":
                 visible["check"] = self.shown[terms.name].examples
             tasks[terms.name] = catalog.task_from(terms, visible.__getitem__)
-        code = [cleared(cell.source) for cell in self.cells if cell.cell_type == "code"]
+        cells = (cell for cell in self.cells if role_of(cell)[1] != "response")
+        code = [cleared(cell.source) for cell in cells if cell.cell_type == "code"]
         code = [source for source in code if "### BEGIN HIDDEN TESTS" not in source]
-        packed = catalog.packed(Chapter(self.lesson.id, tasks, *lesson_code(code), self.recordings))
-        if len(packed) > MOST_PACKED_CHARACTERS:
+        chapter = Chapter(
+            self.lesson.id, tasks, *lesson_code(code), self.recordings, self.questions
+        )
+        packed, pools = catalog.packed(chapter), sum(len(q.pool) for q in self.questions.values())
+        if len(packed) > MOST_PACKED_CHARACTERS + pools:
             raise self._error_at(
                 "{exercise}",
                 "the visible cases, demos and the data that checks read take over 500 KB",

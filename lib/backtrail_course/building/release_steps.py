@@ -21,7 +21,7 @@ from backtrail import catalog
 from backtrail.core.tasks import Points, Unknown
 from backtrail.running.beginning import find_beginning
 from backtrail_course.authoring.markers import with_exact_markers
-from backtrail_course.building.cell_roles import grade_id
+from backtrail_course.building.cell_roles import grade_id, role_of
 from backtrail_course.building.exercise_cells import points_heading
 from backtrail_course.building.folds import without_answers
 from backtrail_course.building.late_days import AnnounceLateDays
@@ -34,6 +34,7 @@ def release_steps() -> list[type]:
     steps = list(GenerateAssignment.preprocessors.default())
     after = steps.index(ClearMarkScheme) + 1
     steps[after:after] = [AnnounceLateDays, ShowGivenPoints, HideExamAnswers, DropSavedState]
+    steps.insert(steps.index(ClearSolutions) + 1, BlankResponses)
     steps.insert(steps.index(ClearSolutions), MendMarkers)
     return steps
 
@@ -75,6 +76,17 @@ class MendMarkers(NbGraderPreprocessor):  # type: ignore[misc]
             begin, end = (getattr(step, f"{side}_{kind}_delimeter") for side in ("begin", "end"))
             for cell in nb.cells:
                 cell.source = with_exact_markers(cell.source, begin, end)
+        return nb, resources
+
+
+class BlankResponses(NbGraderPreprocessor):  # type: ignore[misc]
+    """Leave a question with points its empty answer, without nbgrader's stub."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        stub = ClearSolutions(config=self.config).code_stub["python"]
+        for cell in (cell for cell in nb.cells if role_of(cell)[1] == "response"):
+            cell.source = cell.source.removesuffix(stub).rstrip()
+            nb.metadata.backtrail.pop("digest", None)  # each choice could be tried against it
         return nb, resources
 
 

@@ -23,7 +23,7 @@ class Drawn(NamedTuple):
     length: int  # in moves
 
 
-def _distinct_args(question: ByHand, seed: str) -> Iterator[tuple[Any, ...]]:
+def distinct_args(question: ByHand, seed: str) -> Iterator[tuple[Any, ...]]:
     rng, seen = Random(seed), set()
     for _ in range(MOST_DRAWS):
         args = question.instance(rng)
@@ -38,7 +38,7 @@ def _suitable(question: ByHand, seed: str, others: list[Setting]) -> Iterator[Dr
     """Yield instances of the declared length that need every kind of move, and look different."""
     fewest, most = question.moves
     seen = {repr(each.puzzle) for each in others}
-    for args in _distinct_args(question, seed):
+    for args in distinct_args(question, seed):
         setting = Setting(question, args)
         run = right_moves(setting, SearchSheet.blank(setting.puzzle), most)
         unused = setting.puzzle.verbs.keys() - {move.verb for move in [*run, SAVE]}
@@ -67,7 +67,7 @@ def for_practice(question: ByHand) -> list[Setting]:
 
 def for_an_exam(question: ByHand, seed: str) -> list[Drawn]:
     """Return instances of like length. None is one of those whose steps practice gives away."""
-    drawn = _suitable(question, f"exam {seed}", for_practice(question))
+    drawn = _suitable(question, seed, for_practice(question))
     if not (sample := list(islice(drawn, _SAMPLE))):
         raise _too_few(question)
 

@@ -1,0 +1,42 @@
+"""Read the lines of an answer as one of a question's choices."""
+
+import re
+from collections.abc import Sequence
+from string import ascii_uppercase as LETTERS
+from typing import NamedTuple
+
+from backtrail.exams.answer_text import WrittenAnswer
+
+_LABEL = re.compile(r"^(?:my )?(?:choice|answer|option)\b *[:=]? *", re.I)
+_AROUND = " .:()[]*\"'`“”‘’"
+
+
+class ChoiceRead(NamedTuple):
+    index: int | None  # type: ignore[assignment]
+    unread: list[str]
+
+
+def read_choice(answer: WrittenAnswer, choices: Sequence[str]) -> ChoiceRead:
+    """Return the choice that is named by its letter, its words or both. A letter comes first."""
+    unread, named = list(answer.problems), set()
+    for line in answer.lines:
+        if found := _meanings(_LABEL.sub("", line), choices):
+            named |= found
+        else:
+            unread.append(f"`{line[:60]}` is not a letter from A to {LETTERS[len(choices) - 1]}.")
+    if len(named) > 1:
+        letters = " and ".join(LETTERS[index] for index in sorted(named))
+        unread.append(f"The answer names {letters}. Choose one.")
+    return ChoiceRead(None if unread else min(named, default=None), unread)
+
+
+def _meanings(text: str, choices: Sequence[str]) -> set[int]:
+    def plain(words: str) -> str:
+        return "".join(words.casefold().replace("`", "").replace("*", "").split()).rstrip(".")
+
+    lettered = list(enumerate(zip(LETTERS, choices, strict=False)))
+    return {at for at, (letter, _) in lettered if text.strip(_AROUND).upper() == letter} or {
+        at
+        for at, (letter, words) in lettered
+        if plain(text) in (plain(f"{lead}{words}") for lead in ("", f"{letter}.", f"{letter})"))
+    }
