@@ -20,6 +20,7 @@ from backtrail.tracing.sentences import call_text, title_of
 from backtrail.tracing.tracer import capture
 from backtrail.views.cell_output import Remark, Shown, present
 from backtrail.views.player import player_for
+from backtrail.views.player.host import HOST
 
 
 def trace(fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Recording:
@@ -62,7 +63,8 @@ def _record(
         say = unwritten(run.error, "to watch it")
         return run, Recording(title, steps=[Step("end", say)], note=say)
     variable = _variable_called(state, run) if state and run.events else ""
-    script = narrate(run, title, board, None, task.contract if task else None, variable, case)
+    contract = task.contract if task else None
+    script = narrate(run, title, board, None, contract, variable, case, HOST.may_list)
     drawn = script.partial.board if script.partial else None
     remarks = []
     if on and not board:

@@ -12,6 +12,11 @@ MOST_VARIABLES, MOST_CLAUSES, LONGEST_CLAUSE = 12, 16, 6
 WIDE, HIGH, ACROSS, DOWN = 44, 22, 88, 40
 
 
+def _falsifying(clause: list[int]) -> list[tuple[str, str]]:
+    """Return the marks that make every literal of a clause false."""
+    return [(str(abs(literal)), str(literal < 0)) for literal in clause]
+
+
 class ClausesBoard(DrawnBoard):
     """A spot is a variable. Its value is copied into each clause that mentions it."""
 
@@ -42,6 +47,8 @@ class ClausesBoard(DrawnBoard):
                 drawing.under.append(text("ink", middle, top + HIGH / 2, words, 13))
                 drawing.under.append(text("faint", left + WIDE / 2, top - 8, self.name(spot), 13))
                 drawing.spots[spot].copies.append((left, top, WIDE, HIGH))
+            box = WIDE + 16, row * DOWN - 16, max(1, len(clause)) * ACROSS - 6, DOWN + 1
+            drawing.alarm(_falsifying(clause), box, "false")
         return drawing
 
     def _read(self, value: Any) -> Marks:
@@ -53,7 +60,7 @@ class ClausesBoard(DrawnBoard):
 
     def _broken(self, marks: Marks, spot: str) -> Iterator[Broken]:
         for clause in self.clauses:
-            if all(marks.get(str(abs(literal))) == str(literal < 0) for literal in clause):
+            if all(marks.get(name) == value for name, value in _falsifying(clause)):
                 how = f"every literal of {clause} is false"
                 yield Broken("every clause has a true literal", how, list(map(abs, clause)))
 

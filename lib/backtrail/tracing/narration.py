@@ -17,6 +17,7 @@ from backtrail.tracing.recording import Step
 from backtrail.tracing.run import Call, Event, Run
 from backtrail.tracing.sentences import (
     assignments,
+    listed,
     signature,
     value_text,
     what_the_line_did,
@@ -24,6 +25,7 @@ from backtrail.tracing.sentences import (
 )
 from backtrail.tracing.skipped_candidates import find_skips
 from backtrail.tracing.solutions import Solutions, broken_rule, not_before_it_exists
+from backtrail.tracing.source_listing import MayList
 from backtrail.tracing.step_writer import Script
 
 MAX_STEPS = 9_000  # room for eight queens or an easy Sudoku, told briefly
@@ -39,12 +41,14 @@ def narrate(
     contract: Contract | None = None,
     state: str = "",
     case: Case | None = None,
+    may_list: MayList = lambda _: True,
 ) -> Script:
     """Tell `run` on `board`, or by its variables alone if none of them fits the board.
 
     With no board, a list is drawn as it is. `state` names the variable to draw, and `contract`
     says whether the result is one answer or many and, given the `case`, which break a rule. The
-    event with the index `pause` is sure of a step, which is the script's `paused_at`.
+    event with the index `pause` is sure of a step, which is the script's `paused_at`. Code that
+    `may_list` refuses is neither listed nor spoken of.
     """
     partial, solutions = choose_board(run, board, contract, state)
     solutions = not_before_it_exists(run, partial, solutions)
@@ -52,7 +56,7 @@ def narrate(
     if run.ending == "returned":  # until then, what is put away may not have an answer's form
         board = partial.board if partial else None
         solutions.objection = functools.partial(broken_rule, contract, case, board)
-    narrator = _Narrator(run, Script(run, title, partial), solutions, pause)
+    narrator = _Narrator(run, Script(run, title, partial, may_list), solutions, pause)
     narrator.tell()
     return narrator.script
 
@@ -128,28 +132,39 @@ class _Narrator:
         elif event.kind == "call":
             script.add("step", f"Call {signature(call)}.", event)
         elif event.kind == "line":
-            looks = self.looks.get(event.index, [])
-            self.looked_at = looks or self.looked_at
-            say = assignments(script.unseen(event), script.variables) or what_the_line_did(event)
-            step = script.add("step", say, event)
-            step.at = looks
-            self._explain_refusal(step, event)
+            self._tell_line(event)
         elif event.kind == "yield" or (event.kind == "return" and call.parent):
             say = f"{call.function.name} {event.kind}s {value_text(event.value)}."
             script.add("step", say, event)
 
-    def _explain_refusal(self, step: Step, event: Event) -> None:
-        """At the test after which a checker returns False, name the rule broken where it looks."""
+    def _tell_line(self, event: Event) -> None:
+        """Without the code, a line has a step only for what it changes, reads or decides."""
+        script, looks = self.script, self.looks.get(event.index, [])
+        self.looked_at = looks or self.looked_at
+        say = assignments(script.unseen(event), script.variables)
+        if script.shows_code:
+            say = say or what_the_line_did(event)
+        elif looks and script.partial:
+            say = say or f"Read {listed(list(map(script.partial.board.name, looks)))}."
         [following] = event.call.events_after(event, 1) or [event]
-        refuses = following.kind == "return" and following.value is False is self.run.result
-        if refuses and isinstance(event.statement, ast.If):
-            step.say = f"{step.say} That settles it: {event.call.function.name} returns False."
-            board = self.script.partial and self.script.partial.board
-            for spot in self.looked_at:
-                if board and (conflict := board.conflict(self.script.marks, spot)):
-                    step.kind, step.at, step.against = "conflict", [spot], conflict.spots
-                    step.say += f" Look at {board.name(spot)}: {conflict.reason}."
-                    return
+        is_false = following.kind == "return" and following.value is False is self.run.result
+        refuses = is_false and isinstance(event.statement, ast.If)
+        if say or refuses:
+            step = script.add("step", say, event)
+            step.at = looks
+            if refuses:
+                self._explain_refusal(step, event.call.function.name)
+
+    def _explain_refusal(self, step: Step, name: str) -> None:
+        """At the test after which a checker returns False, name the rule broken where it looks."""
+        opening = f"{step.say} That settles it:" if step.say else "Here"
+        step.say = f"{opening} {name} returns False."
+        board = self.script.partial and self.script.partial.board
+        for spot in self.looked_at:
+            if board and (conflict := board.conflict(self.script.marks, spot)):
+                step.kind, step.at, step.against = "conflict", [spot], conflict.spots
+                step.say += f" Look at {board.name(spot)}: {conflict.reason}."
+                return
 
     def _tell_search(self, event: Event) -> None:
         call, script = event.call, self.script
@@ -299,7 +314,7 @@ class _Narrator:
 
     def _finish(self, cut: bool) -> None:
         run, script, recording = self.run, self.script, self.script.recording
-        stopped = why_it_stopped(run)
+        stopped = why_it_stopped(run, script.shows_code)
         say = stopped or f"Finished. The result is {value_text(run.result)}."
         if not stopped and run.events and not run.cut and run.events[-1].kind == "raise":
             say = "The call ends with an exception."  # which the contract caught

@@ -48,7 +48,7 @@ def _rejoined(gap: re.Match[str]) -> str:
     return closer or ", " * bool(comma)
 
 
-def why_it_stopped(run: Run) -> str:
+def why_it_stopped(run: Run, quotes_line: bool = True) -> str:
     """Why the function gave no result, or "" if it gave one."""
     if run.ending == "returned":
         return ""
@@ -56,7 +56,7 @@ def why_it_stopped(run: Run) -> str:
     if run.ended_at:
         function, line = run.ended_at
         text = function.text(line)
-        where = f" in {function.name}" + (f", at `{text[:80]}`" if text else "")
+        where = f" in {function.name}" + (f", at `{text[:80]}`" if text and quotes_line else "")
     if run.ending == "crashed":
         message = str(run.error).partition("\n")[0][:200].rstrip(".")
         return f"It crashed{where}. {type(run.error).__name__}{': ' * bool(message)}{message}."
@@ -70,7 +70,7 @@ def signature(call: Call) -> str:
 
 def assignments(changes: Variables, before: Variables) -> str:
     parts = [_assignment(name, before.get(name), value) for name, value in changes.items()]
-    return f"Now {_listed(parts)}." if parts else ""
+    return f"Now {listed(parts)}." if parts else ""
 
 
 def _assignment(name: str, old: Any, new: Any) -> str:
@@ -92,7 +92,7 @@ def _assignment(name: str, old: Any, new: Any) -> str:
 
 
 def what_the_line_did(event: Event) -> str:
-    """Return a sentence for a line that changed no variable. It reads well without the code."""
+    """Return a sentence for a line that changed no variable, to be read beside that line."""
     statement = event.statement
     following = next(iter(event.call.events_after(event, 1)), None)
     if following and isinstance(statement, ast.If | ast.While | ast.For):
@@ -109,10 +109,10 @@ def what_the_line_did(event: Event) -> str:
 
 def move(verb: str, board: DrawnBoard, moved: Marks, marks: Marks) -> str:
     """The sentence for putting down or taking back `moved`, which are among `marks`."""
-    return f"{verb} {_listed(board.phrases(moved, marks))}." if moved else ""
+    return f"{verb} {listed(board.phrases(moved, marks))}." if moved else ""
 
 
-def _listed(parts: list[str]) -> str:
+def listed(parts: list[str]) -> str:
     if len(parts) > 3:
         parts = [*parts[:2], f"{len(parts) - 2} more"]
     return " and ".join(filter(None, ["; ".join(parts[:-1]), parts[-1]]))

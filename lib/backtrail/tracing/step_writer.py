@@ -8,16 +8,18 @@ from backtrail.tracing.recording import Kind, Node, Recording, Step
 from backtrail.tracing.run import Call, Event, Run
 from backtrail.tracing.sentences import assignments, move, value_text
 from backtrail.tracing.skipped_candidates import Skip
-from backtrail.tracing.source_listing import Listing
+from backtrail.tracing.source_listing import Listing, MayList
 from backtrail.tracing.variables import Variables
 
 
 class Script:
     """A recording, and the way into it from the events of its run."""
 
-    def __init__(self, run: Run, title: str, partial: Partial | None) -> None:
+    def __init__(self, run: Run, title: str, partial: Partial | None, may_list: MayList) -> None:
         self.partial = partial
-        self.listing = Listing(run.functions)
+        self.listing = Listing(run.functions, may_list)
+        self.shows_code = bool(self.listing.lines)  # or else no sentence may point at it
+        self._doer = "Your code" if self.shows_code else "The search"
         self.recording = Recording(
             title,
             scene=partial.board.scene() if partial else None,
@@ -170,10 +172,10 @@ class Script:
     def add_false_answer(self, why: str, event: Event) -> None:
         if self.first_false_answer is None:
             self.first_false_answer = len(self.recording.steps)
-        self.add("conflict", f"Your code takes this for an answer. But {why}", event)
+        self.add("conflict", f"{self._doer} takes this for an answer. But {why}", event)
 
     def add_skip(self, event: Event, skip: Skip) -> None:
-        step = self.add("try", f"Try {skip.choice}. Your code passes over it.", event)
+        step = self.add("try", f"Try {skip.choice}. {self._doer} passes over it.", event)
         step.line = self.listing.index(event.call.function, skip.line)
         if not self.partial or not skip.mark or not self.fits_board(event):
             return
@@ -184,11 +186,11 @@ class Script:
             return
         step.at, step.trying = [spot], {spot: text}
         self.list_candidates(step)
-        step.say = f"Try {board.phrase(spot, text)}. Your code passes over it."
+        step.say = f"Try {board.phrase(spot, text)}. {self._doer} passes over it."
         conflicts = (board.conflict(marks | step.trying, spot) for marks in (standing, self.marks))
         if conflict := next(filter(None, conflicts), None):
             step.kind, step.against = "conflict", conflict.spots
-            step.say = f"Try {board.phrase(spot, text)}: {conflict.reason}. Your code skips it."
+            step.say = f"Try {board.phrase(spot, text)}: {conflict.reason}. {self._doer} skips it."
 
     def list_candidates(self, step: Step) -> None:
         """Give a step the values for its one spot, and those that are taken elsewhere."""

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -64,6 +63,5 @@ def demonstration(exercise: Exercise, call: str) -> dict[str, Any]:
     if run.ending != "returned":
         raise BadDemonstration(f"{call} is too large a search to record: use a smaller input")
     title, board = task.contract.spell(task.name, case.args), boards.make(task.board, case.args)
-    recording = narrate(run, title, board, contract=task.contract).recording
-    steps = [replace(step, line=None) for step in recording.steps]
-    return replace(recording, code=[], steps=steps).to_json()
+    script = narrate(run, title, board, contract=task.contract, may_list=lambda _: False)
+    return script.recording.to_json()

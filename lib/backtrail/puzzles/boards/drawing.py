@@ -92,15 +92,23 @@ class Drawing:
     rays: bool = False  # join a conflict to its source with a line
     trail: bool = False  # join the places of consecutive spots
     pile: dict[str, Any] | None = None  # a stack kept by the marks: boxes, push, pop
+    alarms: list[dict[str, Any]] = field(default_factory=list)  # see `alarm`
 
     def number_the_edges(self, rows: int, cols: int) -> None:
         self.under += [text("faint", -10, (row + 0.5) * CELL, row, 11) for row in range(rows)]
         self.under += [text("faint", (col + 0.5) * CELL, -10, col, 11) for col in range(cols)]
         self.over.append(rect("frame", (0, 0, cols * CELL, rows * CELL)))
 
+    def alarm(self, marks: Iterable[tuple[str, str]], box: Box, word: str) -> None:
+        """Light up `box`, with `word` beside it, whenever the board holds all of these marks."""
+        beside = box[0] + box[2] + 4 + 4 * len(word), centre(box)[1]
+        shapes = [rect("alarm", box, 8), text("alarming", *beside, word, 13)]
+        self.alarms.append({"marks": list(marks), "shapes": shapes})
+
     def view(self) -> Box:
         """The smallest box that holds everything, with a margin."""
-        boxes = [_bounds(shape) for shape in self.under + self.over]
+        lit = [shape for alarm in self.alarms for shape in alarm["shapes"]]
+        boxes = [_bounds(shape) for shape in self.under + self.over + lit]
         for spot in self.spots.values():
             boxes += [spot.box, *spot.copies, spot.pencil or spot.box]
         boxes = boxes or [square(0, 0)]

@@ -46,6 +46,7 @@ export class BoardView {
   constructor(scene) {
     this.scene = scene;
     this.spots = new Map(scene.spots.map((spot) => [spot.id, spot]));
+    this.lit = svg("g");
     this.low = svg("g");
     this.high = svg("g");
     const [, , width, height] = scene.view;
@@ -53,6 +54,7 @@ export class BoardView {
     this.element = svg(
       "svg",
       { class: "bt-board", viewBox: scene.view.join(" "), width: width * scale, role: "img" },
+      this.lit,
       (scene.under ?? []).map(drawShape),
       scene.spots.map((spot) => boxesOf(spot).map((box) => this.ground(spot, box))),
       this.low,
@@ -125,7 +127,12 @@ export class BoardView {
     const failed = step.kind === "conflict";
     const known = (ids = []) => ids.map((id) => this.spots.get(id)).filter(Boolean);
     const [low, high] = [[], []];
-    for (const spot of known(step.against)) {
+    const alarms = (this.scene.alarms ?? []).filter((alarm) =>
+      alarm.marks.every(([id, value]) => held.get(id) === value),
+    );
+    put(this.lit, alarms.map(({ shapes }) => shapes.map(drawShape)));
+    // An alarm shows the very place, which hatching every copy of a spot would drown.
+    for (const spot of alarms.length ? [] : known(step.against)) {
       for (const box of this.focus(spot, marks.get(spot.id))) {
         const inner = grown(box, -1.5);
         const hidden = spot.style && !this.scene.rays && own(this.scene.pieces, marks.get(spot.id));

@@ -16,17 +16,20 @@ class Host:
         if self.public_lines is not None:
             self.public_lines |= {line.strip() for line in lines}
 
+    def may_list(self, lines: Iterable[str]) -> bool:
+        listed = {line.strip() for line in lines} - {""}
+        return self.public_lines is None or listed <= self.public_lines
+
     def fitted(self, recording: Recording) -> Recording:
         """The recording, with no code at all if it lists a line that is not public."""
-        listed = {line.strip() for line in recording.code} - {""}
-        if self.public_lines is None or listed <= self.public_lines:
+        if self.may_list(recording.code):
             return recording
         steps = [replace(step, line=None, say=_unquoted(step.say)) for step in recording.steps]
         return replace(recording, code=[], steps=steps, note=_unquoted(recording.note))
 
 
 def _unquoted(sentence: str) -> str:
-    return re.sub(r"`[^`]*`", "a line of the solution", sentence)
+    return re.sub(r"`[^`]*`", "…", re.sub(r", at `[^`]*`", "", sentence))
 
 
 HOST = Host()
