@@ -1,11 +1,67 @@
-"""Set a search for the student to do by hand."""
+"""Set a search for the student to do by hand. player/by_hand/ is the board that they do it on."""
+
+import base64
+import re
+from dataclasses import fields
+from html import escape
+from typing import Any
 
 from backtrail.catalog import frozen
-from backtrail.views.cell_output import Remark, Shown, present
+from backtrail.hand_search.moves import HandPuzzle
+from backtrail.hand_search.retelling import retold
+from backtrail.views.cell_output import Shown, present
+from backtrail.views.player import assets
 
 DATA_NAME = "by-hand-{}"
+_NO_SCRIPTS = "Do this on paper, or run the cell in JupyterLab to do it on a board that answers."
+_PICTURE_SIZE = 300  # pixels high, or twice that wide
+
+
+class HandPractice:
+    """A question's practice board, as HTML that needs no kernel and no network."""
+
+    def __init__(self, question: dict[str, Any]) -> None:
+        self.question = question
+        first = question["instances"][0]
+        self.puzzle = HandPuzzle(*(first[field.name] for field in fields(HandPuzzle)))
+
+    def __repr__(self) -> str:
+        return f"{self.puzzle.statement}\n{_NO_SCRIPTS}"
+
+    def element(self, meanwhile: str = "") -> str:
+        """Return the board for a page that has its script. It takes the place of `meanwhile`."""
+        packed = assets.deflate(self.question)
+        shown = meanwhile or _paragraph(self.puzzle.statement)
+        return f"<backtrail-by-hand data-question='{packed}'>{shown}</backtrail-by-hand>"
+
+    def _repr_mimebundle_(self, **kwargs: object) -> dict[str, str]:
+        element = self.element(still(self.puzzle) + _paragraph(_NO_SCRIPTS))
+        script = assets.inline_script("by-hand.css", "by-hand.js")
+        return {"text/html": f"{element}<script>{script}</script>", "text/plain": repr(self)}
 
 
 def by_hand(name: str) -> Shown:
-    """Show the statement of one of the lesson's by-hand questions."""
-    return present(Remark(frozen(DATA_NAME.format(name))["instances"][0]["statement"]))
+    """Show one of the lesson's by-hand questions."""
+    return present(HandPractice(frozen(DATA_NAME.format(name))))
+
+
+def still(puzzle: HandPuzzle) -> str:
+    """Return HTML of the statement and a picture of the board, for where scripts do not run."""
+    from backtrail.views.player.painting import Canvas
+    from backtrail.views.player.poster import board_shapes
+
+    left, top, width, height = puzzle.scene["view"]
+    zoom = _PICTURE_SIZE / max(height, width / 2, _PICTURE_SIZE / 1.6)
+    canvas = Canvas(round(width * zoom), round(height * zoom))
+    shapes = board_shapes(puzzle.scene, retold("", puzzle, []).steps)
+    canvas.paint(shapes, -left * zoom, -top * zoom, zoom)
+    picture = base64.b64encode(canvas.png()).decode()
+    return (
+        f"{_paragraph(puzzle.statement)}<img src='data:image/png;base64,{picture}'"
+        f" alt='{escape(puzzle.scene['label'])}' style='max-width:100%;height:auto'>"
+    )
+
+
+def _paragraph(words: str) -> str:
+    marked = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(words))
+    return f"<p class='mathjax_ignore tex2jax_ignore'>{marked}</p>"

@@ -27,7 +27,7 @@ def script(name: str, call: str = "") -> str:
 
 
 @cache
-def inline_script() -> str:
+def inline_script(style: str = "player.css", entry: str = "embed.js") -> str:
     """Script and style for a page, deflated because every player in a notebook carries a copy."""
-    packed = deflate({"style": bundle("player.css"), "script": script("embed.js")})
+    packed = deflate({"style": bundle(style), "script": script(entry)})
     return script("loader.js", f"bundle.load('{packed}');")

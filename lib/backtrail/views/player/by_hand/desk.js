@@ -1,0 +1,180 @@
+// What practice and paper share: the statement, the board, the tree, the keys and a line of reply.
+// It shows whatever sheet it is given, and passes on each move that meets no obstacle.
+
+import { BoardView } from "../board.js";
+import { fill, h, put, svg } from "../dom.js";
+import { fullScreenToggle } from "../full-screen.js";
+import { panel, withCode } from "../panels.js";
+import { Timeline } from "../timeline.js";
+import { TreeView } from "../tree.js";
+import { isShown } from "./arrow-keys.js";
+import { Keypad } from "./keypad.js";
+import { Targets } from "./targets.js";
+
+const NOTHING = { spot: "", value: "" };
+const CORNERS = "M1 1h5v2H3v3H1zM10 1h5v5h-2V3h-3zM1 10h2v3h3v2H1zM13 10h2v5h-5v-2h3z";
+
+export const button = (name, words, click) =>
+  h("button", { type: "button", class: `bt-${name}`, click }, words);
+
+// A notebook takes plain keys as commands to edit it. Those with Ctrl, such as Save, may go on.
+function keepKey(event) {
+  const isForThePage = ["Escape", "PageUp", "PageDown"].includes(event.key);
+  if (!isForThePage && !event.ctrlKey && !event.metaKey) event.stopPropagation();
+}
+
+export class Desk {
+  // `tools` go in the heading, `extra` after the moves' buttons, and `footer` beneath those.
+  constructor({ title, tools = [], extra, footer, onmove }) {
+    Object.assign(this, { extra, footer, onmove });
+    this.said = h("div", { class: "bt-said", role: "status" });
+    this.spacer = h("div", { class: "bt-spacer", "aria-hidden": "true" });
+    this.tried = h("span", { class: "bt-tried-here" });
+    this.prompt = h("b");
+    this.variables = h("div", { class: "bt-shown" });
+    this.holder = h("div", { class: "bt-holder" });
+    this.layout = h("div", { class: "bt-desk" });
+    this.top = h("div", { class: "bt-top" }, h("div", { class: "bt-title" }, title), tools);
+    const attributes = {
+      class: "bt-player bt-by-hand mathjax_ignore tex2jax_ignore",
+      tabindex: 0,
+      role: "group",
+      "aria-label": "A search to do by hand",
+      keydown: keepKey,
+    };
+    this.element = h("div", attributes, this.top, this.layout);
+    if (document.fullscreenEnabled) this.top.append(this.fullScreenButton());
+    this.observer = new ResizeObserver(() => this.drawTree());
+    this.observer.observe(this.holder);
+  }
+
+  fullScreenButton() {
+    const icon = svg("svg", { viewBox: "0 0 16 16" }, svg("path", { d: CORNERS }));
+    const full = h("button", { type: "button", class: "bt-full" }, icon);
+    const label = (isFull) => {
+      const words = isFull ? "Leave full screen" : "Full screen";
+      fill(full, { "aria-label": words, title: words }, []);
+    };
+    label(false);
+    return fill(full, { click: fullScreenToggle(this.element, label) }, []);
+  }
+
+  // Lays out an instance, with room for the `longest` reply, so that no reply moves the keys.
+  open(puzzle, longest) {
+    this.puzzle = puzzle;
+    this.picked = NOTHING;
+    this.board = new BoardView(puzzle.scene);
+    this.targets = new Targets(puzzle, (...picked) => this.pick(...picked));
+    const needsKeys = puzzle.spots.some((spot) => puzzle.movesOn(spot).length > 1);
+    this.keypad = needsKeys ? new Keypad(puzzle, (...pressed) => this.press(...pressed)) : null;
+    this.plain = puzzle.plainVerbs.map((verb) => {
+      const click = () => this.press([verb, "", ""]);
+      return h("button", { type: "button", "data-move": verb, click }, puzzle.verbs[verb]);
+    });
+    const [, , width, height] = puzzle.scene.view;
+    const style = `--bt-wide: ${width}; --bt-tall: ${height}`;
+    const heading = h("div", { class: "bt-prompt" }, this.prompt, this.tried);
+    const forest = puzzle.verbs.place && panel("growing", "Your search tree", this.holder);
+    put(this.spacer, this.reply("", "✕ Try again", longest));
+    put(
+      this.layout,
+      h("div", { class: "bt-statement" }, withCode(puzzle.statement)),
+      h("div", { class: "bt-surface", style }, this.board.element, this.targets.element),
+      h("div", { class: "bt-reply" }, this.said, this.spacer),
+      h("div", { class: "bt-pad" }, heading, this.keypad?.element),
+      h("div", { class: "bt-actions" }, this.plain, this.extra),
+      this.footer,
+      h("div", { class: "bt-side" }, this.variables, forest),
+    );
+  }
+
+  get howToStart() {
+    const then = this.keypad ? "then press a button to say what happens there" : "to make a move";
+    return `Tap or click the board where the search begins, ${then}.`;
+  }
+
+  reply(tone, badge, words) {
+    const sentence = h("span", { class: "bt-sentence" }, withCode(words));
+    return h("div", { "data-tone": tone }, h("b", {}, badge), " ", sentence);
+  }
+
+  say(tone, badge, words) {
+    put(this.said, this.reply(tone, badge, words));
+  }
+
+  pick(spot, value, byKeyboard) {
+    const moves = this.puzzle.movesOn(spot).filter((move) => !value || move[2] === value);
+    if (!moves.length) return this.refuse(`no move is made on ${this.puzzle.name(spot)}`);
+    if (moves.length === 1) return this.press(moves[0]);
+    if (moves.every((move) => this.sheet.obstacle(move))) return this.press(moves[0]);
+    this.picked = { spot, value };
+    this.draw({ kind: "try", at: [], trying: value ? { [spot]: value } : {} });
+    if (byKeyboard) this.keypad.focus();
+  }
+
+  press(move, byKeyboard = false) {
+    if (!this.puzzle.offers(move)) return this.say("", "First", "Choose where on the board.");
+    const obstacle = this.sheet.obstacle(move);
+    if (obstacle) return this.refuse(obstacle);
+    this.onmove(move);
+    if (byKeyboard && !this.picked.spot && !this.sheet.isFinished) this.targets.focus();
+  }
+
+  refuse(why) {
+    this.say("", "No move", `That cannot be done: ${why}.`);
+  }
+
+  // The spot of the latest step stays picked while it is empty, as after stepping back to it.
+  show(sheet, variables = {}) {
+    this.sheet = sheet;
+    this.timeline = new Timeline({ nodes: sheet.nodes, steps: sheet.steps });
+    this.timeline.seek(Infinity);
+    const spot = this.timeline.step.at?.[0];
+    const isOpen = spot && !sheet.here.marks.has(spot);
+    this.picked = isOpen ? { spot, value: "" } : NOTHING;
+    const row = ([name, value]) => h("div", {}, h("b", {}, name), " ", h("span", {}, value));
+    put(this.variables, Object.entries(variables).map(row));
+    this.draw(this.timeline.step);
+    this.drawTree();
+  }
+
+  // Draws the board as it stands, with what `step` points out on it.
+  draw(step) {
+    const { sheet, picked, puzzle } = this;
+    const { marks, notes } = this.timeline;
+    const before = { marks: new Map(), notes: new Map() };
+    this.board.show({ step: { before, ...step }, marks, notes });
+    this.targets.show(sheet, picked);
+    this.keypad?.show(sheet, picked);
+    for (const each of this.plain)
+      each.setAttribute("aria-disabled", Boolean(sheet.obstacle([each.dataset.move, "", ""])));
+    const where = picked.spot ? `For ${puzzle.name(picked.spot)}` : "Choose on the board";
+    put(this.prompt, !sheet.isFinished && where);
+    put(this.tried, this.triedHere());
+  }
+
+  triedHere() {
+    const { tried } = this.sheet.here;
+    const words = tried.map(([, spot, value], order) => {
+      const isPlain = spot === (tried[order - 1]?.[1] ?? this.picked.spot);
+      return isPlain ? value : `${this.puzzle.name(spot)}: ${value}`;
+    });
+    return tried.length > 0 && `Tried here: ${words.join(", ")}`;
+  }
+
+  drawTree() {
+    const { clientWidth: width, clientHeight: height } = this.holder;
+    if (!this.timeline?.nodes.length || width < 100) return;
+    const tree = new TreeView(this.timeline, () => {}, width);
+    tree.resize(width, height);
+    tree.show();
+    put(this.holder, tree.element);
+  }
+
+  // Makes a change, and takes the focus to `refuge` if the change hides whatever had it.
+  keepingFocus(change, refuge = this.element) {
+    const focused = this.element.querySelector(":focus");
+    change();
+    if (focused && !isShown(focused)) refuge.focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,65 @@
+// The keys for the picked spot: a row for each verb, with a key for each value. They are made once,
+// so that they neither move nor lose the focus.
+
+import { fill, h, put } from "../dom.js";
+import { isShown, withArrowKeys } from "./arrow-keys.js";
+import { spelt } from "./sheet.js";
+
+const MOST_ACROSS = 6;
+
+export class Keypad {
+  // `press` hears of (the key's move, whether by keyboard). Its spot is "" if none is picked.
+  constructor(puzzle, press) {
+    this.puzzle = puzzle;
+    const lists = puzzle.spots.map((spot) => puzzle.values(spot));
+    const most = Math.max(...lists.map((values) => values.length));
+    const isShared = lists.every((values) => values.join() === lists[0].join());
+    this.waiting = isShared ? lists[0] : Array(most).fill("…");
+    const key = (verb, order) => {
+      const made = { verb, order };
+      const click = (event) => press(made.move, event.detail === 0);
+      const style = order ? undefined : "grid-column-start: 1";
+      return Object.assign(made, { button: h("button", { type: "button", style, click }) });
+    };
+    this.keys = puzzle.valueVerbs.flatMap((verb) => this.waiting.map((_, at) => key(verb, at)));
+    if (puzzle.verbs.skip) this.keys.push(key("skip", 0));
+    const buttons = this.keys.map(({ button }) => button);
+    const across = Math.ceil(most / Math.ceil(most / MOST_ACROSS));
+    this.element = h("div", { class: "bt-keys", style: `--bt-across: ${across}` }, buttons);
+    this.stopAt = withArrowKeys(this.element, buttons);
+  }
+
+  focus() {
+    this.element.querySelector("[tabindex='0']").focus();
+  }
+
+  show(sheet, picked) {
+    const { puzzle } = this;
+    const values = picked.spot ? puzzle.values(picked.spot) : this.waiting;
+    for (const key of this.keys) {
+      const { verb, button } = key;
+      const value = verb === "skip" ? "" : values[key.order];
+      button.style.visibility = value === undefined ? "hidden" : "";
+      if (value === undefined) continue;
+      const move = (key.move = [verb, picked.spot, value]);
+      const isTried = sheet.hasTried(picked.spot, value);
+      const face = `${puzzle.verbs[verb]} ${value}`.trim();
+      const words = picked.spot ? `${face}: ${puzzle.phrase(picked.spot, value)}` : face;
+      const attributes = {
+        "aria-label": isTried ? `${words} (tried)` : words,
+        "aria-disabled": String(!picked.spot || Boolean(sheet.obstacle(move))),
+        "data-move": spelt(move),
+      };
+      fill(button, attributes, []);
+      button.classList.toggle("bt-picked", Boolean(value) && value === picked.value);
+      button.classList.toggle("bt-used", isTried);
+      put(button, h("span", {}, puzzle.verbs[verb]), " ", value && h("b", {}, value));
+    }
+    const buttons = this.keys.map(({ button }) => button);
+    const stop = [
+      (button) => button.matches(":focus") && isShown(button),
+      (button) => button.matches(".bt-picked"),
+    ].map((is) => buttons.find(is));
+    this.stopAt(stop.find(Boolean) ?? buttons[0]);
+  }
+}

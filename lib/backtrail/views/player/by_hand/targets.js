@@ -1,0 +1,99 @@
+// A layer over the board, with a button for each spot. Their labels read the board out.
+
+import { cross, outline } from "../board.js";
+import { fill, own, present, put, svg } from "../dom.js";
+import { withArrowKeys } from "./arrow-keys.js";
+
+const REACH = 22; // pixels: a tap this near to a small target is meant for it
+
+// A spot that is drawn only by its token, as a queen's row is, has a button for each value.
+function targetsOn(spot, values) {
+  if (spot.style || !values.length || !values.every((value) => own(spot.places, value)))
+    return [{ spot, value: "", boxes: [spot.box, ...(spot.copies ?? [])] }];
+  return values.map((value) => ({ spot, value, boxes: [spot.places[value]] }));
+}
+
+export class Targets {
+  // `pick` hears of (spot, value or "", whether by keyboard).
+  constructor(puzzle, pick) {
+    this.puzzle = puzzle;
+    this.targets = puzzle.scene.spots.flatMap((spot) => targetsOn(spot, puzzle.values(spot.id)));
+    for (const target of this.targets) {
+      const { spot, value, boxes } = target;
+      const keydown = (event) => {
+        if (event.key !== "Enter" && event.key !== " ") return;
+        event.preventDefault();
+        pick(spot.id, value, true);
+      };
+      const [box, ...copies] = boxes.map((each) => outline("target", each, spot.radius));
+      const data = { "data-pick": spot.id, "data-value": value || undefined };
+      target.button = fill(box, { role: "button", keydown, ...data }, []);
+      target.shapes = [box, ...copies];
+    }
+    const click = (event) => {
+      const target = this.nearest(event);
+      if (!target) return;
+      this.stopAt(target.button);
+      target.button.focus({ preventScroll: true });
+      pick(target.spot.id, target.value, false);
+    };
+    this.crosses = svg("g");
+    const viewBox = puzzle.scene.view.join(" ");
+    this.element = svg(
+      "svg",
+      { class: "bt-targets", viewBox, role: "group", "aria-label": "The board", click },
+      this.crosses,
+      this.targets.map(({ shapes }) => shapes),
+    );
+    const buttons = this.targets.map(({ button }) => button);
+    this.stopAt = withArrowKeys(this.element, buttons);
+  }
+
+  nearest({ target: hit, clientX: x, clientY: y }) {
+    const isNear = ({ button }) => {
+      const { left, right, top, bottom } = button.getBoundingClientRect();
+      return Math.hypot(x - (left + right) / 2, y - (top + bottom) / 2) <= REACH;
+    };
+    return this.targets.find(({ shapes }) => shapes.includes(hit)) ?? this.targets.find(isNear);
+  }
+
+  focus() {
+    this.element.querySelector("[tabindex='0']").focus({ preventScroll: true });
+  }
+
+  show(sheet, picked) {
+    const crosses = [];
+    for (const target of this.targets) {
+      const { spot, value, button, shapes, boxes } = target;
+      const isOpen = this.puzzle.movesOn(spot.id).some((move) => !sheet.obstacle(move));
+      const isPicked = isOpen && spot.id === picked.spot && value === (value && picked.value);
+      const isTried = sheet.hasTried(spot.id, value);
+      button.setAttribute("aria-label", this.label(target, sheet.here, isTried));
+      button.setAttribute("aria-current", isPicked);
+      button.setAttribute("aria-disabled", !isOpen);
+      for (const shape of shapes) {
+        shape.classList.toggle("bt-picked", isPicked);
+        shape.classList.toggle("bt-open", isOpen);
+      }
+      const [x, y] = boxes[0];
+      if (isTried) crosses.push(svg("path", { class: "bt-s-cross", d: cross(x + 7, y + 7, 2.5) }));
+    }
+    put(this.crosses, crosses);
+  }
+
+  label({ spot, value }, { marks, notes }, isTried) {
+    const [mark, left] = [marks.get(spot.id), notes.get(spot.id) ?? spot.notes];
+    if (value) {
+      const state = [
+        mark === value ? "placed" : "not placed",
+        isTried && "tried",
+        left && !left.includes(value) && "crossed out",
+      ];
+      return `${this.puzzle.phrase(spot.id, value)}: ${present(state).join(", ")}`;
+    }
+    const pencilled = left && `can be ${left.join(", ") || "nothing"}`;
+    const state = mark ?? (spot.clue && `${spot.clue}, given`) ?? pencilled ?? "empty";
+    const moves = this.puzzle.movesOn(spot.id);
+    return `${moves.length === 1 ? this.puzzle.told(moves[0]) : spot.name}: ${state}`;
+  }
+}
