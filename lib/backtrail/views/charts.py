@@ -64,7 +64,8 @@ class Chart:
     def description(self) -> str:
         """The chart in words. A long series gives only its ends, its middle and its peak."""
         kind = "Bar chart" if self.kind == "bars" else "Line chart"
-        sentences = [f"{kind}: {self.title.rstrip('.')}.", f"It shows {self.y_label} by {self.x}."]
+        stop = "" if self.title.endswith((".", "?", "!")) else "."
+        sentences = [f"{kind}: {self.title}{stop}", f"It shows {self.y_label} by {self.x}."]
         for label, points in self.series.items():
             xs = [x for x in self.xs if x in points]
             if len(xs) > 12:

@@ -14,6 +14,7 @@ from backtrail.views.cell_output import Remark, Shown, present
 from backtrail.views.chart_picture import Picture, picture_of
 from backtrail.views.chart_table import ChartTable
 from backtrail.views.charts import Chart, Kind, Series
+from backtrail.views.player.host import HOST
 
 Profiles = Mapping[str, Recording | Sequence[int]]
 
@@ -81,7 +82,7 @@ def plot_profile(
         remark = remark or f"{call} makes no recursive call, so it has no search tree to plot."
     elif remark:
         remark += " The plot counts the nodes up to that point."
-    label = call if len(call) <= LONGEST_LABEL else f"your {name_of(fn)}"
+    label = call if len(call) <= LONGEST_LABEL else f"{HOST.whose} {name_of(fn)}"
     mine = {} if run.not_started or not run.profile else {label: run.profile}
     if not mine and not beside:
         return present(Remark(remark))
@@ -100,7 +101,7 @@ def plot_growth(fn: Callable[..., Any], name: str) -> Shown:
         for label, counts in data["series"].items()
     }
     if mine:
-        series[f"your {name_of(fn)}"] = mine
+        series[f"{HOST.whose} {name_of(fn)}"] = mine
     shown = plot_lines(series, title=data["title"], x=data["x"], y="branches explored", log=True)
     if remark:
         present(Remark(remark))

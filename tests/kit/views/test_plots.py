@@ -1,4 +1,5 @@
 import io
+import json
 import subprocess
 import sys
 
@@ -6,9 +7,10 @@ import pytest
 from PIL import Image
 
 from backtrail import catalog, explore, plot_bars, plot_growth, plot_lines, plot_profile, trace
-from backtrail.views import choices
+from backtrail.views import choices, plots
 from backtrail.views.cell_output import collected
 from backtrail.views.chart_picture import Picture
+from backtrail.views.player.host import HOST
 
 WORDS = {"title": "Work <done>", "x": "n", "y": "calls"}
 GROWTH = {
@@ -158,3 +160,30 @@ assert "IPython" not in sys.modules
         "4",
         "[{'name': 'n', 'labels': ['1', '2', '3'], 'slides': True}] [1] [9]",
     ]
+
+
+def test_a_page_is_given_the_plot_as_it_was_called_and_in_jsons_types():
+    series = {"a": {2: 12_000, 1: 0.5}, 7: {2: float("inf")}}
+    view = plot_lines(series, **WORDS, log=True).item
+    series["a"][1] = 99
+    data = json.loads(json.dumps(view.data, allow_nan=False))
+    assert (data["names"], data["places"], data["y"]) == (["1", "2"], [1, 2], "calls (log scale)")
+    assert data["series"] == [
+        {"label": "a", "ys": [0.5, 12_000], "figures": ["0.5", "12,000"]},
+        {"label": "7", "ys": [None, None], "figures": ["", "inf"]},
+    ]
+    assert view.chart.data == data
+
+
+def test_a_book_does_not_call_its_own_solver_the_readers(monkeypatch):
+    monkeypatch.setattr(catalog, "frozen", {"strings": GROWTH}.get)
+    monkeypatch.setattr(HOST, "whose", "our")
+    [picture] = shown_by(plot_growth, doubling, "strings")
+    assert list(picture.chart.series) == ["reference", "our doubling"]
+
+
+def test_without_matplotlib_a_plot_is_a_table(monkeypatch):
+    monkeypatch.setattr(plots, "find_spec", lambda name: None)
+    [table] = shown_by(plot_bars, {"a": {1: 5}, "b": {2: 1200}}, **WORDS)
+    assert repr(table) == "Work <done> (calls)\nn\ta\tb\n1\t5\t\n2\t\t1,200"
+    assert "Work &lt;done&gt;" in table._repr_mimebundle_()["text/html"]

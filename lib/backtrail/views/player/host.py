@@ -11,6 +11,7 @@ from backtrail.tracing.recording import Recording
 class Host:
     has_script: bool = False  # so a player need not bring a copy
     public_lines: set[str] | None = None  # the only code that may be listed; None allows any
+    whose: str = "your"  # before a function's name in a plot's legend
 
     def allow(self, lines: Iterable[str]) -> None:
         if self.public_lines is not None:

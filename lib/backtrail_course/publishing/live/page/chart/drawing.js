@@ -20,16 +20,19 @@ import { group, look, marker, stripedBar } from "./marks.js";
 import { extent, linearScale, logScale } from "./scales.js";
 
 const GAP = 7; // between the plotting area and the text around it, which clears a marker
+const MOST_UPRIGHT = 30; // figures; more would hide the shape that the bars make
 const FIGURE_SIZE = 0.88; // of the figures on bars, as chart.css has it
 
 /** @param {Chart} chart @param {number} width @param {number} height */
 export function drawing(chart, width, height) {
-  const y = heights(chart, Math.max(height / (2.8 * EM), 3));
-  const tickWidth = widest(y.ticks.map((tick) => tick.text + (tick.power ?? ""))) + GAP + 2;
   const plan = chart.kind === "bars" ? bars : lines;
+  // The text on each axis takes room from the other, so a rough plan comes first.
+  const { top, bottom } = plan(chart, heights(chart, 2), width - 6 * EM).padding;
+  const y = heights(chart, Math.max((height - top - bottom) / (2.2 * EM), 2));
+  const tickWidth = widest(y.ticks.map((tick) => tick.text + (tick.power ?? ""))) + GAP + 2;
   // Slanted names may reach further left than the ticks do, which leaves less room for them.
-  const left = Math.max(tickWidth, plan(chart, y, width - tickWidth).reach);
-  const { series, x, layers, padding } = plan(chart, y, width - left);
+  const left = Math.max(tickWidth, plan(chart, y, width - tickWidth - GAP).reach);
+  const { series, x, layers, padding } = plan(chart, y, width - left - GAP);
   const ticks = y.ticks.map(({ at }) => at);
   const config = {
     data: { series: series.map((data, index) => ({ data, className: look(index) })) },
@@ -38,7 +41,7 @@ export function drawing(chart, width, height) {
       { id: "y", side: "left", offset: 0, type: fixedScaleAxis(), low: y.low, high: y.high, ticks },
     ]),
     layers: [axisGrid({ axes: ["y"] }), layer((context) => axes(context, y)), ...layers],
-    padding: { left, ...padding },
+    padding: { left, right: GAP, ...padding },
     viewBox: { width, height },
   };
   return renderElement(toScene(config, { width, height }), document);
@@ -101,7 +104,7 @@ function lines(chart, y, width) {
     series,
     x: { type: fixedScaleAxis(), low, high },
     layers: [marked, below],
-    padding: { top: EM, right: 2, bottom: names.height + GAP },
+    padding: { top: EM, bottom: names.height + GAP },
     reach: names.reach - (width * (ticks[0]?.at - low || 0)) / (high - low),
   };
 }
@@ -124,8 +127,9 @@ function bars(chart, y, width) {
   const thickness = Math.min((0.86 * step) / chart.series.length, 7 * EM);
   const names = namesBelow(chart.names, step);
   const longest = widest(chart.series.flatMap(({ figures }) => figures)) * FIGURE_SIZE;
+  const count = chart.names.length * chart.series.length;
   const isLevel = longest <= (chart.series.length > 1 ? thickness + 1 : step - 2);
-  const isUpright = !isLevel && thickness >= 0.85 * EM;
+  const isUpright = !isLevel && thickness >= 0.85 * EM && count <= MOST_UPRIGHT;
   const striped = restyled(bar({ seriesBarDistance: thickness }), (column) => {
     if (column.role !== "bar") return column;
     const { seriesIndex, valueIndex, x1, y1, y2 } = column.ctx;
@@ -147,7 +151,7 @@ function bars(chart, y, width) {
     series: chart.series.map(({ ys }) => ys.map((value) => (value && y.place(value)) ?? 0)),
     x: { type: stepAxis(), ticks: chart.names },
     layers: [striped, below],
-    padding: { top: isUpright ? longest + GAP : 1.4 * EM, right: 0, bottom: names.height + GAP },
+    padding: { top: isUpright ? longest + GAP : 1.4 * EM, bottom: names.height + GAP },
     reach: names.reach - step / 2,
   };
 }

@@ -6,6 +6,9 @@ import { drawing } from "./drawing.js";
 import { EM } from "./lettering.js";
 import { swatch } from "./marks.js";
 
+// Whoever reads the numbers need not unfold them again at each move of a slider.
+let wantsNumbers = false;
+
 /** Puts a chart in the place of each picture that the build made of one. */
 export function redrawBuiltPlots() {
   for (const picture of document.querySelectorAll("img[data-chart]")) {
@@ -24,6 +27,9 @@ export function drawChart(chart) {
     const [width, height] = [area.clientWidth * scale, area.clientHeight * scale];
     if (width && height) area.replaceChildren(drawing(chart, width, height));
   }).observe(area);
+  const summary = make("summary", {}, "The numbers");
+  const fold = make("details", { open: wantsNumbers }, summary, numbers(chart));
+  fold.ontoggle = () => (wantsNumbers = fold.open);
   return make(
     "figure",
     { className: "live-chart" },
@@ -32,7 +38,7 @@ export function drawChart(chart) {
     area,
     make("div", { className: "live-chart-x", ariaHidden: "true" }, chart.x),
     legend(chart),
-    make("details", {}, make("summary", {}, "The numbers"), numbers(chart)),
+    fold,
   );
 }
 
