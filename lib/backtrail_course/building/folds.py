@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 _QUESTION = re.compile(r"^(`{3,})\{question\}[ \t]*\n(.*?)^\1[ \t]*$", re.M | re.S)
 NAMED_QUESTION = re.compile(
-    r"^(?P<fence>`{3,})\{question\}[ \t]+(?P<name>\S[^\n]*?)[ \t]*\n(?P<block>.*?)^(?P=fence)[ \t]*$",
+    r"^(`{3,})\{question\}[ \t]+(?P<name>\S[^\n]*?)[ \t]*\n(?P<block>.*?)^\1[ \t]*$",
     re.M | re.S,
 )
 _DIRECTIVE = re.compile(r"^[ \t>]*[`~:]{3,} *\{? *(\w+).*", re.M)
