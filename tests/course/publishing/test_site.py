@@ -18,13 +18,10 @@ from backtrail.views.player.embedding import Embedding
 from backtrail.views.player.host import HOST
 from backtrail_course.authoring.answers import load, source_of
 from backtrail_course.authoring.built_in import lesson, lessons
-from backtrail_course.building.master import master
 from backtrail_course.building.readers_edition import LOADER, readers_edition
 from backtrail_course.building.release import student_copy
 from backtrail_course.building.writing import files_under
 from backtrail_course.cli import app
-from backtrail_course.publishing import prose
-from backtrail_course.publishing.front_pages import BOOK
 from browser import accessibility_faults
 
 TOP_OF_TARGET = "document.querySelector(':target').getBoundingClientRect().top"
@@ -166,15 +163,6 @@ def test_a_readers_notebook_explains_itself():
     assert not re.search("YOUR CODE HERE|HIDDEN TESTS|%pip", json.dumps(notebook))
 
 
-def test_each_glossary_term_is_used_by_the_chapter_that_it_names():
-    glossary = prose.page(BOOK / "glossary.md")
-    entries = re.findall(r"^(\w.*)\n(?:  .*\n)*?  .*\]\((.+)\.ipynb\)$", glossary, re.M)
-    assert len(entries) == glossary.count(".ipynb)") > 50
-    texts = {each.id: " ".join(cell.source for cell in master(each).cells) for each in lessons()}
-    words = {name: " ".join(text.replace("*", "").lower().split()) for name, text in texts.items()}
-    assert [term for term, chapter in entries if term.lower() not in words[chapter]] == []
-
-
 def test_every_page_works_with_nothing_from_another_host(page, root, address):
     problems, links, ids = [], set(), {}
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
@@ -278,36 +266,59 @@ def test_a_linked_heading_stays_put_as_the_page_grows_until_the_reader_moves(pag
     assert 0 <= page.evaluate(TOP_OF_TARGET) < 60
 
 
-def test_search_opens_the_section_that_explains_the_words(page, book):
-    firsts = {
-        "nonogram": "04-tutorial.html#task-11-optional-solve-nonogram",
-        "AC-3": "08-general-solvers.html#arc-consistency-follow-the-consequences",
-        "Algorithm X": "08-general-solvers.html#exact-cover-another-language",
-        "hidden singles": "07-propagation.html#milestone-3-propagate",
-        "can_place": "03-sudoku.html#exercise-can-place",
-    }
-    for query, first in firsts.items():
-        visit(page, f"{book.as_uri()}/search.html?q={query}")
-        assert page.locator("#search-results a").first.get_attribute("href") == first
+def test_search_opens_the_place_that_explains_the_words(page, book):
     visit(page, f"{book.as_uri()}/search.html?q=<i>zzzz(")
     assert page.inner_text("#search-results").strip() == "No results for “<i>zzzz(”."
+    assert first_hits(page, ["can_place"]) == ["03-sudoku.html#exercise-can-place"]
+    visit(page, f"{book.as_uri()}/search.html?q=propagation")
+    page.locator("#search-results a").first.click()
+    visit(page, page.url)
+    assert "That chain reaction is called propagation" in page.inner_text(":target")
+    assert 0 <= page.evaluate(TOP_OF_TARGET) < 150
     assert page.errors == []
 
 
-def test_each_glossary_link_opens_a_section_that_uses_its_term(book):
+def first_hits(page, queries):
+    return page.evaluate("queries => queries.map(query => searchBook(query)[0]?.url)", queries)
+
+
+def test_each_glossary_term_and_its_search_lead_to_the_paragraph_that_has_it_in_bold(page, book):
     def parsed(path):
         return BeautifulSoup(path.read_text("utf-8"), "html.parser")
 
     chapters = {path.name: parsed(path) for path in book.glob("[0-9]*.html")}
-    terms = parsed(book / "glossary.html").select("dl.glossary dt")
-    assert len(terms) > 60
-    for term in terms:
-        link = term.find_next("dd").find("a", string=re.compile("^Chapter"))
-        name, _, anchor = link["href"].partition("#")
-        section = chapters[name].find("section", id=anchor)
-        assert section and not section.h1, link
-        own = "".join(part.text for part in section.children if part.name != "section")
-        assert term.contents[0].lower() in " ".join(own.lower().split()), link
+    links = {
+        term.contents[0]: term.find_next("dd").find("a", string=re.compile("^Chapter"))["href"]
+        for term in parsed(book / "glossary.html").select("dl.glossary dt")
+    }
+    assert len(links) > 130
+    for term, link in links.items():
+        name, _, anchor = link.partition("#")
+        paragraph = chapters[name].find("p", id=anchor)
+        assert anchor and paragraph, term
+        bold = [" ".join(each.text.lower().split()) for each in paragraph.select("strong")]
+        assert any(each.startswith(term.lower().removesuffix("f")) for each in bold), term
+        assert not paragraph.find_parent("details"), term
+    visit(page, f"{book.as_uri()}/search.html")
+    assert dict(zip(links, first_hits(page, list(links)), strict=True)) == links
+
+
+def test_american_and_british_spellings_find_the_same(page, book):
+    visit(page, f"{book.as_uri()}/search.html")
+    pairs = (
+        "memoization/memoisation coloring/colouring neighbors/neighbours optimize/optimise "
+        "minimizing/minimising labeled/labelled modeling/modelling practicing/practising "
+        "analyzed/analysed center/centre centered/centred defense/defence catalog/catalogue "
+        "gray/grey behavior/behaviour"
+    )
+    own_text = "SECTIONS.push(...words.map(text => ({...SECTIONS[0], url: text, text})))"
+    page.evaluate(f"words => {own_text}", re.split("[ /]", pairs))
+    for pair in pairs.split():
+        one, other = (
+            page.evaluate("q => searchBook(q).map(s => s.url)", q) for q in pair.split("/")
+        )
+        assert one == other and set(pair.split("/")) <= set(one), pair
+    assert first_hits(page, ["four"]) != first_hits(page, ["for"])
 
 
 def test_a_notebook_downloads_from_disk(page, book):

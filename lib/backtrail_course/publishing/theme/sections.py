@@ -1,9 +1,10 @@
-"""Aim the glossary's links at sections, and write the sections out for search.js."""
+"""Aim the glossary's links at paragraphs, and write the sections out for search.js."""
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -11,6 +12,15 @@ from docutils import nodes  # type: ignore[import-untyped]
 from sphinx.application import Sphinx
 
 GLOSSARY = "glossary"
+
+
+@dataclass
+class Passage:
+    """A paragraph that has words in bold."""
+
+    url: str
+    text: str
+    bold: list[str]
 
 
 @dataclass
@@ -22,7 +32,8 @@ class Section:
     heading: str
     text: str
     bold: list[str] = field(default_factory=list)
-    explains: list[str] = field(default_factory=list)  # the glossary's terms that link here
+    passages: list[Passage] = field(default_factory=list)
+    explains: dict[str, Passage] = field(default_factory=dict)  # the glossary's terms, and where
 
 
 class Book:
@@ -43,13 +54,15 @@ class Book:
             entries.append(Section(url, "Glossary", term.astext(), _text(definition)))
             for link in definition.findall(nodes.reference):
                 sections = self.pages.get(unquote(link.get("refuri", "")), [])
-                if home := _home_of(term.astext(), sections):
-                    link["refuri"] = home.url
-                    home.explains.append(term.astext())
+                if found := _definition_of(term.astext(), sections):
+                    section, passage = found
+                    link["refuri"] = passage.url
+                    section.explains[term.astext()] = passage
 
     def write(self, app: Sphinx, error: Exception | None) -> None:
         if not error:
-            data = json.dumps([asdict(one) for page in self.pages.values() for one in page])
+            sections = [replace(one, passages=[]) for page in self.pages.values() for one in page]
+            data = json.dumps(list(map(asdict, sections)))
             Path(app.outdir, "sections.js").write_text(f"var SECTIONS = {data};\n", "ascii")
 
 
@@ -61,13 +74,29 @@ def setup(app: Sphinx) -> None:
 
 
 def _sections(tree: nodes.document, url: str) -> Iterator[Section]:
-    page = ""
+    page, taken = "", Counter[str](iter(tree.ids))
     for section in tree.findall(nodes.section):
         title, *body = (part for part in section.children if not isinstance(part, nodes.section))
         address = f"{url}#{section['ids'][0]}" if page else url
         page = page or _text(title)
         bold = [_text(words) for part in body for words in part.findall(nodes.strong)]
-        yield Section(address, page, _text(title), " ".join(map(_text, body)), bold)
+        passages = list(_passages(body, url, taken))
+        yield Section(address, page, _text(title), " ".join(map(_text, body)), bold, passages)
+
+
+def _passages(body: list[nodes.Element], url: str, taken: Counter[str]) -> Iterator[Passage]:
+    """Give each an id of its own. Folds are left out, since a link would open their answers."""
+    folds = 0
+    for node in (each for part in body for each in part.findall(nodes.Element)):
+        if isinstance(node, nodes.raw):
+            folds += node.astext().count("<details") - node.astext().count("</details")
+        elif isinstance(node, nodes.paragraph) and not folds:
+            if bold := list(map(_text, node.findall(nodes.strong))):
+                name = nodes.make_id(f"term-{bold[0]}")
+                taken[name] += 1
+                name += f"--{taken[name]}" * (taken[name] > 1)
+                node["ids"].append(name)
+                yield Passage(f"{url}#{name}", _text(node), bold)
 
 
 def _text(node: nodes.Node) -> str:
@@ -80,19 +109,14 @@ def _text(node: nodes.Node) -> str:
     return words if isinstance(node, nodes.Inline) else " ".join(words.split())
 
 
-def _home_of(term: str, sections: list[Section]) -> Section | None:
-    """Return the first section with the term in bold, else in its heading, else in its text.
-
-    A chapter's opening only announces what its sections explain, so it comes last.
-    """
-    words = r"\s+".join(map(re.escape, term.split()))
-    mention = re.compile(rf"\b{words}", re.I)
-    exactly = re.compile(rf"{words}(e?s)?\W*", re.I)
-    opening, body = sections[:1], sections[1:]
-    found = [
-        *(one for one in body if any(map(exactly.fullmatch, one.bold))),
-        *(one for one in body if any(map(mention.search, one.bold))),
-        *(one for one in body if mention.search(one.heading)),
-        *(one for one in body + opening if mention.search(one.text)),
-    ]
-    return found[0] if found else None
+def _definition_of(term: str, sections: list[Section]) -> tuple[Section, Passage] | None:
+    """Return the first paragraph that has the term, or its plural, in bold."""
+    plural = term.removesuffix("f") + "ves"
+    forms = re.compile(rf"({re.escape(term)}(e?s)?|{re.escape(plural)})\W*", re.I)
+    found = (
+        (section, passage)
+        for section in sections
+        for passage in section.passages
+        if any(forms.fullmatch(" ".join(words.split())) for words in passage.bold)
+    )
+    return next(found, None)
