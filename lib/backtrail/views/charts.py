@@ -47,7 +47,8 @@ class Chart:
             "x": str(self.x),
             "y": str(self.y_label),
             "log": bool(self.log),
-            "names": list(map(str, xs)),
+            # Less the noise in a float, as in 0.1 * 3.
+            "names": [str(float(f"{x:.12g}") if isinstance(x, float) else x) for x in xs],
             "places": list(map(float, xs)) if is_measured else None,
             "series": [
                 {

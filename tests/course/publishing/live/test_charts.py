@@ -16,6 +16,8 @@ AWKWARD = [
     ("lines", {"a": {n: 9**n for n in (1, 10, 45, 51)}, "b": {1: 0, 10: float("nan"), 51: 3}}),
     ("lines", {"a": {x * 1000: 1e-7 * (x % 9) for x in range(1000)}}),
     ("lines", {"a": {f"Wednesday {n}": 110 + n for n in range(30)}}),
+    ("bars", {"a": {n / 7: n for n in range(3)}}),
+    ("bars", {"a": {10_000 + n: n for n in range(41)}}),
     ("lines", {"a": {3: 100}}),
     ("lines", {}),
     ("bars", {"a": {}}),

@@ -125,11 +125,11 @@ function ticksAlong(places, width) {
 function bars(chart, y, width) {
   const step = width / Math.max(chart.names.length, 1);
   const thickness = Math.min((0.86 * step) / chart.series.length, 7 * EM);
-  const names = namesBelow(chart.names, step);
+  const names = namesBelow(chart.names, step, step / 2 + GAP);
   const longest = widest(chart.series.flatMap(({ figures }) => figures)) * FIGURE_SIZE;
   const count = chart.names.length * chart.series.length;
   const isLevel = longest <= (chart.series.length > 1 ? thickness + 1 : step - 2);
-  const isUpright = !isLevel && thickness >= 0.85 * EM && count <= MOST_UPRIGHT;
+  const isUpright = !isLevel && thickness >= 0.95 * EM && count <= MOST_UPRIGHT;
   const striped = restyled(bar({ seriesBarDistance: thickness }), (column) => {
     if (column.role !== "bar") return column;
     const { seriesIndex, valueIndex, x1, y1, y2 } = column.ctx;

@@ -7,6 +7,7 @@ import { node } from "chartist";
 export const EM = 13;
 
 const LONGEST_NAME = 20; // characters, on a slant; the table has all of it
+const SHORT_NUMBER = /^-?\d[\d.e+-]{0,9}$/; // a reader can do without some of these
 const MOST_LINES = 3;
 const SLANT = 40; // degrees
 
@@ -39,21 +40,23 @@ export function tickBeside(tick, x, y) {
  * How to write names under an axis: wrapped if that fits, or else fewer numbers, or slanted words.
  * @param {string[]} names
  * @param {number} room the distance from one to the next
+ * @param {number} beyond the distance from the last to the edge
  * @returns the height that they take, how far the first reaches left, and a way to write each
  */
-export function namesBelow(names, room) {
-  const areNumbers = names.every((name) => Number.isFinite(Number(name.replaceAll(",", ""))));
+export function namesBelow(names, room, beyond = Infinity) {
+  const areNumbers = names.every((name) => SHORT_NUMBER.test(name.replaceAll(",", "")));
   const wrapped = names.map((name) => (areNumbers ? [name] : wrap(name, room - EM / 3)));
   const width = widest(wrapped.flat());
   const lines = wrapped.reduce((most, each) => Math.max(most, each.length), 1);
   if (areNumbers || (width <= room - EM / 3 && lines <= MOST_LINES)) {
     const needed = areNumbers ? (width + EM / 2) / room : 1;
     const stride = [1, 2, 5, 10].find((round) => round >= needed) ?? Math.ceil(needed / 10) * 10;
+    const last = names.length - 1 - Math.max((width / 2 - beyond) / room, 0);
     return {
       height: lines * 1.15 * EM,
       reach: widest(wrapped[0] ?? []) / 2,
       write: (/** @type {number} */ at, /** @type {number} */ x, /** @type {number} */ top) =>
-        (at % stride ? [] : wrapped[at]).map((line, n) =>
+        (at % stride || at > last ? [] : wrapped[at]).map((line, n) =>
           text(line, x, top + (0.5 + 1.15 * n) * EM, "middle"),
         ),
     };
