@@ -28,8 +28,10 @@ export class Puzzle {
     this.spots = Object.keys(choices);
   }
 
+  // JavaScript puts keys such as "0" first, whatever their order was, so numbers are all sorted.
   values(spot) {
-    return this.spots.includes(spot) ? Object.keys(this.choices[spot]) : [];
+    const values = this.spots.includes(spot) ? Object.keys(this.choices[spot]) : [];
+    return values.some(isNaN) ? values : values.sort((a, b) => a - b);
   }
 
   movesOn(spot) {

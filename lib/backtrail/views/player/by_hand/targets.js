@@ -33,16 +33,17 @@ export class Targets {
     const click = (event) => {
       const target = this.nearest(event);
       if (!target) return;
+      if (!target.button) return pick(target.spot.id, target.value, false);
       this.stopAt(target.button);
       target.button.focus({ preventScroll: true });
       pick(target.spot.id, target.value, false);
     };
-    this.crosses = svg("g");
+    this.passing = svg("g");
     const viewBox = puzzle.scene.view.join(" ");
     this.element = svg(
       "svg",
       { class: "bt-targets", viewBox, role: "group", "aria-label": "The board", click },
-      this.crosses,
+      this.passing,
       this.targets.map(({ shapes }) => shapes),
     );
     const buttons = this.targets.map(({ button }) => button);
@@ -54,7 +55,8 @@ export class Targets {
       const { left, right, top, bottom } = button.getBoundingClientRect();
       return Math.hypot(x - (left + right) / 2, y - (top + bottom) / 2) <= REACH;
     };
-    return this.targets.find(({ shapes }) => shapes.includes(hit)) ?? this.targets.find(isNear);
+    const isHit = ({ shapes }) => shapes.includes(hit);
+    return [...this.targets, ...this.shortcuts].find(isHit) ?? this.targets.find(isNear);
   }
 
   focus() {
@@ -74,11 +76,23 @@ export class Targets {
       for (const shape of shapes) {
         shape.classList.toggle("bt-picked", isPicked);
         shape.classList.toggle("bt-open", isOpen);
+        shape.classList.toggle("bt-inviting", isOpen && !value && !picked.spot);
       }
       const [x, y] = boxes[0];
       if (isTried) crosses.push(svg("path", { class: "bt-s-cross", d: cross(x + 7, y + 7, 2.5) }));
     }
-    put(this.crosses, crosses);
+    this.shortcuts = this.shortcutsFor(picked.spot);
+    put(this.passing, crosses, this.shortcuts.map(({ shapes }) => shapes));
+  }
+
+  // Spots may share their values' places, as slots share a tray of letters. The picked one has them.
+  shortcutsFor(id) {
+    const { spot } = this.targets.find(({ spot, value }) => spot.id === id && !value) ?? {};
+    const placed = this.puzzle.values(id).filter((value) => own(spot?.places, value));
+    return placed.map((value) => {
+      const shape = fill(outline("target", spot.places[value]), { cursor: "pointer" }, []);
+      return { spot, value, shapes: [shape] };
+    });
   }
 
   label({ spot, value }, { marks, notes }, isTried) {

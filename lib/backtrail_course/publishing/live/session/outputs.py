@@ -9,6 +9,7 @@ from typing import Any
 from backtrail.checking import CheckFailed
 from backtrail.core.tasks import Unknown
 from backtrail.running.unwritten import unwritten
+from backtrail.views.by_hand import HandPractice
 from backtrail.views.cell_output import Remark, Shown
 from backtrail.views.choices import Printed
 from backtrail.views.player.embedding import Embedding
@@ -52,6 +53,8 @@ def output_for(item: Any, notebook: Notebook) -> Output | None:
             return {"kind": "chart", "chart": item.data}
         case Embedding():
             return {"kind": "player", "show": item.show}
+        case HandPractice():
+            return {"kind": "html", "html": item.element()}
         case FoldedPlayer():
             return {"kind": "player", "show": item.player.show, "invitation": item.invitation}
         case ReportView(report):
