@@ -67,6 +67,7 @@
  * @property {Code} cell
  * @property {Code[]} later the code below it, on which a checked answer may rely
  * @property {number[][]} picks for each set of dropdowns and sliders; none for the defaults
+ * @property {number} [failedOn] for "watch": the visible case that the last check got wrong
  */
 
 /**
@@ -78,6 +79,8 @@
  *   | {kind: "error", text: string, lines: string[], mark: [string, number] | null}
  *   | {kind: "player", show: object, invitation?: string}
  *   | {kind: "choices"} & Choices
+ *   | {kind: "checked", failedOn: number | null}
+ *   | {kind: "scored"}
  *   | {kind: "trouble", key: string, text: string}
  *   | {kind: "at", key: string}} Output
  */
@@ -85,7 +88,7 @@
 /**
  * @typedef {Output
  *   | {kind: "done", ok: boolean}
- *   | {kind: "failed", cause: "unreachable" | "missing" | "overflow" | "other", text: string}} Reply
+ *   | {kind: "failed", cause: "start" | "eval" | "overflow" | "other", text: string}} Reply
  */
 
 export {};

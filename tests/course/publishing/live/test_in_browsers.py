@@ -241,8 +241,66 @@ def test_work_that_cannot_be_saved_is_announced_and_can_be_downloaded(without_py
     assert "return 2 * n" in downloaded(week, button(warning, "Download my notebook"))
 
 
-def test_a_failed_start_is_explained(without_python, week):
-    assert "Check your connection" in run(answer(week))
+def with_policy(policy):
+    def reply(route):
+        real = route.fetch()
+        route.fulfill(response=real, headers={**real.headers, "content-security-policy": policy})
+
+    return reply
+
+
+WORKER, WASM = "**/live/worker-*", "**/*.wasm"
+FAILED_STARTS = [
+    (WORKER, lambda route: route.abort(), "could not be fetched. Check your connection"),
+    (WORKER, with_policy("script-src 'self' 'wasm-unsafe-eval'"), "does not allow 'unsafe-eval'"),
+    (WORKER, lambda route: route.fulfill(content_type="text/javascript", body="?"), "cannot tell"),
+    (WASM, lambda route: route.fulfill(status=404), "has no file live/pyodide-"),
+    (WASM, lambda route: route.fulfill(status=503), "error 503"),
+    (WASM, lambda route: route.fulfill(body="<h1>Log in</h1>"), "a web page came in place of"),
+    (WASM, lambda route: route.fulfill(body="\0asm"), "cannot tell why"),
+]
+
+
+def test_a_failed_start_names_its_cause_or_none(week, book):
+    for files, reply, cause in FAILED_STARTS:
+        week.context.route(files, reply)
+        assert cause in run(answer(week))
+        week.context.unroute(files)
+    rebuilt = (book.folder / "week.html").read_text("utf-8").replace("live/worker-", "live/new-")
+    week.context.route(week.url, lambda route: route.fulfill(body=rebuilt))
+    week.context.route(WORKER, lambda route: route.fulfill(status=404))
+    assert "has been updated" in run(answer(week))
+    week.context.unroute_all()
+    week.context.route(week.url, with_policy("worker-src 'none'"))
+    week.reload()
+    assert "does not allow it to load its own files (worker-src)" in run(answer(week))
+    week.add_init_script("delete self.WebAssembly")
+    week.reload()
+    expect(week.locator(".live-note")).to_contain_text("Python needs WebAssembly")
+    assert "Python needs WebAssembly" in run(answer(week))
+    week.errors.clear()  # Playwright counts the worker's among them
+
+
+def test_an_older_browser_can_download_any_text(without_python, page, book):
+    newer = "String.prototype.toWellFormed Map.groupBy Object.groupBy Promise.withResolvers"
+    page.add_init_script("".join(f"delete {name};" for name in newer.split()))
+    page.goto(f"{book.address}week.html")
+    name = f'backtrail {page.evaluate("BACKTRAIL_BOOK")} "week/week.ipynb" work twice'
+    page.evaluate(r"name => { localStorage[name] = '# \ud83d \u{1f600}\n\nx' }", name)
+    text = downloaded(page, button(page, "Download my notebook"))
+    assert nbformat.reads(text, 4) == release_with(book, twice="# \ufffd \U0001f600\n\nx")
+
+
+def test_a_long_line_wraps_under_its_own_start(without_python, week):
+    write(answer(week), f"def twice(n):\n        # {'a long comment ' * 15}")
+    assert answer(week).locator(".cm-scroller").evaluate("e => e.scrollWidth <= e.clientWidth")
+    rows = """line => {
+        const range = new Range();
+        range.selectNodeContents(line.querySelector(".tok-comment"));
+        return [...range.getClientRects()].filter(box => box.width > 20).map(box => box.left);
+    }"""
+    first, *later = answer(week).locator(".cm-line").last.evaluate(rows)
+    assert later and min(later) > first
 
 
 def test_a_notebook_is_loaded_back_and_overwrites_nothing_unasked(without_python, week, book):
@@ -330,6 +388,30 @@ def test_passed_lasts_only_until_any_code_is_edited_and_is_then_checked_again(we
     expect(first).to_contain_text("but fails now")
     write(second, FOUR_TIMES)
     expect(statuses).to_have_text(["Not checked yet", "Not checked yet"])
+
+    write(first, f"{TWICE}  # unchecked")
+    table = week.locator(".tag_live").nth(4)
+    write(table, "backtrail.check_all()")
+    assert "8 of 8" in run(table, "Run")
+    expect(progress).to_have_text("2 of 2 passed", timeout=60_000)
+
+
+def test_load_checks_the_answers_watch_keeps_the_failing_input_and_reset_forgets(week, book):
+    first, second = answer(week), answer(week, 1)
+    wrong = "def four_times(n):\n    return 4 * n - (n == 5)"
+    loaded = load(week, nbformat.writes(release_with(book, twice=TWICE, four_times=wrong)))
+    button(loaded, "Close").click()
+    expect(second).to_contain_text("It does not pass yet", timeout=60_000)
+    expect(week.locator(".live-desk .live-progress").first).to_have_text("1 of 2 passed")
+    week.reload()
+    run(second, "Watch")
+    assert second.locator("select").first.locator(":checked").inner_text() == "four_times(5)"
+    assert "passed all" in run(first)
+    for cell in (first, second):
+        button(cell, "Reset").click()
+        button(week, "Reset it").click()
+        expect(cell.locator(".live-status")).to_have_text("Not started")
+        expect(cell.locator(".live-items > *, select")).to_have_count(0)
 
 
 def moodle(revision, resource=20):

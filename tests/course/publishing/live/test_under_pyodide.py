@@ -82,7 +82,12 @@ def requests():
     yield "plot", page.run(plot)
     wrong = "def are_valid(s):\n    from collections import Counter\n    return bool(Counter(s))"
     yield "wrong", page.checks("are_valid", are_valid=wrong)[0]
-    yield "watch", page.watch("are_valid", are_valid=wrong)
+    yield "watch", page.watch("are_valid", are_valid=wrong) | {"failedOn": 0}
+    yield "watch afresh", page.watch("are_valid") | {"failedOn": 10**6}
+    yield (
+        "not started",
+        page.checks("are_valid", are_valid="def are_valid(s): raise NotImplementedError")[0],
+    )
     ways = "[c + p for c in s[:1] for p in perms(s.replace(c, ''))]"
     short = f"def perms(s):\n    return {ways} if s else ['']"
     yield "lost answer", first.checks("perms", perms=short)[0]
@@ -223,6 +228,9 @@ def test_watch_opens_on_the_input_that_went_wrong(shown):
     [choices] = shown("watch", "choices")
     assert choices["controls"][0]["labels"][choices["picked"][0]] == "are_valid('')"
     assert shown("watch", "player")
+    assert [shown(name, "checked")[0]["failedOn"] for name in ("wrong", "not started")] == [0, None]
+    [choices] = shown("watch afresh", "choices")
+    assert choices["controls"][0]["labels"][choices["picked"][0]] == "are_valid('[][]')"
 
 
 def test_a_trace_stays_out_of_the_standard_library(text):

@@ -6,7 +6,7 @@
 import { CodeCell } from "./code_cell.js";
 import { button } from "./dom.js";
 import { Outputs } from "./outputs.js";
-import { editsIn, saveResult, standingOf, STANDINGS } from "./progress.js";
+import { editsIn, resultOf, saveResult, standingOf, STANDINGS } from "./progress.js";
 
 export class AnswerCell extends CodeCell {
   /** @type {CodeCell[]} */
@@ -50,20 +50,33 @@ export class AnswerCell extends CodeCell {
     return ok;
   }
 
-  /** Checks again, out of sight, an answer that passed before another cell was edited. */
-  renew() {
-    const isInDoubt = () => standingOf(this.#store, this.plan.key) === "doubted";
+  forget() {
+    super.forget();
+    this.runner.unmark();
+    this.#watched.clear();
+    this.#played = null;
+  }
+
+  /**
+   * Checks, out of sight, an answer that passed before another cell was edited.
+   * @param {boolean} isThorough whether also to check one that has not been checked yet
+   */
+  renew(isThorough = false) {
+    const standing = () => standingOf(this.#store, this.plan.key);
+    const isDue = () => standing() === "doubted" || (isThorough && standing() === "edited");
     /** @param {Ask} ask */
     const work = async (ask) => {
-      const ok = !isInDoubt() || (await this.#check(ask, this.#unseen));
-      const text = "It passed before another cell was edited, but fails now. Check shows why.";
-      if (!ok) {
-        this.outputs.clear();
-        this.outputs.show({ kind: "notice", text });
-      }
+      const hadPassed = standing() === "doubted";
+      if (!isDue()) return true;
+      const ok = await this.#check(ask, this.#unseen);
+      const verdict = hadPassed
+        ? "It passed before another cell was edited, but fails now."
+        : "It does not pass yet.";
+      if (!ok || !hadPassed) this.outputs.clear();
+      if (!ok) this.outputs.show({ kind: "notice", text: `${verdict} Check shows why.` });
       return ok;
     };
-    if (isInDoubt()) this.runner.add({ cell: this, outputs: this.#unseen, work, isUnasked: true });
+    if (isDue()) this.runner.add({ cell: this, outputs: this.#unseen, work, isUnasked: true });
   }
 
   /**
@@ -81,8 +94,10 @@ export class AnswerCell extends CodeCell {
     );
     let ok = true;
     let reports = 0;
+    let failedOn = resultOf(this.#store, this.plan.key)?.failedOn;
     for (const request of requests) {
       const ran = await ask(request, (output) => {
+        if (output.kind === "checked" && request !== requests[0]) failedOn = output.failedOn ?? undefined;
         if (output.kind !== "report") return;
         reports += 1;
         // An optional exercise fails without raising an error.
@@ -92,14 +107,15 @@ export class AnswerCell extends CodeCell {
       if (!ok) break;
     }
     if (ok && !reports) outputs.show({ kind: "notice", text: "✓ Its tests raised no error." });
-    saveResult(this.#store, this.plan.key, { passed: ok, uses, edits });
+    saveResult(this.#store, this.plan.key, { passed: ok, uses, edits, failedOn });
     return ok;
   }
 
   #watch() {
     /** @param {Ask} ask */
     const work = async (ask) => {
-      const request = this.runner.request("watch", this, this.#watched.picks);
+      const { failedOn } = resultOf(this.#store, this.plan.key) ?? {};
+      const request = { ...this.runner.request("watch", this, this.#watched.picks), failedOn };
       const { source } = request.cell;
       // A changed answer is run in the open first, so that its errors show.
       const isDefined =

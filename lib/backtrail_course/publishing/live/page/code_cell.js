@@ -53,7 +53,9 @@ export class CodeCell {
     });
     this.editor = editor;
     this.work.onreplace = () => {
-      editor.text = label ?? this.work.text;
+      const text = label ?? this.work.text;
+      if (text !== editor.text) this.forget();
+      editor.text = text;
       this.refresh();
     };
     const indents = /** @type {const} */ ([
@@ -111,8 +113,15 @@ export class CodeCell {
     }
   }
 
-  /** Called when an answer on the page has passed. */
+  /** @type {(isThorough?: boolean) => void} Called when an answer on the page has passed. */
   renew() {}
+
+  /** Takes away what was said of code that Reset, Load or another tab has replaced. */
+  forget() {
+    this.runner.abandon(this);
+    this.outputs.begin();
+    this.outputs.finish(true);
+  }
 
   /** What the build showed gives way to the reader's own run, unless it is a plot. */
   #keepPlot() {

@@ -19,6 +19,8 @@ export class Desk {
   /** @type {HTMLElement[]} */
   #meters = [];
   #warning = make("div", { className: "live-warning", role: "alert" });
+  /** Called once a notebook has been loaded. */
+  onload = () => {};
 
   /** @param {Chapter} chapter @param {Work[]} works @param {Store} store */
   constructor(chapter, works, store) {
@@ -98,6 +100,7 @@ export class Desk {
     }
     const made = changes.filter(([work]) => !(keepsMine && clashes.includes(work)));
     for (const [work, text] of made) work.replace(text);
+    this.onload();
     const say = [
       made.length
         ? `It changed ${count(made.length)} on this page.`

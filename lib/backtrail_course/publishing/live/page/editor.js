@@ -4,7 +4,7 @@ import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import * as commands from "@codemirror/commands";
 import { python } from "@codemirror/lang-python";
 import * as language from "@codemirror/language";
-import { EditorState, StateEffect, StateField } from "@codemirror/state";
+import { countColumn, EditorState, StateEffect, StateField } from "@codemirror/state";
 import * as view from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
@@ -27,6 +27,18 @@ const faultyLine = StateField.define({
     return change.changes.touchesRange(from, to) ? Decoration.none : marks.map(change.changes);
   },
   provide: (field) => EditorView.decorations.from(field),
+});
+
+// A long line wraps, since scrolling to its end would hide the start of every other. Its later rows
+// hang further in than its first, so that they cannot be taken for lines of an outer block.
+const hangingRows = EditorView.decorations.compute(["doc"], ({ doc, tabSize }) => {
+  const marks = [];
+  for (let number = 1; number <= doc.lines; number++) {
+    const { text, from } = doc.line(number);
+    const indent = countColumn(text, tabSize, text.length - text.trimStart().length);
+    if (indent) marks.push(Decoration.line({ attributes: { style: `--indent:${indent}ch` } }).range(from));
+  }
+  return Decoration.set(marks);
 });
 
 export class Editor {
@@ -71,6 +83,8 @@ export class Editor {
       language.syntaxHighlighting(classHighlighter),
       closeBrackets(),
       faultyLine,
+      EditorView.lineWrapping,
+      hangingRows,
       EditorState.readOnly.of(!editable),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.domEventHandlers({

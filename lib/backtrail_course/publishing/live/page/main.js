@@ -7,8 +7,9 @@ import { redrawBuiltPlots } from "./chart/figure.js";
 import { CodeCell } from "./code_cell.js";
 import { Desk } from "./desk.js";
 import { make } from "./dom.js";
+import { OBSTACLE } from "./failed_start.js";
 import { openStore, showProgress } from "./progress.js";
-import { OBSTACLE, Python } from "./python.js";
+import { Python } from "./python.js";
 import { Runner } from "./runner.js";
 import { onChangeElsewhere } from "./storage.js";
 import { Work } from "./work.js";
@@ -23,6 +24,7 @@ function enliven(chapter) {
 
   const desk = new Desk(chapter, works, store);
   document.querySelectorAll(".live-desk").forEach((place) => desk.mount(place));
+  desk.onload = () => cells.forEach((cell) => cell.renew(true));
   store.onwrite = () => [desk, ...cells].forEach((each) => each.refresh());
   store.tryOut();
   onChangeElsewhere(() => {

@@ -14,10 +14,13 @@ export class Unloadable extends Error {}
 export function notebookText(chapter, works) {
   const notebook = structuredClone(chapter.notebook);
   for (const { plan, own } of works) {
-    if (own !== null) notebook.cells[plan.index].source = own.toWellFormed().split(/(?<=\n)/);
+    if (own !== null) notebook.cells[plan.index].source = linesOf(own);
   }
   return `${JSON.stringify(notebook, null, 1)}\n`;
 }
+
+/** @param {string} text Half of a surrogate pair is replaced, since Jupyter could not save it. */
+const linesOf = (text) => text.replace(/\p{Surrogate}/gu, "\ufffd").match(/[^\n]*\n|[^\n]+/g) ?? [];
 
 /** @param {NotebookCell} cell */
 const gradeId = (cell) => cell.metadata?.nbgrader?.grade_id;

@@ -20,6 +20,7 @@ export const STANDINGS = {
  * @property {boolean} passed
  * @property {string[]} uses the keys of those cells
  * @property {Record<string, number>} edits a checksum of each cell that had been edited
+ * @property {number} [failedOn] the visible case that it got wrong, on which Watch opens
  */
 
 /** @param {Store} store @returns {Result["edits"]} */
@@ -42,7 +43,7 @@ export function saveResult(store, key, result) {
 }
 
 /** @param {Store} store @param {string} key @returns {Result | null} */
-function resultOf(store, key) {
+export function resultOf(store, key) {
   const text = store.read("result", key);
   return text?.startsWith("{") ? JSON.parse(text) : null;
 }

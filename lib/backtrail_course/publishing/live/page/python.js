@@ -1,22 +1,12 @@
 // The page's side of the worker: start it when it is first needed, ask it things, and stop it.
 
 /** @import { Chapter, Output, Reply, Request } from "../protocol.js" */
+import { forbidden, OBSTACLE, whyNotStarted } from "./failed_start.js";
 
-const FROM_DISK =
-  "Python cannot start on a page that was opened from disk. Open a terminal in the book's folder, " +
-  "run  python3 -m http.server --bind 127.0.0.1  and go to http://127.0.0.1:8000/.";
-const CAUSES = {
-  unreachable:
-    "Python could not be loaded. Check your connection and try again, or reload the page.",
-  missing: "This book has been updated since you opened the page. Reload the page to go on.",
-  overflow:
-    "The calls went deeper than this browser allows. Look for a recursion whose base case is " +
-    "missing or never reached.",
-  other: "Python has stopped working, and will start afresh when you try again.",
-};
-
-/** Why code cannot be run here, or "" if it can. */
-export const OBSTACLE = location.protocol === "file:" ? FROM_DISK : "";
+const OVERFLOW =
+  "The calls went deeper than this browser allows. Look for a recursion whose base case is " +
+  "missing or never reached.";
+const CRASH = "Python has stopped working, and will start afresh when you try again.";
 
 /** A request that ended with no answer. Its message is for the reader. */
 export class Interrupted extends Error {}
@@ -38,13 +28,24 @@ export class Python {
 
   start() {
     if (this.#worker || OBSTACLE) return;
+    try {
+      this.#worker = this.#newWorker();
+    } catch (error) {
+      // Later, so that the request which needed it is told.
+      queueMicrotask(() => this.#receive({ kind: "failed", cause: "start", text: String(error) }));
+    }
+  }
+
+  #newWorker() {
     const absolute = (/** @type {string} */ path) => path && new URL(path, location.href).href;
     const { pyodide, kit, files } = this.#chapter.runtime;
     const worker = new Worker(this.#chapter.worker, { type: "module" });
     worker.onmessage = ({ data }) => worker === this.#worker && this.#receive(JSON.parse(data));
-    worker.onerror = () => worker === this.#worker && this.#end(CAUSES.unreachable);
+    worker.onerror = ({ message }) =>
+      worker === this.#worker &&
+      this.#receive({ kind: "failed", cause: this.isReady ? "other" : "start", text: message ?? "" });
     worker.postMessage({ pyodide: absolute(pyodide), kit: absolute(kit), files: absolute(files) });
-    this.#worker = worker;
+    return worker;
   }
 
   /**
@@ -60,23 +61,30 @@ export class Python {
     return new Promise((resolve, reject) => {
       this.#listener = (reply) => {
         if (reply instanceof Interrupted) reject(reply);
-        else if (reply.kind === "done") resolve(reply.ok);
-        else if (reply.kind !== "failed") show(reply);
+        else if (reply.kind === "done") {
+          this.#listener = null;
+          resolve(reply.ok);
+        } else if (reply.kind !== "failed") show(reply);
       };
     });
   }
 
   /** Ending the worker stops anything, even one long call into C. All work is on the page. */
   stop() {
-    this.#end("Stopped.");
+    this.#end(() => "Stopped.");
     this.start(); // while the reader mends the code
   }
 
   /** @param {Reply} reply */
   #receive(reply) {
     if (reply.kind === "failed") {
-      const detail = reply.cause === "other" ? ` (${reply.text.slice(-300)})` : "";
-      return this.#end(CAUSES[reply.cause] + detail);
+      const why = {
+        start: () => whyNotStarted(this.#chapter, reply.text),
+        eval: () => forbidden("'unsafe-eval'"),
+        overflow: () => OVERFLOW,
+        other: () => `${CRASH} (${reply.text.slice(-300)})`,
+      };
+      return this.#end(why[reply.cause]);
     }
     if (!this.isReady) {
       this.isReady = true;
@@ -85,11 +93,13 @@ export class Python {
     this.#listener?.(reply);
   }
 
-  /** @param {string} why */
-  #end(why) {
+  /** @param {() => string | Promise<string>} why is asked only if a request is under way */
+  async #end(why) {
+    const listener = this.#listener;
+    this.#listener = null;
     this.#worker?.terminate();
     this.#worker = null;
     this.isReady = false;
-    this.#listener?.(new Interrupted(why));
+    listener?.(new Interrupted(await why()));
   }
 }

@@ -53,8 +53,13 @@ export class Runner {
     else if (this.#jobs[0].cell !== job.cell) job.cell.setBusy("Waiting for another cell…");
   }
 
-  renewAll() {
-    for (const cell of this.#cells) cell.renew();
+  renewAll(isThorough = false) {
+    for (const cell of this.#cells) cell.renew(isThorough);
+  }
+
+  /** @param {CodeCell} cell whose code has been replaced, so that a run under way is of no use */
+  abandon(cell) {
+    if (this.#jobs[0]?.cell === cell) this.#python.stop();
   }
 
   stop() {
@@ -89,7 +94,9 @@ export class Runner {
         if (!above?.isEdited || told.has(above)) return;
         told.add(above);
         outputs.add(pointer(above, `In ${above.name}, ${output.text}.`));
-      } else {
+      } else if (output.kind === "scored") {
+        this.renewAll(true); // so that the meter agrees with the table
+      } else if (output.kind !== "checked") {
         outputs.show(output);
         if ("mark" in output && output.mark) this.#mark(output.mark, request, cell, outputs);
       }

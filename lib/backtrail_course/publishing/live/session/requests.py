@@ -10,17 +10,16 @@ from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
 from backtrail.checking import show_attempt
-from backtrail.core.contracts import Case
 from backtrail.running.trial import try_readings
 from backtrail.views.cell_output import present, shown_to
 from backtrail.views.exploring import Explorer
-from backtrail.views.verdicts import ReportView
+from backtrail.views.score_table import ScoreTable
 
 from .long_tracebacks import free_long_tracebacks, hold_long_tracebacks
 from .notebook import Notebook, PageCell
 from .outputs import Output, Printer, output_for, output_for_error
 from .python_cache import use_python_cache
-from .watch_button import watch_answer
+from .watch_button import failed_case, watch_answer
 
 RECURSION_LIMIT = 3000  # as in a Jupyter kernel
 _CHECK = re.compile(r"""backtrail\.check\((\w+)(?:, *["'](\w+)["'])?\)""")
@@ -35,7 +34,6 @@ class PageKernel:
         self._picks: Iterator[list[int]] = iter([])  # the reader's, for each `explore` in turn
         self._last: object = None  # the last request, less its picks, if it succeeded
         self._shown: list[Output | Explorer] = []  # by that request
-        self._failed: dict[str, Case | None] = {}  # the input of each task's last report
         vars(builtins).update(display=present, input=_no_input)
         use_python_cache()
         hold_long_tracebacks()
@@ -73,7 +71,7 @@ class PageKernel:
         tasks = notebook.program.chapter.tasks
         if is_watch:
             fn: Any = next(notebook.program.readings(cell.key)) if cell.key in tasks else None
-            watch_answer(fn, self._failed.get(cell.key))
+            watch_answer(fn, request.get("failedOn"))
         elif check and check[1] in tasks:
             self._check(check[1], check[2] or "check")
         else:
@@ -81,11 +79,14 @@ class PageKernel:
 
     def _check(self, name: str, part: str) -> None:
         program = self._notebook.program
-        show_attempt(try_readings(program, name, part), program.chapter.tasks[name])
+        attempt, task = try_readings(program, name, part), program.chapter.tasks[name]
+        if part == "check":
+            self._send({"kind": "checked", "failedOn": failed_case(task, attempt.report)})
+        show_attempt(attempt, task)
 
     def _show(self, item: Any) -> None:
-        if isinstance(item, ReportView) and item.report.part == "check":
-            self._failed[item.report.name] = item.report.case
+        if isinstance(item, ScoreTable):
+            self._send({"kind": "scored"})
         if shown := item if isinstance(item, Explorer) else output_for(item, self._notebook):
             self._keep(shown)
 

@@ -3,6 +3,8 @@
 from backtrail.catalog import task_for
 from backtrail.core.contracts import Case
 from backtrail.core.outcomes import Function
+from backtrail.core.reports import Report
+from backtrail.core.tasks import Task
 from backtrail.puzzles import boards
 from backtrail.running.chance import with_fixed_chance
 from backtrail.running.unwritten import unwritten
@@ -14,17 +16,27 @@ from backtrail.views.exploring import explore
 from backtrail.views.player import player_for
 
 MOST_INPUTS = 12
+_EMPTY: list[object] = [("",), ([],), ((),), ({},), (set(),), (0,)]
 
 
-def watch_answer(fn: Function, failed: Case | None) -> None:
-    """It opens on the input that the last check got wrong, or else on a small one."""
+def failed_case(task: Task, report: Report) -> int | None:
+    """Return the number of the visible case that the answer got wrong, for the page to keep."""
+    cases = enumerate(task.visible_cases("check")) if report.status == "failed" else ()
+    return next((number for number, case in cases if case == report.case), None)
+
+
+def watch_answer(fn: Function, failed_on: int | None) -> None:
+    """It opens on the case that the last check got wrong, or else on a small one, but not empty."""
     task = task_for(fn) if callable(fn) else None
     if task is None:
         present(Remark("There is no function of this exercise's name to watch."))
         return
     cases = task.visible_cases("check")
     offered = cases[:: -(-len(cases) // MOST_INPUTS)]
-    first = failed or offered[len(offered) * 2 // 5]
+    if failed_on is not None and failed_on < len(cases):  # the book may have been rebuilt
+        first = cases[failed_on]
+    else:
+        first = min(offered[len(offered) * 2 // 5 :], key=lambda case: case.args[:1] in _EMPTY)
 
     def play(input: Case = first) -> object:
         run = capture(fn, input.args, invoke=with_fixed_chance(task.contract.invoke))

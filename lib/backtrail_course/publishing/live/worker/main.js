@@ -9,22 +9,32 @@ const MOST_PAGES = 16 * 1024; // of 64 KiB, so one gibibyte: past that a small d
 /** @param {Reply} reply */
 const post = (reply) => self.postMessage(JSON.stringify(reply));
 
-// Pyodide waits for ever after a failed download, and needs a content type that hosts may not know.
+/** @param {"start" | "eval" | "overflow" | "other"} cause @param {unknown} error */
+const fail = (cause, error) =>
+  post({ kind: "failed", cause, text: String(Object(error).message ?? error) });
+
+/**
+ * Pyodide waits for ever after a failed download or compilation, so the page is told from here.
+ * @param {unknown} error @returns {never}
+ */
+function failToStart(error) {
+  fail("start", error);
+  throw error;
+}
+
 const plainFetch = self.fetch;
-self.fetch = async (address, options) => {
-  const response = await plainFetch(address, options).catch((error) => {
-    post({ kind: "failed", cause: "unreachable", text: String(address) });
-    throw error;
-  });
-  const type = "application/wasm";
-  if (!response.ok) {
-    const cause = response.status === 404 ? "missing" : "unreachable";
-    post({ kind: "failed", cause, text: String(address) });
-  } else if (String(address).endsWith(".wasm") && response.headers.get("content-type") !== type) {
-    return new Response(response.body, { headers: { "content-type": type } });
-  }
-  return response;
-};
+
+/** @param {RequestInfo | URL} address @param {RequestInit} [options] */
+async function fetchToStart(address, options) {
+  const response = await plainFetch(address, options).catch(failToStart);
+  if (!response.ok) failToStart(`error ${response.status} for ${address}`);
+  const type = "application/wasm"; // which a host may not know
+  const isMistyped = String(address).endsWith(".wasm") && response.headers.get("content-type") !== type;
+  return isMistyped ? new Response(response.body, { headers: { "content-type": type } }) : response;
+}
+
+const { instantiateStreaming } = WebAssembly;
+WebAssembly.instantiateStreaming = (...given) => instantiateStreaming(...given).catch(failToStart);
 
 // Python meets this refusal as a MemoryError.
 const { grow } = WebAssembly.Memory.prototype;
@@ -38,6 +48,7 @@ const bytes = async (address) => (await fetch(address)).arrayBuffer();
 
 /** @param {Runtime} runtime */
 async function start(runtime) {
+  self.fetch = fetchToStart;
   const engine = import(`${runtime.pyodide}pyodide.asm.js`);
   const [pyodide, kit, files] = await Promise.all([
     loadPyodide({
@@ -46,20 +57,24 @@ async function start(runtime) {
     }),
     bytes(runtime.kit),
     runtime.files ? bytes(runtime.files) : null,
+    engine,
   ]);
+  self.fetch = plainFetch;
   return startSession(pyodide, kit, files, (json) => self.postMessage(json));
 }
 
 /** @param {unknown} error */
-function fail(error) {
-  const text = String(error);
-  const isOverflow = /call stack|too much recursion/i.test(text);
-  post({ kind: "failed", cause: isOverflow ? "overflow" : "other", text });
-}
+const crash = (error) =>
+  fail(/call stack|too much recursion/i.test(String(error)) ? "overflow" : "other", error);
 
 self.onmessage = (first) => {
-  const session = start(first.data);
-  session.catch(fail);
+  self.onmessage = null;
+  try {
+    self.eval("0"); // the kit's time limits need it, and a policy that allows it allows WebAssembly
+  } catch (error) {
+    return fail("eval", error);
+  }
+  const session = start(first.data).catch(failToStart);
   self.onmessage = ({ data }) =>
-    session.then((answer) => post({ kind: "done", ok: answer(JSON.stringify(data)) })).catch(fail);
+    session.then((answer) => post({ kind: "done", ok: answer(JSON.stringify(data)) })).catch(crash);
 };
