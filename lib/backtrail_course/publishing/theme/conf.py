@@ -23,10 +23,13 @@ html_theme = "furo"
 html_math_renderer = "mathml"
 templates_path = ["templates"]
 html_static_path = ["static"]
-html_css_files = ["book.css"]
+html_css_files = ["book.css", "present.css"]
 html_js_files = [
     (name, {"defer": "defer"})
-    for name in ("player.js", "hold-heading.js", "access.js", "disk-downloads.js")
+    for name in (
+        *("player.js", "hold-heading.js", "access.js", "disk-downloads.js"),
+        *("present-screens.js", "present.js"),
+    )
 ]
 html_favicon = html_logo = "static/backtrail.svg"
 html_copy_source = html_show_copyright = html_use_index = False

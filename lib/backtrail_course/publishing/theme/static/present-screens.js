@@ -1,0 +1,104 @@
+// What Present mode shows: the blocks of the page that deserve a screen, and the steps within each.
+"use strict";
+
+/** One block of the lesson, shown where it stands. */
+// eslint-disable-next-line no-unused-vars -- present.js uses it
+class LectureScreen {
+  /** What makes a block a screen, and its name in the list. The first that fits is taken. */
+  static #KINDS = [
+    [".present-title", "Start"],
+    [".question", "Question"],
+    ["backtrail-by-hand, .bt-by-hand", "By hand"],
+    [".bt-embed", "Player"],
+    [".live-chart, img[data-chart]", "Plot"],
+    ["img", "Picture"],
+    [".live-choices, .book-setting", "Controls"],
+  ];
+  /** @type {WeakMap<Element, string>} the setting at which a clicker found each control */
+  static #firstSettings = new WeakMap();
+
+  /** Return the screens of the page as it is now. What is folded, as hints are, is left out. */
+  static all() {
+    const blocks = document.querySelectorAll("article section > :not(section, details)");
+    return [.../** @type {NodeListOf<HTMLElement>} */ (blocks)].flatMap((block) => {
+      const has = (/** @type {string[]} */ [sign]) =>
+        block.matches(sign) || block.querySelector(`:is(${sign}):not(details *)`);
+      const kind = this.#KINDS.find(has)?.[1];
+      return kind ? [new this(block, kind)] : [];
+    });
+  }
+
+  /** @param {HTMLElement} element @param {string} kind */
+  constructor(element, kind) {
+    this.element = element;
+    this.kind = kind;
+    const headings = [];
+    for (let at = element.parentElement; at?.matches("section"); at = at.parentElement)
+      headings.unshift(at.querySelector("h1, h2, h3, h4, h5, h6")?.textContent?.replace(/¶$/, ""));
+    // The chapter's own title stands only over what comes before its first section.
+    this.heading = headings.slice(headings.length > 1 ? 1 : 0).join(" · ");
+  }
+
+  get name() {
+    const title = this.element.querySelector(".bt-title, figcaption, .question > p, img");
+    const words = title?.getAttribute("alt") ?? title?.textContent?.replace("Predict. ", "") ?? "";
+    const short = words.length > 50 ? `${words.slice(0, 49)}…` : words;
+    return short ? `${this.kind}: ${short}` : this.kind;
+  }
+
+  /** The prose, table or diagram just before a question, which it may lean on. Nearest first. */
+  get leadIn() {
+    const blocks = [];
+    let block = this.kind === "Question" ? this.element.previousElementSibling : null;
+    while (block?.matches("p, ul, ol, .table-wrapper, [class^=highlight]") && blocks.length < 2) {
+      blocks.push(block);
+      block = block.previousElementSibling;
+    }
+    return blocks;
+  }
+
+  /** @param {string} selector */
+  shown(selector) {
+    const found = /** @type {NodeListOf<HTMLElement>} */ (this.element.querySelectorAll(selector));
+    return [...found].filter((each) => each.offsetParent);
+  }
+
+  /**
+   * Take a clicker's step, forwards (1) or back (-1), and return whether there was one to take.
+   * @param {number} by
+   */
+  step(by) {
+    const players = this.shown(".bt-player");
+    const takes = (/** @type {Element} */ player) =>
+      !player.dispatchEvent(new CustomEvent("bt-step", { detail: by, cancelable: true }));
+    if (by < 0) players.reverse();
+    return players.some(takes) || this.#reveal(by > 0) || this.#turnControl(by);
+  }
+
+  /** @param {boolean} open */
+  #reveal(open) {
+    const answers = this.shown(open ? "details.right:not([open])" : "details.right[open]");
+    const answer = answers.at(open ? 0 : -1);
+    if (!answer) return false;
+    answer.toggleAttribute("open", open);
+    answer.tabIndex = -1; // so that a screen reader reads it out
+    if (open) answer.focus({ preventScroll: true });
+    return true;
+  }
+
+  /** Go once round the first control's settings, from the one that it had. @param {number} by */
+  #turnControl(by) {
+    const control = this.element.querySelector(".live-choices :is(select, input)");
+    const isList = control instanceof HTMLSelectElement;
+    if (!isList && !(control instanceof HTMLInputElement)) return false;
+    const count = isList ? control.length : Number(control.max) + 1;
+    const first = LectureScreen.#firstSettings.get(control) ?? control.value;
+    LectureScreen.#firstSettings.set(control, first);
+    const next = String((Number(control.value) + by + count) % count);
+    if (first === (by > 0 ? next : control.value)) return false;
+    control.value = next;
+    for (const type of ["input", "change"])
+      control.dispatchEvent(new Event(type, { bubbles: true }));
+    return true;
+  }
+}

@@ -1,0 +1,113 @@
+"""Present mode, on a lesson of an instructor's own, with nothing but a clicker's keys."""
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from backtrail.views.player import assets
+from backtrail.views.player.embedding import Embedding
+from backtrail_course.building.folds import hints, with_questions
+from backtrail_course.building.writing import files_under, write_folder
+from backtrail_course.publishing import site
+from browser import accessibility_faults
+from sample_searches import search
+
+PROSE = "\n\n".join(["Some prose that is not for the lecture."] * 30)
+OPENING = f"# Queens\n\n:::{{container}} chapter-note\nA note.\n:::\n\n## Search\n\n{PROSE}"
+PICTURE = "<img alt='A dot' src='data:image/gif;base64,R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs='>"
+QUESTION = f"""\
+## Vote
+
+{hints([PICTURE])}
+
+Take four queens.
+
+```{{question}}
+How many ways?
+
+[ ] One
+Turn it over.
+[x] Two
+They mirror each other.
+```
+
+{PROSE}
+"""
+CONTROL = """<div class='live-choices'><label>n <select onchange='result.textContent = this.value'>
+<option>0<option selected>1<option>2</select></label></div><p id='result'>1</p>"""
+
+
+def showing(html):
+    output = new_output("display_data", {"text/html": html})
+    return new_code_cell("the_code_of_the_cell()", outputs=[output])
+
+
+@pytest.fixture(scope="module")
+def lesson(tmp_path_factory):
+    cells = [
+        new_markdown_cell(OPENING),
+        showing(Embedding(search("queens")).element()),
+        new_markdown_cell(with_questions(QUESTION)),
+        showing(CONTROL + PICTURE),
+        new_markdown_cell(PROSE),
+    ]
+    sources = {
+        "index.ipynb": nbformat.writes(new_notebook(cells=cells)).encode(),
+        "static/player.js": assets.inline_script().encode(),
+    }
+    folder = tmp_path_factory.mktemp("present")
+    write_folder(folder, site._sphinx(files_under(site.HERE / "theme") | sources))
+    return (folder / "index.html").as_uri()
+
+
+@pytest.fixture
+def room(page, lesson):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto(lesson)
+    page.wait_for_selector(".bt-player")
+    page.get_by_text("Two", exact=True).click()  # as the lecturer did, the night before
+    page.get_by_role("button", name="Present").click()
+    page.wait_for_function("document.fullscreenElement")
+    yield page
+    assert page.errors == []
+
+
+def click(page, *keys):
+    """Press the keys, and return the place that is then shown."""
+    for key in keys:
+        page.keyboard.press(key)
+    return page.inner_text(".present-bar label span")
+
+
+def test_a_clicker_steps_skips_reveals_and_turns_a_control(room):
+    assert click(room, "PageDown", "PageDown", "ArrowRight") == "2 / 4"
+    assert room.inner_text(".bt-counter") == "3 / 96"
+    assert room.locator(".bt-board").bounding_box()["height"] > 450
+    for _ in range(5):  # held down, which skips one screen and no more
+        room.keyboard.down("PageDown")
+    room.keyboard.up("PageDown")
+    assert (click(room), room.inner_text(".present-bar h1")) == ("3 / 4", "Vote")
+    seen = room.inner_text("body")
+    assert "Take four queens." in seen and "mirror" not in seen and "prose" not in seen
+    assert click(room, "PageDown") == "3 / 4" and "mirror" in room.inner_text(":focus")
+    assert accessibility_faults(room) == []
+    assert click(room, "PageDown") == "4 / 4" and "the_code" not in room.inner_text("body")
+    settings = [click(room, "PageDown") and room.inner_text("#result") for _ in range(3)]
+    assert settings == ["2", "0", "0"]
+    assert click(room, *["PageUp"] * 5) == "2 / 4"
+    assert room.inner_text(".bt-counter") == "4 / 96"
+
+
+def test_blanking_jumping_and_leaving_keep_the_place(room):
+    room.get_by_label("Go to").select_option(label="2. Player: Queens")
+    assert click(room, ".") == "2 / 4" and room.is_visible(".present-blank")
+    assert click(room, "PageDown", "F5") == "2 / 4" and room.is_hidden(".present-blank")
+    assert room.inner_text(".bt-counter") == "1 / 96"
+    blank = "document.body.dispatchEvent(new KeyboardEvent('keydown', {key: 'b'}));"
+    room.evaluate(blank * 2)  # in one call, so that a busy machine cannot make it slow
+    assert click(room) == "3 / 4"
+    room.evaluate("document.exitFullscreen()")  # as the browser does on Escape
+    top = "document.querySelector('.question').getBoundingClientRect().top"
+    room.wait_for_function(f"scrollY > 1000 && Math.abs({top} - 80) < 2")
+    assert "How many ways?" in room.inner_text(":focus") and room.is_hidden(".present-bar")
+    assert click(room, "F5") == "3 / 4" and room.is_visible(".present-bar")
