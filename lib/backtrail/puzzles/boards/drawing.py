@@ -100,9 +100,9 @@ class Drawing:
         self.over.append(rect("frame", (0, 0, cols * CELL, rows * CELL)))
 
     def alarm(self, marks: Iterable[tuple[str, str]], box: Box, word: str) -> None:
-        """Light up `box`, with `word` beside it, whenever the board holds all of these marks."""
-        beside = box[0] + box[2] + 4 + 4 * len(word), centre(box)[1]
-        shapes = [rect("alarm", box, 8), text("alarming", *beside, word, 13)]
+        """Light up `box`, with `word` in its corner, whenever the board holds all of these marks."""
+        corner = box[0] + 4 + 3.6 * len(word), box[1] + 9
+        shapes = [rect("alarm", box, 8), text("alarming", *corner, word, 12)]
         self.alarms.append({"marks": list(marks), "shapes": shapes})
 
     def view(self) -> Box:

@@ -262,7 +262,8 @@ class Player {
     const { timeline } = this;
     const { index, last, firsts } = timeline;
     const [kind, stop] = [...firsts].find(([, at]) => at > index && at <= index + steps) ?? [];
-    if (kind || index + steps >= last || !this.element.isConnected) {
+    const isOutOfSight = !this.element.clientWidth;
+    if (kind || index + steps >= last || isOutOfSight) {
       this.jump(stop ?? index + steps);
       if (kind) this.notice.textContent = `Paused at ${PAUSES[kind]}`;
     } else {
