@@ -30,6 +30,13 @@ def site(
     solutions: Annotated[
         bool, typer.Option("--solutions", help="Fold each solution under its exercise.")
     ] = False,
+    results: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="Show what this assignment's solutions give, without their code. May be repeated.",
+        ),
+    ] = None,
     only: Only = None,
     serve: Annotated[
         bool, typer.Option("--serve", help="Then serve it to this computer alone, until Ctrl+C.")
@@ -47,6 +54,6 @@ def site(
 
     # A port that is taken should be known before the build, which takes a while.
     with book_server(folder, port) if serve else nullcontext() as server:
-        write_site(folder, solutions, only or [])
+        write_site(folder, solutions, only or [], results or [])
         if server:
             serve_until_stopped(server)

@@ -27,6 +27,7 @@ from backtrail_course.building.release_steps import (
     HideExamAnswers,
     MendMarkers,
 )
+from backtrail_course.building.released import chapter_behind
 from backtrail_course.building.writing import Files, files_under
 from backtrail_course.course import SETTINGS_FILE, Course, open_course
 from backtrail_course.errors import UserError
@@ -38,14 +39,19 @@ class Assignment:
     files: Files  # what students get
     notebooks: dict[str, NotebookNode]  # those of its files that nbgrader marks
     solutions: dict[str, dict[str, str]] = field(default_factory=dict)  # by notebook and grade id
+    with_results: set[str] = field(default_factory=set)  # notebooks whose results are no secret
 
 
 def chosen_assignments(
-    destination: Path, only: Sequence[str], solutions: bool = False
+    destination: Path, only: Sequence[str], solutions: bool = False, results: Sequence[str] = ()
 ) -> list[Assignment]:
-    """What goes to the destination. The masters' solutions are read only if they are asked for."""
+    """What goes to the destination. A master's solutions are read only if asked for.
+
+    `solutions` asks for them all, and `results` for those of the assignments that it names.
+    """
     if not Path(SETTINGS_FILE).is_file():
         known = {each.id: each for each in lessons()}
+        _named(results, list(known))  # theirs are shown anyway
         return [built_in(known[name], solutions) for name in _named(only, list(known)) or known]
     course = open_course()
     tree = course.folder("release", "any").parent
@@ -59,14 +65,17 @@ def chosen_assignments(
     declared = {each.id for each in own_lessons(course.root) if each.settings.exam}
     exams = [name for name in released if name in declared or course.is_exam(name)]
     names = _named(only, released) or _all_but(exams, course, released)
-    return [_released(course, name, name in exams, solutions) for name in names]
+    solved = names if solutions else _named(results, released)
+    return [_released(course, name, name in exams, name in solved) for name in names]
 
 
 def built_in(lesson: Lesson, solutions: bool = False) -> Assignment:
     source, file = master(lesson), f"{lesson.id}.ipynb"
     blank = release(source)
     found = {file: _solutions_in(source)} if solutions else {}
-    return Assignment(lesson.id, {file: notebook_text(blank).encode()}, {file: blank}, found)
+    return Assignment(
+        lesson.id, {file: notebook_text(blank).encode()}, {file: blank}, found, {file}
+    )
 
 
 def _named(only: Sequence[str], known: list[str]) -> list[str]:
@@ -110,7 +119,17 @@ def _released(course: Course, name: str, is_exam: bool, solutions: bool) -> Assi
     for file in found.notebooks if solutions else []:
         if (path := course.folder("source", name) / file).is_file():
             found.solutions[file] = _solutions_in(_read(path), course.coursedir.parent)
+    for file, notebook in found.notebooks.items():
+        if solutions or (not is_exam and _asks_nothing_new(notebook)):
+            found.with_results.add(file)
     return found
+
+
+def _asks_nothing_new(notebook: NotebookNode) -> bool:
+    """Is it a built-in chapter with no cell added or changed? Its results are in our own book."""
+    lesson = chapter_behind(notebook)
+    ours = {cell.source for cell in release(master(lesson)).cells} if lesson else set()
+    return bool(ours) and all(cell.source in ours for cell in notebook.cells)
 
 
 def _solutions_in(source: NotebookNode, app: object = None) -> dict[str, str]:

@@ -1,13 +1,15 @@
 """Run a released notebook, and make it a page of the book. Its cells keep their ids and roles."""
 
 import copy
+import html
+import json
 import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_markdown_cell, new_notebook
 from nbgrader import utils
 
@@ -16,14 +18,16 @@ from backtrail_course.building import readers_edition as edition
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.building.kernel_run import error_in, failure, outputs_of
 from backtrail_course.building.released import beginning_of, chapter_behind, title, up_to_date
+from backtrail_course.building.writing import Files
 from backtrail_course.errors import UserError
 from backtrail_course.publishing.assignments import Assignment
-from backtrail_course.publishing.book_kernel import CHOICES
+from backtrail_course.publishing.cell_needs import needs_of
+from backtrail_course.publishing.frozen_settings import FREEZING, freeze, with_controls
 from backtrail_course.publishing.prose import page, without_notebook_advice
 
 _HOST = """\
 from backtrail_course.publishing.book_kernel import prepare_kernel
-prepare_kernel(get_ipython(), {public!r})
+prepare_kernel({public!r})
 del prepare_kernel"""
 _WRITING = '<div class="live-writing tag_live-{index}"></div>'
 
@@ -40,12 +44,19 @@ class ChapterPage:
         self.title = title(self.notebook) or self.file.removesuffix(".ipynb")
         self.code = [cell for cell in self.notebook.cells if cell.cell_type == "code"]
         self.exercises = [grade_id(cell) for cell in self.code if utils.is_solution(cell)]
-        self.folded = self.assignment.solutions.get(self.file, {})
+        masters = self.assignment.solutions.get(self.file, {})
+        self.folded = masters if self.shows_solutions else {}
         # Ours are public. An instructor's, and an exam's, are run only where they are shown.
         lesson = chapter_behind(self.notebook)
         is_exam = self.notebook.metadata.get("backtrail", {}).get("exam")
         ours = [name for name in self.exercises if lesson and name in lesson.placed and not is_exam]
-        self.answers = {n: source_of(lesson.exercise(n)) for n in ours if lesson} | self.folded
+        self.answers = {n: source_of(lesson.exercise(n)) for n in ours if lesson} | masters
+        self.needs = needs_of(self.notebook.cells, self.answers)
+        # What a solver gives for another setting may be just what the instructor is asking.
+        self._may_freeze = self.file in self.assignment.with_results or not (
+            is_exam or self.answers
+        )
+        self.settings: Files = {}  # what its controls show, by address
         self.lost_exercises = bool(lesson and lesson.placed.keys() - set(ours))
         self.is_ours = lesson is not None
         kernel = self.notebook.metadata.get("kernelspec", {})
@@ -53,25 +64,42 @@ class ChapterPage:
         for cell in self.code:
             cell.outputs, cell.execution_count = [], None
 
-    def run(self) -> None:
+    def run(self, is_live: bool = False) -> None:
         """Give the cells their outputs. After an unanswered exercise, a cell may well fail."""
         if self.language != "python":
             return
         where, steps = f"{self.assignment.name}/{self.file}", list(self._steps())
         lines = {line.strip() for cell in self.code for line in cell.source.split("\n")}
         host = _HOST.format(public=None if self.shows_solutions else {"", *lines})
-        _, *run = outputs_of([host, *(step[1] for step in steps)], where, self.assignment.files)
-        for (cell, source, may_fail), outputs in zip(steps, run, strict=True):
+        sources = [each for step in steps for each in (step[1], self._freezing(step[0], is_live))]
+        _, *run = outputs_of([host, *sources], where, self.assignment.files)
+        if not self.shows_solutions:
+            run = _without_quotes(run, "\n".join(self.answers.values()), lines)
+        for (cell, source, may_fail), outputs, frozen in zip(
+            steps, run[::2], run[1::2], strict=True
+        ):
             error = error_in(outputs)
             if not error or "raises-exception" in cell.metadata.get("tags", []):
                 # A verdict on a finished answer would stand under a starter that has not earned it.
                 is_shown = not (utils.is_solution(cell) or is_test(cell))
-                cell.outputs = list(map(_for_page, outputs)) if is_shown else []
+                cell.outputs = list(map(_without_traceback, outputs)) if is_shown else []
+                if frozen and (shortfall := freeze(cell.outputs, frozen, self.settings)):
+                    print(f"{where}: in the cell that begins {_opening(cell)}, {shortfall}.")
             elif not may_fail:
                 raise UserError(failure(where, source, error))
             elif not error.startswith("NotImplementedError"):
                 advice = "It is shown with no output, since it may need a finished answer."
                 print(failure(where, source, error), advice, sep="\n", file=sys.stderr)
+
+    def _freezing(self, cell: NotebookNode, is_live: bool) -> str:
+        """The code that stores what the cell's controls show, or "" if they are left to Python."""
+        cells = self.notebook.cells
+        needs = next((each for at, each in self.needs.items() if cells[at] is cell), None)
+        if not (needs and self._may_freeze and (needs.is_solved or not needs.answers)):
+            return ""
+        run = [cell, *(cells[at] for at in needs.cells)]
+        may_explore = any("explore" in each.source for each in run)
+        return FREEZING.format(opening=_opening(cell), live=is_live) if may_explore else ""
 
     def _steps(self) -> Iterator[tuple[NotebookNode, str, bool]]:
         """Each cell that is run, the code run for it, and whether an answer is missing by then."""
@@ -106,18 +134,15 @@ class ChapterPage:
         return notebook
 
     def _for_readers(self, is_live: bool) -> Iterator[NotebookNode]:
-        is_after_answer = False
         for index, cell in enumerate(copy.deepcopy(self.notebook.cells)):
             if cell.cell_type == "code":
                 cell.source = shown_source(cell)
-                cell.outputs = [
-                    each for each in cell.outputs if CHOICES not in each.get("data", {})
-                ]
-                is_after_answer |= grade_id(cell) in self.answers
+                is_solved = index in self.needs and self.needs[index].is_solved
+                for each in cell.outputs:
+                    if "text/html" in each.get("data", {}):
+                        each.data = {"text/html": with_controls(each, is_solved)}
                 if is_live:
-                    tags = ["live", f"live-{index}"]
-                    tags += ["by-the-book"] if is_after_answer and self._uses_answer(cell) else []
-                    cell.metadata.tags = [*cell.metadata.get("tags", []), *tags]
+                    cell.metadata.tags = [*cell.metadata.get("tags", []), "live", f"live-{index}"]
                 else:
                     cell.source = edition.without_prompts(cell.source)
             elif utils.is_solution(cell):
@@ -130,9 +155,6 @@ class ChapterPage:
                 yield cell
             if grade_id(cell) in self.folded:
                 yield edition.solution_cell(grade_id(cell), self.folded[grade_id(cell)])
-
-    def _uses_answer(self, cell: NotebookNode) -> bool:
-        return not self.answers.keys().isdisjoint(re.findall(r"(?<![\w\"'-])\w+", cell.source))
 
     def _linked(self, cell: NotebookNode) -> str:
         """The text, with its pictures and links aimed at where the book keeps them."""
@@ -168,9 +190,22 @@ def shown_source(cell: NotebookNode) -> str:
     return source.replace(begun.checks, "…") if begun and begun.checks else source
 
 
-def _for_page(output: NotebookNode) -> NotebookNode:
+def _opening(cell: NotebookNode) -> str:
+    return repr(cell.source.strip().partition("\n")[0][:60])
+
+
+def _without_quotes(
+    run: list[list[NotebookNode]], answers: str, public: set[str]
+) -> list[list[NotebookNode]]:
+    """The outputs, less any line of the answers that the kit quotes to say where a run stopped."""
+    text = json.dumps(run)
+    for line in {line.strip() for line in answers.split("\n")} - public:
+        for form in (line[:80], html.escape(line[:80])):
+            text = text.replace(f"`{json.dumps(form)[1:-1]}`", "a line of the solution")
+    return list(from_dict(json.loads(text)))
+
+
+def _without_traceback(output: NotebookNode) -> NotebookNode:
     if output.output_type == "error":  # its traceback could pass through a solution
         output.traceback = [error_in([output])]
-    elif fragment := output.get("data", {}).get("text/html"):
-        output.data = {"text/html": fragment}
     return output

@@ -25,6 +25,7 @@ from backtrail_course.parsing import make_parsing_thread_safe
 from backtrail_course.publishing.assignments import Assignment, chosen_assignments
 from backtrail_course.publishing.chapter_page import ChapterPage
 from backtrail_course.publishing.front_pages import front_pages
+from backtrail_course.publishing.frozen_settings import with_read_only_controls
 from backtrail_course.publishing.handout import handout, without_jupyter
 from backtrail_course.publishing.live.book_id import book_id
 from backtrail_course.publishing.live.page_data import chapter_data
@@ -38,9 +39,11 @@ _RESERVED = {"index", "start", "glossary", "search", "genindex", "self"}
 make_parsing_thread_safe()  # for the libraries that run the chapters, in threads
 
 
-def write_site(folder: Path, solutions: bool, only: Sequence[str] = ()) -> None:
+def write_site(
+    folder: Path, solutions: bool, only: Sequence[str] = (), results: Sequence[str] = ()
+) -> None:
     require_usable(folder)
-    assignments = chosen_assignments(folder, only, solutions)
+    assignments = chosen_assignments(folder, only, solutions, results)
     which = "with the solutions" if solutions else "with no solutions"
     try:
         live = LiveFiles(toolbox())
@@ -59,7 +62,7 @@ def book(assignments: Sequence[Assignment], solutions: bool, live: LiveFiles | N
     if not pages:
         raise UserError("a book needs a notebook, and these assignments have none")
     downloads = {f"downloads/{HANDOUT}.zip": zipped(handout(assignments), HANDOUT)}
-    _run_chapters(pages)
+    _run_chapters(pages, live is not None)
     plain = without_jupyter(assignments)
     install = page("install.md").strip()
     sources = {
@@ -80,8 +83,14 @@ def book(assignments: Sequence[Assignment], solutions: bool, live: LiveFiles | N
         sources[f"{each.name}.ipynb"] = nbformat.writes(each.finished(next(iter(offered)), data))
     encoded = {name: text.encode() for name, text in sources.items()}
     theme = files_under(HERE / "theme")
-    site = _sphinx({**(live.added_to(theme, book_id()) if live else theme), **encoded, **downloads})
-    site |= downloads
+    site = _sphinx(
+        {
+            **(live.added_to(theme, book_id()) if live else with_read_only_controls(theme)),
+            **encoded,
+            **downloads,
+        }
+    )
+    site |= downloads | {name: data for each in pages for name, data in each.settings.items()}
     if live:
         site |= live.served
         site["offline.js"] = offline_script(live, site)
@@ -112,10 +121,11 @@ def _downloads(chapter: ChapterPage) -> Files:
     return {f"downloads/{name}/{name}-files.zip": zipped(files, name), **loose}
 
 
-def _run_chapters(pages: Sequence[ChapterPage]) -> None:
+def _run_chapters(pages: Sequence[ChapterPage], is_live: bool) -> None:
     """Threads are enough: every kernel is a process. Our own parsing is done by now."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:  # after a failure, `map` starts no more
-        for each, _ in zip(pages, pool.map(ChapterPage.run, pages), strict=True):
+        runs = pool.map(lambda each: each.run(is_live), pages)
+        for each, _ in zip(pages, runs, strict=True):
             print(f"Ran {each.name}", flush=True)
 
 

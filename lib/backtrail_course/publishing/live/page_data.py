@@ -11,7 +11,6 @@ from nbgrader import utils
 
 from backtrail_course.building.cell_roles import grade_id, role_of
 from backtrail_course.building.released import beginning_of
-from backtrail_course.publishing.book_kernel import CHOICES
 from backtrail_course.publishing.chapter_page import ChapterPage, is_check, is_test, shown_source
 from backtrail_course.publishing.live.site_files import LiveFiles
 
@@ -22,11 +21,13 @@ def chapter_data(chapter: ChapterPage, live: LiveFiles) -> str:
     """Return the element with the data. It has the release, so a download needs no network."""
     files = chapter.assignment.files
     beside = {name: data for name, data in files.items() if not name.endswith(".ipynb")}
+    needs = {index: each._asdict() for index, each in chapter.needs.items()}
+    plans = [{**plan, "needs": needs.get(plan["index"])} for plan in cell_plans(chapter.notebook)]
     data = {
         "id": _id_of(chapter),
         "file": chapter.file,
         "notebook": json.loads(files[chapter.file]),
-        "cells": cell_plans(chapter.notebook),
+        "cells": plans,
         "worker": live.worker,
         "runtime": {
             "pyodide": live.pyodide,
@@ -80,5 +81,4 @@ def _code_plan(cell: NotebookNode) -> Plan:
         return {"role": "test", "editable": False, "isCheck": is_check(cell)}
     is_fixed = utils.is_locked(cell) or beginning_of(NotebookNode(cells=[cell]))
     fixed = {"editable": False, "label": shown_source(cell)} if is_fixed else {}
-    choices = [each.data[CHOICES] for each in cell.outputs if CHOICES in each.get("data", {})]
-    return {"role": "lesson", "choices": choices, **fixed}
+    return {"role": "lesson", **fixed}

@@ -27,7 +27,15 @@
  * @property {string} [label] what stands for its source on the page
  * @property {string} [tests] the key of the answer that it tests
  * @property {boolean} [isCheck] whether it is just a call of `check`, and so not on the page
- * @property {Choices[]} [choices] its dropdowns and sliders, as built
+ * @property {Needs | null} needs those of a lesson's cell
+ */
+
+/**
+ * What cell_needs.py has found. Cells go by their index.
+ * @typedef {object} Needs
+ * @property {number[]} cells all that it relies on
+ * @property {Record<number, string[]>} answers the exercises among them, with the names it uses
+ * @property {boolean} is_solved whether the build ran it with a solution for each
  */
 
 /**
@@ -42,6 +50,7 @@
 /** @typedef {{key: string, source: string}} Code */
 /** @typedef {{name: string, labels: string[], slides: boolean}} Control */
 /** @typedef {{controls: Control[], picked: number[]}} Choices */
+/** @typedef {Choices & {frozen?: string}} BuiltChoices with the address of what they show */
 
 /**
  * A plot, as the kit's `Chart.data` gives it.

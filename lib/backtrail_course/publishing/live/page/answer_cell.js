@@ -23,6 +23,11 @@ export class AnswerCell extends CodeCell {
     this.#store = store;
   }
 
+  /** An edit to another cell puts a pass in doubt, but leaves the answer as it was. */
+  get isDone() {
+    return ["passed", "doubted"].includes(standingOf(this.#store, this.plan.key));
+  }
+
   /** @param {Element} element */
   mount(element) {
     super.mount(element);

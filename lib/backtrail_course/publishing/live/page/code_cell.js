@@ -9,13 +9,11 @@ import { Outputs } from "./outputs.js";
 export class CodeCell {
   /** @type {Editor | null} a call of `check` has none */
   editor = null;
-  outputs = new Outputs(() => this.run());
+  outputs = new Outputs(() => this.pick());
   status = make("span", { className: "live-status", role: "status" });
   bar = make("div", { className: "live-bar" });
   #stop = button("Stop", () => this.runner.stop(), "live-stop");
   #reset = button("Reset", () => this.#startOver(), "live-quiet");
-  /** @type {Element | null} what the build showed under it */
-  #built = null;
   #busy = "";
 
   /** @param {Work} work @param {Runner} runner */
@@ -37,9 +35,14 @@ export class CodeCell {
     return this.work.own !== null;
   }
 
+  /** Whether it stands as a finished answer. One with no tests does, once it is written in. */
+  get isDone() {
+    return this.isEdited;
+  }
+
   /** @param {Element} element the cell as the build made it */
   mount(element) {
-    const { editable, label, choices } = this.plan;
+    const { editable, label } = this.plan;
     const editor = new Editor({
       text: label ?? this.work.text,
       label: `Code of ${this.name}`,
@@ -77,8 +80,6 @@ export class CodeCell {
     const input = element.querySelector(".cell_input");
     input?.replaceChildren(editor.element, this.bar);
     input?.after(this.outputs.element);
-    this.#built = element.querySelector(".cell_output");
-    for (const each of choices ?? []) this.outputs.show({ kind: "choices", ...each });
     this.refresh();
   }
 
@@ -95,22 +96,23 @@ export class CodeCell {
     this.runner.add({ cell: this, outputs: this.outputs, work: (ask) => this.carryOut(ask) });
   }
 
+  /** Called when one of its dropdowns or sliders is changed. */
+  pick() {
+    this.run();
+  }
+
   /** @param {Ask} ask */
   async carryOut(ask) {
     this.runner.unmark();
+    return this.runInTheOpen(ask);
+  }
+
+  /** @param {Ask} ask @param {Set<string>} kinds gains those of its outputs */
+  async runInTheOpen(ask, kinds = new Set()) {
     const request = this.runner.request("run", this, this.outputs.picks);
-    let isSilent = true;
-    try {
-      const ok = await ask(request, ({ kind }) => {
-        if (kind === "at") return;
-        isSilent = false;
-        this.#built?.remove();
-      });
-      if (isSilent) this.outputs.show({ kind: "notice", text: "✓ It ran, and showed nothing." });
-      return ok;
-    } finally {
-      this.#keepPlot();
-    }
+    const ok = await ask(request, ({ kind }) => kind !== "at" && kinds.add(kind));
+    if (!kinds.size) this.outputs.show({ kind: "notice", text: "✓ It ran, and showed nothing." });
+    return ok;
   }
 
   /** @type {(isThorough?: boolean) => void} Called when an answer on the page has passed. */
@@ -121,14 +123,6 @@ export class CodeCell {
     this.runner.abandon(this);
     this.outputs.begin();
     this.outputs.finish(true);
-  }
-
-  /** What the build showed gives way to the reader's own run, unless it is a plot. */
-  #keepPlot() {
-    this.#built?.remove();
-    if (!this.#built?.querySelector("img:not(.bt-embed *)")) return;
-    const summary = make("summary", {}, "The book's own plot, which this page cannot redraw");
-    this.outputs.add(make("details", { open: true }, summary, this.#built));
   }
 
   /** @param {string} doing what to say while it is at work, or "" once it is not */

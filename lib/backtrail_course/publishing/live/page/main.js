@@ -8,6 +8,7 @@ import { CodeCell } from "./code_cell.js";
 import { Desk } from "./desk.js";
 import { make } from "./dom.js";
 import { OBSTACLE } from "./failed_start.js";
+import { LessonCell } from "./lesson_cell.js";
 import { openStore, showProgress } from "./progress.js";
 import { Python } from "./python.js";
 import { Runner } from "./runner.js";
@@ -47,7 +48,8 @@ function mountCells(works, python, store) {
     const isTested = works.some(({ plan }) => plan.tests === work.plan.key);
     const element = elementOf(work);
     if (work.plan.role !== "writing") {
-      cells.push(isTested ? new AnswerCell(work, runner, store) : new CodeCell(work, runner));
+      if (work.plan.needs) cells.push(new LessonCell(work, runner, work.plan.needs, cells));
+      else cells.push(isTested ? new AnswerCell(work, runner, store) : new CodeCell(work, runner));
     } else if (element) mountWriting(element, work);
   }
   for (const cell of cells) {

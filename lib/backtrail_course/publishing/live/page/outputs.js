@@ -4,6 +4,7 @@
 import { drawChart } from "./chart/figure.js";
 import { drawChoices } from "./choices.js";
 import { make } from "./dom.js";
+import { startPlayers } from "./players.js";
 
 export class Outputs {
   #controls = make("div");
@@ -22,6 +23,12 @@ export class Outputs {
 
   get picks() {
     return this.#choices.map((each) => [...each.picked]);
+  }
+
+  /** @param {Choices} choices @param {number} at @returns null, unless those controls are there */
+  pickedIn(choices, at) {
+    const isSame = JSON.stringify(this.#choices[at]?.controls) === JSON.stringify(choices.controls);
+    return isSame ? [...this.#choices[at].picked] : null;
   }
 
   /** What is there stays, dimmed, until there is something to put in its place. */
@@ -66,7 +73,7 @@ export class Outputs {
   /** @param {Choices} choices Controls that are there already stay, and so keep the focus. */
   #offer(choices) {
     const at = this.#choicesSeen++;
-    if (JSON.stringify(this.#choices[at]?.controls) === JSON.stringify(choices.controls)) return;
+    if (this.pickedIn(choices, at)) return;
     this.#choices[at] = choices;
     const [drawn, old] = [drawChoices(choices, this.#onpick), this.#controls.children[at]];
     if (old) old.replaceWith(drawn);
@@ -109,12 +116,4 @@ function draw(output) {
     default:
       return null;
   }
-}
-
-/** The page's own player script starts each player that is waiting, whenever it is run. */
-function startPlayers() {
-  const original = document.querySelector("script[src*='_static/player.js']");
-  const script = make("script", { src: original?.getAttribute("src") ?? "" });
-  script.onload = () => script.remove();
-  document.head.append(script);
 }

@@ -1,0 +1,196 @@
+// A cell of the lesson. It shows the book's result until the reader's own can take its place.
+
+/** @import { Needs, Output } from "../protocol.js" */
+/** @import { Ask, Runner } from "./runner.js" */
+/** @import { Work } from "./work.js" */
+import { CodeCell } from "./code_cell.js";
+import { make } from "./dom.js";
+import { FrozenSettings, whenNear } from "./frozen.js";
+import { Outputs } from "./outputs.js";
+import { bookCaption, ownCaption } from "./whose.js";
+
+const PICTURES = ["player", "chart", "html"];
+
+export class LessonCell extends CodeCell {
+  /** @type {HTMLElement | null} what the build showed under it */
+  #built = null;
+  /** @type {FrozenSettings[]} */
+  #frozen = [];
+  #captions = { own: caption(), book: caption(), said: "" };
+  /**
+   * The reader's run that is on the page. It `isResult` unless it gave only an error or a remark.
+   * @type {{isResult: boolean, wasDone: boolean, code: string} | null}
+   */
+  #own = null;
+  /** The code that was last run, asked or not, so that a failure is not tried over and over. */
+  #tried = "";
+  #isInView = false;
+  #isCompared = false;
+  #needs;
+  #above;
+
+  /** @param {Work} work @param {Runner} runner @param {Needs} needs @param {CodeCell[]} above */
+  constructor(work, runner, needs, above) {
+    super(work, runner);
+    this.#needs = needs;
+    this.#above = above.filter(({ plan }) => needs.cells.includes(plan.index));
+  }
+
+  get #answers() {
+    return this.#above
+      .filter(({ plan }) => plan.index in this.#needs.answers)
+      .map((cell) => ({ cell, names: this.#needs.answers[cell.plan.index] }));
+  }
+
+  get #isDone() {
+    return this.#answers.every(({ cell }) => cell.isDone);
+  }
+
+  /** @returns {boolean} whether the lesson's own code is edited, here or where this relies on it */
+  get #isAltered() {
+    return [this, ...this.#above].some((cell) => cell.plan.role === "lesson" && cell.isEdited);
+  }
+
+  /** @returns {string} all that decides its result */
+  get #code() {
+    return JSON.stringify([this, ...this.#above].map((cell) => cell.work.text));
+  }
+
+  /** @param {Element} element */
+  mount(element) {
+    this.#built = element.querySelector(".cell_output");
+    this.#built?.prepend(this.#captions.book);
+    for (const each of element.querySelectorAll(".book-setting")) {
+      if (each instanceof HTMLElement) this.#frozen.push(new FrozenSettings(each, draw));
+    }
+    this.#offerBuiltControls();
+    super.mount(element);
+    this.outputs.element.lastElementChild?.before(this.#captions.own);
+    this.outputs.element.addEventListener("input", () => this.#steer()); // while a slider moves
+    const follow = (/** @type {boolean} */ isNear) => {
+      this.#isInView = isNear;
+      this.renew();
+    };
+    if (this.#frozen.length) whenNear(element, follow, "0px");
+  }
+
+  async pick() {
+    this.#steer();
+    const isOwn = this.#isDone && (this.#answers.length > 0 || this.#isAltered);
+    if (isOwn || this.#own?.isResult || !this.#frozen.length) return this.run();
+    this.#forgetOwn();
+    this.refresh();
+    const lacking = this.#frozen.map((each, at) => each.lacks(this.#pickedIn(at)));
+    if ((await Promise.all(lacking)).includes(true)) this.run();
+  }
+
+  /** Once its answers have passed, controls that come into view show the reader's own result. */
+  renew() {
+    const isDue = () => this.#isInView && this.#isDone && this.#tried !== this.#code;
+    // What the reader has written in the lesson has passed no check, so it waits to be asked.
+    if (!this.#answers.length || this.#isAltered || !isDue()) return;
+    const work = (/** @type {Ask} */ ask) => this.runInTheOpen(ask);
+    this.#tried = this.#code;
+    this.runner.add({ cell: this, outputs: this.outputs, work, isUnasked: true });
+  }
+
+  /** @param {Ask} ask */
+  async runInTheOpen(ask) {
+    const own = { isResult: false, wasDone: this.#isDone, code: this.#code };
+    const kinds = new Set();
+    this.#tried = own.code;
+    try {
+      const ok = await super.runInTheOpen(ask, kinds);
+      own.isResult = ok && (!kinds.has("remark") || PICTURES.some((kind) => kinds.has(kind)));
+      own.isResult &&= this.#answers.every(({ cell }) => cell.isEdited || cell.isDone);
+      return ok;
+    } finally {
+      this.#own = own;
+    }
+  }
+
+  forget() {
+    super.forget();
+    this.#own = null;
+    this.#tried = "";
+    this.#offerBuiltControls();
+  }
+
+  refresh() {
+    super.refresh();
+    // Under controls, a result of code that is no longer there would seem to be current.
+    const isOutdated = this.#own && this.#own.code !== this.#code && !this.isEdited;
+    if (isOutdated && this.#frozen.length) {
+      this.#tried = "";
+      this.#forgetOwn();
+      this.#offerBuiltControls();
+    }
+    const own = this.#own;
+    const isCurrent = own?.code === this.#code;
+    const isVouchedFor = Boolean(own?.wasDone || (isCurrent && this.#isDone));
+    // What starters gave at the build is no better than any run of the reader's.
+    const isWorthKeeping = this.#needs.is_solved || !this.#answers.length;
+    const isReplaced = Boolean(own && (!isWorthKeeping || (own.isResult && isVouchedFor)));
+    if (this.#built) this.#built.hidden = isReplaced && !(this.#isCompared && isWorthKeeping);
+    this.#steer();
+    this.#say({
+      answers: this.#answers.map(({ cell, names }) => ({
+        names: names.join(", ") || cell.plan.key,
+        isDone: cell.isDone,
+        isBlank: !cell.isEdited && !cell.isDone,
+        goTo: () => cell.editor?.goTo(),
+      })),
+      isSolved: this.#needs.is_solved,
+      isAltered: this.#isAltered,
+      own: own && { isResult: own.isResult, isCurrent, isVouchedFor },
+      canCompare: isReplaced && this.#needs.is_solved && Boolean(this.#built),
+      isCompared: this.#isCompared,
+      compare: () => {
+        this.#isCompared = !this.#isCompared;
+        this.refresh();
+        [...this.#captions.own.querySelectorAll("button")].at(-1)?.focus();
+      },
+    });
+  }
+
+  /** @param {import("./whose.js").Standing} standing */
+  #say(standing) {
+    const said = JSON.stringify(standing);
+    if (said === this.#captions.said) return; // or a button would lose the focus
+    this.#captions.said = said;
+    this.#captions.own.replaceChildren(...ownCaption(standing));
+    this.#captions.book.replaceChildren(...bookCaption(standing));
+  }
+
+  /** @param {number} at */
+  #pickedIn(at) {
+    return this.outputs.pickedIn(this.#frozen[at].choices, at);
+  }
+
+  #steer() {
+    if (!this.#built?.hidden) this.#frozen.forEach((each, at) => each.show(this.#pickedIn(at)));
+  }
+
+  #forgetOwn() {
+    this.#own = null;
+    this.outputs.begin();
+    this.outputs.finish(true);
+  }
+
+  #offerBuiltControls() {
+    this.outputs.begin();
+    for (const { choices } of this.#frozen) {
+      this.outputs.show({ kind: "choices", ...structuredClone(choices) });
+    }
+    this.outputs.finish(false);
+  }
+}
+
+const caption = () => make("p", { className: "live-whose" });
+
+/** @param {Output[]} outputs */
+function draw(outputs) {
+  const place = new Outputs(() => {});
+  outputs.forEach((each) => place.show(each));
+  return place.element;
+}
