@@ -20,7 +20,7 @@ SLOW = {
     "own_cells partial_credit points_need_solving regrading through_nbgrader",
     "live": None,
     "marking": None,
-    "publishing": "handout in_a_course plain site theme",
+    "publishing": "frozen_settings handout in_a_course plain site theme",
     "starting": "commands",
     "sync": "canvas_sync moodle sync",
     "term": "any_download deadlines exchange folder_names format_1 real_moodle teams versions "

@@ -13,6 +13,7 @@ from backtrail_course.errors import UserError
 
 # A comment, so that a master or a reader's edition shows nothing in its place.
 _MARKER = re.compile(r"\s*<!--\s*late days\s*-->", re.I)
+OPENING = "**This work earns late days**, which are extra time for handing in other work."
 
 
 class AnnounceLateDays(NbGraderPreprocessor):  # type: ignore[misc]
@@ -49,5 +50,4 @@ def announcement(days_by_share: dict[float, float]) -> str:
         return ""
     if len(sentences) > 1:
         sentences.append("You get the best of these that you reach.")
-    opening = "**This work earns late days**, which are extra time for handing in other work."
-    return " ".join([opening, *sentences])
+    return " ".join([OPENING, *sentences])

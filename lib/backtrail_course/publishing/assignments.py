@@ -14,6 +14,7 @@ from backtrail_course.authoring.answer_cell import without_markers
 from backtrail_course.authoring.built_in import lessons
 from backtrail_course.authoring.lessons import Lesson, own_lessons
 from backtrail_course.authoring.locations import suggestion
+from backtrail_course.building import late_days
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.building.master import master
 from backtrail_course.building.release import notebook_text, release
@@ -126,10 +127,15 @@ def _released(course: Course, name: str, is_exam: bool, solutions: bool) -> Assi
 
 
 def _asks_nothing_new(notebook: NotebookNode) -> bool:
-    """Is it a built-in chapter with no cell added or changed? Its results are in our own book."""
-    lesson = chapter_behind(notebook)
-    ours = {cell.source for cell in release(master(lesson)).cells} if lesson else set()
-    return bool(ours) and all(cell.source in ours for cell in notebook.cells)
+    """Is it a built-in chapter with nothing added or changed? Its results are in our own book."""
+    if not (lesson := chapter_behind(notebook)):
+        return False
+    added = _paragraphs(notebook) - _paragraphs(release(master(lesson)))
+    return all(each.startswith(late_days.OPENING) for each in added)
+
+
+def _paragraphs(notebook: NotebookNode) -> set[str]:
+    return {each for cell in notebook.cells for each in cell.source.split("\n\n")}
 
 
 def _solutions_in(source: NotebookNode, app: object = None) -> dict[str, str]:

@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from urllib.parse import quote
 
 from nbformat import NotebookNode, from_dict
@@ -18,11 +19,10 @@ from backtrail_course.building import readers_edition as edition
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.building.kernel_run import error_in, failure, outputs_of
 from backtrail_course.building.released import beginning_of, chapter_behind, title, up_to_date
-from backtrail_course.building.writing import Files
 from backtrail_course.errors import UserError
 from backtrail_course.publishing.assignments import Assignment
 from backtrail_course.publishing.cell_needs import needs_of
-from backtrail_course.publishing.frozen_settings import FREEZING, freeze, with_controls
+from backtrail_course.publishing.frozen_settings import Freezer, with_controls
 from backtrail_course.publishing.prose import page, without_notebook_advice
 
 _HOST = """\
@@ -53,10 +53,10 @@ class ChapterPage:
         self.answers = {n: source_of(lesson.exercise(n)) for n in ours if lesson} | masters
         self.needs = needs_of(self.notebook.cells, self.answers)
         # What a solver gives for another setting may be just what the instructor is asking.
-        self._may_freeze = self.file in self.assignment.with_results or not (
-            is_exam or self.answers
-        )
-        self.settings: Files = {}  # what its controls show, by address
+        is_open = self.file in self.assignment.with_results
+        may_freeze = is_open or not (is_exam or self.answers)
+        self.freezer = Freezer(self.notebook.cells, self.needs if may_freeze else {})
+        self._could_open = not (is_open or is_exam)
         self.lost_exercises = bool(lesson and lesson.placed.keys() - set(ours))
         self.is_ours = lesson is not None
         kernel = self.notebook.metadata.get("kernelspec", {})
@@ -71,11 +71,11 @@ class ChapterPage:
         where, steps = f"{self.assignment.name}/{self.file}", list(self._steps())
         lines = {line.strip() for cell in self.code for line in cell.source.split("\n")}
         host = _HOST.format(public=None if self.shows_solutions else {"", *lines})
-        sources = [each for step in steps for each in (step[1], self._freezing(step[0], is_live))]
-        _, *run = outputs_of([host, *sources], where, self.assignment.files)
+        pairs = ((source, self.freezer.code_after(cell, is_live)) for cell, source, _ in steps)
+        _, *run = outputs_of([host, *chain(*pairs)], where, self.assignment.files)
         if not self.shows_solutions:
             run = _without_quotes(run, "\n".join(self.answers.values()), lines)
-        for (cell, source, may_fail), outputs, frozen in zip(
+        for (cell, source, may_fail), outputs, after in zip(
             steps, run[::2], run[1::2], strict=True
         ):
             error = error_in(outputs)
@@ -83,23 +83,16 @@ class ChapterPage:
                 # A verdict on a finished answer would stand under a starter that has not earned it.
                 is_shown = not (utils.is_solution(cell) or is_test(cell))
                 cell.outputs = list(map(_without_traceback, outputs)) if is_shown else []
-                if frozen and (shortfall := freeze(cell.outputs, frozen, self.settings)):
-                    print(f"{where}: in the cell that begins {_opening(cell)}, {shortfall}.")
+                if shortfall := self.freezer.store(cell, after):
+                    print(f"{where}: {shortfall}")
             elif not may_fail:
                 raise UserError(failure(where, source, error))
             elif not error.startswith("NotImplementedError"):
                 advice = "It is shown with no output, since it may need a finished answer."
                 print(failure(where, source, error), advice, sep="\n", file=sys.stderr)
-
-    def _freezing(self, cell: NotebookNode, is_live: bool) -> str:
-        """The code that stores what the cell's controls show, or "" if they are left to Python."""
-        cells = self.notebook.cells
-        needs = next((each for at, each in self.needs.items() if cells[at] is cell), None)
-        if not (needs and self._may_freeze and (needs.is_solved or not needs.answers)):
-            return ""
-        run = [cell, *(cells[at] for at in needs.cells)]
-        may_explore = any("explore" in each.source for each in run)
-        return FREEZING.format(opening=_opening(cell), live=is_live) if may_explore else ""
+        if self._could_open and self.exercises and self.freezer.has_left_out:
+            option = f"--results {self.assignment.name}"
+            print(f"{where}: its controls need the reader's answers. To show yours, add {option}")
 
     def _steps(self) -> Iterator[tuple[NotebookNode, str, bool]]:
         """Each cell that is run, the code run for it, and whether an answer is missing by then."""
@@ -190,10 +183,6 @@ def shown_source(cell: NotebookNode) -> str:
     return source.replace(begun.checks, "…") if begun and begun.checks else source
 
 
-def _opening(cell: NotebookNode) -> str:
-    return repr(cell.source.strip().partition("\n")[0][:60])
-
-
 def _without_quotes(
     run: list[list[NotebookNode]], answers: str, public: set[str]
 ) -> list[list[NotebookNode]]:
@@ -201,7 +190,7 @@ def _without_quotes(
     text = json.dumps(run)
     for line in {line.strip() for line in answers.split("\n")} - public:
         for form in (line[:80], html.escape(line[:80])):
-            text = text.replace(f"`{json.dumps(form)[1:-1]}`", "a line of the solution")
+            text = text.replace(f", at `{json.dumps(form)[1:-1]}`", "")
     return list(from_dict(json.loads(text)))
 
 

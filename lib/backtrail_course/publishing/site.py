@@ -90,7 +90,7 @@ def book(assignments: Sequence[Assignment], solutions: bool, live: LiveFiles | N
             **downloads,
         }
     )
-    site |= downloads | {name: data for each in pages for name, data in each.settings.items()}
+    site |= downloads | {name: data for each in pages for name, data in each.freezer.files.items()}
     if live:
         site |= live.served
         site["offline.js"] = offline_script(live, site)

@@ -258,6 +258,28 @@ def test_what_became_an_exam_after_its_release_shows_no_answer_and_runs_no_solve
     assert not page().answers and b"<details" not in page().assignment.files[f"{ROOKS}.ipynb"]
 
 
+def test_settings_are_stored_only_where_no_secret_solver_could_answer_a_question(root, tmp_path):
+    def stored(name, **options):
+        [chosen] = chosen_assignments(tmp_path, [name], **options)
+        page = ChapterPage(name, chosen, f"{name}.ipynb", False)
+        assert not page.folded
+        return [c.source.split()[-1] for c in page.code if page.freezer.code_after(c, True)]
+
+    for name in ("weekly", "zebra"):
+        with editing(root / f"release/{name}/{name}.ipynb") as notebook:
+            notebook.cells += [new_code_cell(f"explore({f}) # {f}") for f in ("abs", f"{name}_fn")]
+    assert (stored("weekly"), stored("zebra")) == (["abs"], [])
+    assert stored("weekly", results=["weekly"]) == ["abs", "weekly_fn"]
+    assert stored("zebra", results=["weekly"]) == []
+    with pytest.raises(UserError, match="nothing called 'weakly'"):
+        stored("weekly", results=["weakly"])
+
+    assert stored(ROOKS)
+    with editing(root / f"release/{ROOKS}/{ROOKS}.ipynb") as notebook:
+        notebook.cells.append(new_markdown_cell("What share is valid when chance is 0.1?"))
+    assert not stored(ROOKS) and stored(ROOKS, results=[ROOKS])
+
+
 def test_an_exams_other_notebook_loses_its_comments_too(root, tmp_path):
     notes = new_notebook(cells=[new_markdown_cell("Notes<!-- seven -->")])
     for step in ("source", "release"):

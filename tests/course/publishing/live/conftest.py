@@ -126,6 +126,6 @@ def book(tmp_path_factory, modules):
     for name in ("week", "hand"):
         write_release(course, name)
     with chdir(root):
-        write_site(folder, False, ["hand", "week"])
+        write_site(folder, False, ["hand", "week"], results=["week"])
     with Book.serving(folder) as address:
         yield Book(Scratch(root), folder, address)

@@ -19,14 +19,21 @@ from backtrail_course.publishing.serving import book_server
 from backtrail_course.publishing.site import write_site
 
 
-def test_without_npm_the_book_is_read_only_and_says_why(book, tmp_path, monkeypatch, capsys):
+def test_without_npm_the_book_is_read_only_and_says_why(book, page, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("PATH", "")
     monkeypatch.chdir(book.course.root)
-    write_site(tmp_path, False, ["hand"])
+    write_site(tmp_path, False, ["week"], results=["week"])
     assert "install Node.js with npm" in capsys.readouterr().out
-    page = (tmp_path / "hand.html").read_text("utf-8")
-    assert "NotImplementedError" in page and "live" not in page
+    text = (tmp_path / "week.html").read_text("utf-8")
+    assert "NotImplementedError" in text and "live" not in text
     assert not (tmp_path / "live").exists()
+
+    page.goto((tmp_path / "week.html").as_uri())  # its controls work, even from disk
+    page.get_by_role("slider").press("End")
+    page.get_by_text("twice 8 is 16").wait_for()
+    page.get_by_role("combobox").select_option(label="12")
+    page.get_by_alt_text("144").wait_for()
+    assert page.get_by_text("The book's result").count() == 1 and page.errors == []
 
 
 def test_no_file_holds_an_instructors_solution(book, everything_in):
