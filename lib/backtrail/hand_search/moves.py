@@ -46,8 +46,8 @@ class HandPuzzle:
 
     @property
     def pencil_marks(self) -> dict[str, list[str]]:
-        """Return each spot's values, if they can be crossed out."""
-        return {s: list(values) for s, values in self.choices.items() if "cross" in self.verbs}
+        """Return each spot's values, if it has any and they can be crossed out."""
+        return {s: list(v) for s, v in self.choices.items() if v and "cross" in self.verbs}
 
     def moves(self) -> Iterator[Move]:
         """Yield every move that the board offers, right or wrong."""

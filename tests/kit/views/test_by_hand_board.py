@@ -19,7 +19,7 @@ from backtrail.views.by_hand import HandPractice
 
 QUEENS = frozen("by-hand-queens")
 MARKUP = "<img src=x onerror=alert(1)></script>"
-VALUES = {"x": ["-1", "1", "2"], "constructor": ["a", "b"], "7": ["<b>", "c"], "y z": ["1"]}
+VALUES = {"x": ["-1", "1", "2"], "constructor": ["a", "b"], "7": ["<b>", "c"], "y z": []}
 EVERY_VERB = HandPuzzle(
     f"Mind `{MARKUP}`.",
     VariablesBoard(VALUES).scene(),

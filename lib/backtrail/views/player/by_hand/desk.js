@@ -12,15 +12,16 @@ import { Keypad } from "./keypad.js";
 import { Targets } from "./targets.js";
 
 const NOTHING = { spot: "", value: "" };
+const WHERE = "First tap or click an open place on the board.";
 const CORNERS = "M1 1h5v2H3v3H1zM10 1h5v5h-2V3h-3zM1 10h2v3h3v2H1zM13 10h2v5h-5v-2h3z";
 
 export const button = (name, words, click) =>
   h("button", { type: "button", class: `bt-${name}`, click }, words);
 
-// A notebook takes plain keys as commands to edit it. Those with Ctrl, such as Save, may go on.
+// A notebook would take most keys as commands to edit it.
 function keepKey(event) {
-  const isForThePage = ["Escape", "PageUp", "PageDown"].includes(event.key);
-  if (!isForThePage && !event.ctrlKey && !event.metaKey) event.stopPropagation();
+  const isSave = event.key === "s" && (event.ctrlKey || event.metaKey);
+  if (!isSave && !["Escape", "PageUp", "PageDown"].includes(event.key)) event.stopPropagation();
 }
 
 export class Desk {
@@ -59,8 +60,8 @@ export class Desk {
     return fill(full, { click: fullScreenToggle(this.element, label) }, []);
   }
 
-  // Lays out an instance, with room for the `longest` reply, so that no reply moves the keys.
-  open(puzzle, longest) {
+  // Lays out an instance, with room for the longest of the `replies`, so that none moves the keys.
+  open(puzzle, replies, hasVariables = false) {
     this.puzzle = puzzle;
     this.picked = NOTHING;
     this.board = new BoardView(puzzle.scene);
@@ -72,19 +73,20 @@ export class Desk {
       return h("button", { type: "button", "data-move": verb, click }, puzzle.verbs[verb]);
     });
     const [, , width, height] = puzzle.scene.view;
-    const style = `--bt-wide: ${width}; --bt-tall: ${height}`;
+    this.layout.style = `--bt-wide: ${width}; --bt-tall: ${height}`;
     const heading = h("div", { class: "bt-prompt" }, this.prompt, this.tried);
     const forest = puzzle.verbs.place && panel("growing", "Your search tree", this.holder);
+    const longest = replies.reduce((a, b) => (b.length > a.length ? b : a), this.howToStart);
     put(this.spacer, this.reply("", "✕ Try again", longest));
     put(
       this.layout,
       h("div", { class: "bt-statement" }, withCode(puzzle.statement)),
-      h("div", { class: "bt-surface", style }, this.board.element, this.targets.element),
+      h("div", { class: "bt-surface" }, this.board.element, this.targets.element),
       h("div", { class: "bt-reply" }, this.said, this.spacer),
       h("div", { class: "bt-pad" }, heading, this.keypad?.element),
       h("div", { class: "bt-actions" }, this.plain, this.extra),
       this.footer,
-      h("div", { class: "bt-side" }, this.variables, forest),
+      h("div", { class: "bt-side" }, hasVariables && this.variables, forest),
     );
   }
 
@@ -103,6 +105,7 @@ export class Desk {
   }
 
   pick(spot, value, byKeyboard) {
+    if (!spot) return this.say("", "Not there", WHERE);
     const moves = this.puzzle.movesOn(spot).filter((move) => !value || move[2] === value);
     if (!moves.length) return this.refuse(`no move is made on ${this.puzzle.name(spot)}`);
     if (moves.length === 1) return this.press(moves[0]);
@@ -113,7 +116,7 @@ export class Desk {
   }
 
   press(move, byKeyboard = false) {
-    if (!this.puzzle.offers(move)) return this.say("", "First", "Choose where on the board.");
+    if (!this.puzzle.offers(move)) return this.say("", "Where?", WHERE);
     const obstacle = this.sheet.obstacle(move);
     if (obstacle) return this.refuse(obstacle);
     this.onmove(move);
@@ -132,7 +135,7 @@ export class Desk {
     const spot = this.timeline.step.at?.[0];
     const isOpen = spot && !sheet.here.marks.has(spot);
     this.picked = isOpen ? { spot, value: "" } : NOTHING;
-    const row = ([name, value]) => h("div", {}, h("b", {}, name), " ", h("span", {}, value));
+    const row = ([name, value]) => h("div", {}, h("b", {}, `${name}: `), value);
     put(this.variables, Object.entries(variables).map(row));
     this.draw(this.timeline.step);
     this.drawTree();

@@ -18,13 +18,14 @@ export class Keypad {
     const key = (verb, order) => {
       const made = { verb, order };
       const click = (event) => press(made.move, event.detail === 0);
-      const style = order ? undefined : "grid-column-start: 1";
+      const style = order === 0 && "grid-column-start: 1";
       return Object.assign(made, { button: h("button", { type: "button", style, click }) });
     };
     this.keys = puzzle.valueVerbs.flatMap((verb) => this.waiting.map((_, at) => key(verb, at)));
-    if (puzzle.verbs.skip) this.keys.push(key("skip", 0));
+    if (puzzle.verbs.skip) this.keys.push(key("skip"));
     const buttons = this.keys.map(({ button }) => button);
-    const across = Math.ceil(most / Math.ceil(most / MOST_ACROSS));
+    const perVerb = puzzle.valueVerbs.length > 1 ? most : buttons.length;
+    const across = Math.ceil(perVerb / Math.ceil(perVerb / MOST_ACROSS));
     this.element = h("div", { class: "bt-keys", style: `--bt-across: ${across}` }, buttons);
     this.stopAt = withArrowKeys(this.element, buttons);
   }

@@ -1,6 +1,7 @@
 // Paper, for a question with points: any move that can be made is taken down, and none is judged.
 
 import { h, put } from "../dom.js";
+import { panel } from "../panels.js";
 import { Desk, button } from "./desk.js";
 import { Puzzle, Sheet, spelt } from "./sheet.js";
 
@@ -13,10 +14,11 @@ class Paper {
     this.desk = new Desk({
       title: "Do it by hand",
       extra: this.undoButton,
-      footer: h("div", { class: "bt-moves" }, h("div", { class: "bt-heading" }, "Your moves"), this.list),
+      footer: panel("moves", "Your moves", this.list),
       onmove: (move) => this.add(move),
     });
-    this.desk.open(this.puzzle, this.desk.howToStart.repeat(2));
+    const offered = this.puzzle.spots.flatMap((spot) => this.puzzle.movesOn(spot));
+    this.desk.open(this.puzzle, offered.map((move) => this.puzzle.told(move)));
     this.setMoves(moves);
   }
 

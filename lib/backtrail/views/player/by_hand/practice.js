@@ -40,13 +40,17 @@ export class Practice {
   }
 
   open(index) {
-    const { instances, replies } = this.question;
+    const { instances } = this.question;
     Object.assign(this, { index, made: [], slips: 0, turns: instances[index].turns });
     this.puzzle = new Puzzle(instances[index]);
     put(this.count, instances.length > 1 && `${index + 1} of ${instances.length}`);
-    const longest = replies.reduce((most, { say }) => (say.length > most.length ? say : most), "");
+    const replies = this.turns.flatMap(({ right, wrong, otherwise }) => [
+      ...right.map((each) => this.explained(each)),
+      ...[...Object.values(wrong), otherwise].map((at) => this.question.replies[at].say + OFFER),
+    ]);
+    const hasVariables = this.turns.some(({ variables }) => variables);
     this.desk.keepingFocus(() => {
-      this.desk.open(this.puzzle, longest + OFFER);
+      this.desk.open(this.puzzle, replies, hasVariables);
       this.show();
     });
     this.desk.say("", "Your move", this.desk.howToStart);
@@ -74,9 +78,14 @@ export class Practice {
   make(right, isShown = false) {
     this.made.push({ ...right, isShown });
     this.show();
-    const { say } = this.question.replies[right.reply];
-    if (isShown) this.desk.say("shown", "The step", say);
-    else this.desk.say("right", "✓ Right", say);
+    if (isShown) this.desk.say("shown", "The step", this.explained(right));
+    else this.desk.say("right", "✓ Right", this.question.replies[right.reply].say);
+  }
+
+  // A reply need not say what the move was, which one who is shown the move must be told.
+  explained({ move, reply }) {
+    const { say } = this.question.replies[reply];
+    return say.startsWith(this.puzzle.verbs[move[0]]) ? say : `${this.puzzle.told(move)}. ${say}`;
   }
 
   showStep() {

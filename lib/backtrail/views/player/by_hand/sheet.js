@@ -62,7 +62,7 @@ export class Puzzle {
 export class Sheet {
   constructor(puzzle) {
     this.puzzle = puzzle;
-    const pencilled = puzzle.verbs.cross ? puzzle.spots : [];
+    const pencilled = puzzle.spots.filter((s) => puzzle.verbs.cross && puzzle.values(s).length);
     const notes = new Map(pencilled.map((spot) => [spot, puzzle.values(spot)]));
     this.path = [{ node: 0, marks: new Map(), notes, tried: [] }];
     this.nodes = puzzle.verbs.place ? [{ parent: null, depth: 0, label: "" }] : [];

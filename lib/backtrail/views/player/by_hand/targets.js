@@ -9,7 +9,7 @@ const REACH = 22; // pixels: a tap this near to a small target is meant for it
 // A spot that is drawn only by its token, as a queen's row is, has a button for each value.
 function targetsOn(spot, values) {
   if (spot.style || !values.length || !values.every((value) => own(spot.places, value)))
-    return [{ spot, value: "", boxes: [spot.box, ...(spot.copies ?? [])] }];
+    return [{ spot, value: "", boxes: [spot.box, ...(spot.copies ?? []), spot.pencil].filter(Boolean) }];
   return values.map((value) => ({ spot, value, boxes: [spot.places[value]] }));
 }
 
@@ -32,7 +32,7 @@ export class Targets {
     }
     const click = (event) => {
       const target = this.nearest(event);
-      if (!target) return;
+      if (!target) return pick("", "", false);
       if (!target.button) return pick(target.spot.id, target.value, false);
       this.stopAt(target.button);
       target.button.focus({ preventScroll: true });
