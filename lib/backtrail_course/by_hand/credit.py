@@ -1,93 +1,143 @@
 """Mark a student's moves, each from the position that their own earlier moves had led to."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
 
-from backtrail.hand_search.moves import DONE, Move
+from backtrail.hand_search.moves import BACK, DONE, Move
 from backtrail.hand_search.sheet import SearchSheet
-from backtrail_course.by_hand.backtracking import turn_at
 from backtrail_course.by_hand.declaration import Reply
-from backtrail_course.by_hand.runs import MOST_MOVES, positions, right_moves
+from backtrail_course.by_hand.runs import MOST_MOVES, checked_turn, right_moves
 from backtrail_course.by_hand.setting import Setting
-
-_LEAVE_THE_NODE = ("place", "back", "done")
-
-
-class Slip(NamedTuple):
-    """A move that was wrong, or else one before which some steps were left out."""
-
-    number: int  # from 0, among the student's moves
-    made: Move
-    due: Move  # a move that was right there
-    reply: Reply
-    left_out: int = 0
-
-
-@dataclass
-class StepCount:
-    shortest: int  # the fewest moves in which the search can be done
-    right: int = 0
-    to_go: int = 0  # from where the student stopped
-    slips: list[Slip] = field(default_factory=list)
-
-    @property
-    def wrong(self) -> int:
-        return sum(not slip.left_out for slip in self.slips)
-
-    @property
-    def out_of(self) -> int:
-        """Return the steps of the student's own search, which a slip cannot make a short one."""
-        left_out = sum(slip.left_out for slip in self.slips)
-        return max(self.shortest, self.right + left_out + self.to_go)
-
-    @property
-    def share(self) -> float:
-        """Return the share of the points. A wrong step cancels a right one, so luck earns none."""
-        return max(0, self.right - self.wrong) / self.out_of
+from backtrail_course.by_hand.slips import Slip, StepCount
 
 
 def count_steps(setting: Setting, moves: Sequence[Move]) -> StepCount:
-    sheet, count = SearchSheet.blank(setting.puzzle), StepCount(_shortest(setting))
-    credited: set[Hashable] = set()  # a branch that is searched twice earns once
-    for index, move in enumerate(moves):
-        slip = _slip(setting, sheet, index, move)
-        count.slips += [slip] if slip else []
-        is_right = not slip or slip.left_out > 0
-        if is_right:
-            credited.add((tuple(level.choice for level in sheet.path), sheet.here.moves, move))
-        if is_right or move != DONE:  # to finish too soon leaves the rest still to do
-            sheet = sheet.after(move)
-    count.right, count.to_go = len(credited), len(right_moves(setting, sheet))
-    return count
+    marker = _StepMarker(setting)
+    for move in moves:
+        marker.take(move)
+    return marker.finish(has_finished=DONE in moves)
 
 
-def _slip(setting: Setting, sheet: SearchSheet, index: int, move: Move) -> Slip | None:
-    if sheet.moves[-1:] == (DONE,):
-        return Slip(index, move, DONE, Reply("The search was over."))
-    turn = turn_at(setting, sheet)
-    if move in turn.right:
+def right_at(setting: Setting, sheet: SearchSheet) -> list[Move]:
+    return list(checked_turn(setting, sheet).right)
+
+
+def views_of(setting: Setting) -> list[Setting]:
+    """Return the question as it is, and then as it looks to one who sees no further deduction."""
+    found = [setting]
+    for hook in ("ruled_out", "forced"):
+        if getattr(question := found[-1].question, hook):
+            blind = replace(question, verbs=setting.puzzle.verbs, **{hook: None})
+            found.append(Setting(blind, setting.args))
+    return found
+
+
+class _StepMarker:
+    def __init__(self, setting: Setting) -> None:
+        self.setting, self.puzzle, self.views = setting, setting.puzzle, views_of(setting)
+        self.sheet, self.count, self.number = SearchSheet.blank(self.puzzle), StepCount(), 0
+        self.charged: set[tuple[int, Move]] = set()  # the steps left out, each with its node
+
+    @property
+    def is_over(self) -> bool:
+        return self.sheet.moves[-1:] == (DONE,)
+
+    def take(self, move: Move) -> None:
+        if self.is_over:
+            self._note("Went on after the end", move, DONE, Reply("The search was over."))
+        elif (passed := self._passed_over(move)) is None:
+            self._note_wrong(move)
+            if move != DONE:  # a typed answer may go on
+                self.sheet = self.sheet.after(move)
+        else:
+            self._note_left_out(move, passed)
+            is_repeated = bool(self.count.slips) and self._is_in_a_searched_branch()
+            self.count.repeated += is_repeated
+            self.count.right += not is_repeated
+            for step in [*(each for each in passed if each == BACK), move]:
+                self.sheet = self.sheet.after(step)
+        self.number += 1
+
+    def finish(self, has_finished: bool) -> StepCount:
+        if not has_finished:
+            due, reply = next(iter(checked_turn(self.setting, self.sheet).right.items()))
+            self._note("Stopped before the end", None, due, reply, left_out=1)
+        length = self.count.length or self.number
+        return replace(self.count, length=length, played=list(self.sheet.moves))
+
+    def _passed_over(self, move: Move) -> list[Move] | None:
+        """Return the steps, such as rejections, after which the move is right, or else None.
+
+        They are all at this node, unless the move was typed and needs a step back to be made.
+        """
+        barred = ("place", "done") if self.sheet.obstacle(move) else ("place", "done", "back")
+        overlooked: list[Move] = []
+        for view in self.views:
+            sheet, passed = self.sheet, list[Move]()
+            while move not in (right := right_at(view, sheet)):
+                if right[0].verb in barred or len(passed) > MOST_MOVES:
+                    break
+                passed.append(right[0])
+                sheet = sheet.after(right[0])
+            else:
+                return overlooked + passed
+            overlooked += (m for m in right_at(view, self.sheet) if m.verb in ("cross", "write"))
         return None
-    due = next(iter(turn.right))
-    if obstacle := sheet.obstacle(move):
-        return Slip(index, move, due, Reply(f"That cannot be done: {obstacle}."))
-    return Slip(index, move, due, turn.reply_to(move), _left_out(setting, sheet, move))
 
+    def _is_in_a_searched_branch(self) -> bool:
+        return any(below.choice in above.moves[:-1] for above, below in pairwise(self.sheet.path))
 
-def _left_out(setting: Setting, sheet: SearchSheet, move: Move) -> int:
-    """Return how many steps at this node, such as rejections, would have made the move right."""
-    for steps in range(MOST_MOVES):
-        right = turn_at(setting, sheet).right
-        if move in right:
-            return steps
-        if (due := next(iter(right))).verb in _LEAVE_THE_NODE:
-            break
-        sheet = sheet.after(due)
-    return 0
+    def _note_left_out(self, move: Move, passed: list[Move]) -> None:
+        """A step that is left out stays due further down the branch, but counts once."""
+        nodes = [level.node for level in self.sheet.path]
+        new = [m for m in passed if not any((node, m) in self.charged for node in nodes)]
+        self.charged |= {(nodes[-1], each) for each in new}
+        if new:
+            reply = checked_turn(self.setting, self.sheet).right.get(new[0], Reply(""))
+            self._note(
+                f"Left out “{self.puzzle.verbs[new[0].verb]}”", move, new[0], reply, len(new)
+            )
 
+    def _note_wrong(self, move: Move) -> None:
+        turn = checked_turn(self.setting, self.sheet)
+        due = max(turn.right, key=lambda each: (each.spot == move.spot, each.value == move.value))
+        if obstacle := self.sheet.obstacle(move):
+            reply = Reply(f"That cannot be done: {obstacle}.")
+            self._note("Made a move that the board does not allow", move, due, reply)
+        else:
+            self._note(self._heading(move, due), move, due, turn.reply_to(move))
 
-def _shortest(setting: Setting) -> int:
-    ends = (each.sheet for each in positions(setting) or [] if DONE in each.turn.right)
-    if nearest := next(ends, None):
-        return len(nearest.moves) + 1
-    return len(right_moves(setting, SearchSheet.blank(setting.puzzle)))
+    def _heading(self, made: Move, due: Move) -> str:
+        button, other = (f"“{self.puzzle.verbs[each.verb]}”" for each in (made, due))
+        match (made.verb, due.verb) if not self.setting.question.turn else None:
+            case "back", "place" | "reject":
+                return "Stepped back with a value untried"
+            case "place", "reject" if made[1:] == due[1:]:
+                return "Placed a value where the rule forbids it"
+            case "reject", "place" if made[1:] == due[1:]:
+                return "Rejected a value that breaks no rule"
+        if made == DONE:
+            return "Finished too soon"
+        if made.verb != due.verb:
+            return f"Chose {button} where {other} was due"
+        return f"Chose {button} with the wrong {'value' if made.spot == due.spot else 'spot'}"
+
+    def _note(
+        self, heading: str, made: Move | None, due: Move, reply: Reply, left_out: int = 0
+    ) -> None:
+        count, played = self.count, len(self.sheet.moves)
+        count.length = count.length or self.number + len(right_moves(self.setting, self.sheet))
+        say, against = self._told(made, due, str(reply.say), left_out), [*map(str, reply.against)]
+        count.slips.append(Slip(heading, self.number, played, made, due, say, against, left_out))
+
+    def _told(self, made: Move | None, due: Move, why: str, left_out: int) -> str:
+        wanted = self.puzzle.told(due)
+        if made and not left_out:
+            offer = f" The move due was “{wanted}”." * (not self.is_over)
+            return f"You chose “{self.puzzle.told(made)}”. {why}{offer}"
+        why = why.removeprefix(wanted) if why.startswith(wanted) else f". {why}"
+        if not made:
+            return f"You stopped. The next move was “{wanted}”{why}"
+        steps = f"{left_out} steps, starting with " * (left_out > 1)
+        return f"Before “{self.puzzle.told(made)}” you left out {steps}“{wanted}”{why}".strip()

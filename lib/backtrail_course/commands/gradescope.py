@@ -53,3 +53,7 @@ def gradescope(
         )
     if marks is Visibility.VISIBLE:
         print("Students will see at once any hidden input that they fail, and can submit again.")
+        if plan.questions:
+            print(
+                "The marks for questions wait until the due date, since each gives its answer away."
+            )

@@ -42,11 +42,19 @@ def grading(
 ) -> Generator["Graded", None, None]:
     """Yield each student's result, and then give the gradebook its teams' marks and penalties."""
     from backtrail_course.grading.batch import grade_class
+    from backtrail_course.grading.records import read_record
     from backtrail_course.ledger.gradebook_copies import update_gradebook
+    from backtrail_course.ledger.instance_owners import InstanceOwners
     from backtrail_course.ledger.storage import changing_ledger
 
     with changing_ledger(course) as ledger:
-        yield from grade_class(course, plan, students, **options)
+        owners = InstanceOwners(course, ledger, plan)
+        with closing(grade_class(course, plan, students, **options)) as results:
+            for each in results:
+                record = (
+                    read_record(course, plan.assignment, each.student) if plan.questions else None
+                )
+                yield each._replace(strangers=owners.strangers(each.student, record))
         with suppress(UserError):  # it need not stop grading: no mark goes out until it is mended
             update_gradebook(course, ledger, plan.assignment)
 

@@ -49,6 +49,7 @@ def _scripts(cells: list[Cell], master: Master) -> dict[str, str]:
         slot: grade_id(cell)
         for slot, cell in enumerate(master.released.cells)
         if cell.cell_type == "code" and utils.is_solution(cell) and not asked_for(cell)
+        if grade_id(cell) not in master.questions
     }
     placed = repair(cells, master).placed if names else []
     return {names[slot]: as_python(cell.source) for slot, cell in placed if cell and slot in names}

@@ -35,6 +35,7 @@ def _sources(course: Course, plan: Plan) -> Iterator[str]:
             yield from (cell.source for cell in cells if cell.cell_type == "code")
         elif path.suffix == ".py":
             yield path.read_text("utf-8-sig", errors="replace")
+    yield from (source for each in plan.questions.values() for source in each.sources)
     tasks = (task for master in plan.masters for task in master.chapter.tasks.values())
     yield from (t.contract_terms["code"] for t in tasks if isinstance(t.contract_terms, dict))
 

@@ -9,6 +9,7 @@ from backtrail_course.grading.grouping import Key
 from backtrail_course.grading.marking import Marked
 from backtrail_course.grading.plan import Plan
 from backtrail_course.grading.records import CellMark
+from backtrail_course.reports.answers_shown import choice_made
 from backtrail_course.reports.rendering import finding_rows
 from backtrail_course.wording import counted, printable
 
@@ -21,8 +22,8 @@ _WHEN_SHOWN = {
 
 
 def automatic_cells(plan: Plan) -> set[Key]:
-    """Return the test cells. The other cells with points are marked by a person."""
-    return {
+    """Return the tests and questions. The other cells with points are marked by a person."""
+    return plan.questions.keys() | {
         (master.name, name)
         for master in plan.masters
         for name, cell in master.graded.items()
@@ -42,10 +43,16 @@ def points_by_hand(plan: Plan) -> dict[str, float]:
 
 def scored_tests(plan: Plan, marked: Marked, visibility: str) -> list[Json]:
     """Return a test for each exercise, with its marks."""
-    return [
-        _test(name, marks, visibility) | _scores(marks)
-        for name, marks in _by_exercise(plan, marked, automatic_cells(plan))
-    ]
+    tests = []
+    for name, marks in _by_exercise(plan, marked, automatic_cells(plan)):
+        test = _test(name, marks, visibility) | _scores(marks)
+        if answer := marks[0].answer:
+            asked = plan.questions[marks[0].notebook, marks[0].name]
+            test["output"] = _text(filter(None, [test["output"], *choice_made(asked, answer)]))
+            # Even the mark would give the answer to one who can submit again.
+            test["visibility"] = "after_due_date" if visibility == "visible" else visibility
+        tests.append(test)
+    return tests
 
 
 def visible_tests(plan: Plan, marked: Marked) -> list[Json]:
@@ -73,6 +80,8 @@ def opening(plan: Plan, marked: Marked, visibility: str) -> list[str]:
     if visibility != "visible":
         lines.append("The visible tests are those in your notebook. Hidden tests may count too.")
         lines += [_WHEN_SHOWN[visibility]] if visibility in _WHEN_SHOWN else []
+    elif plan.questions:
+        lines.append("Your marks for the questions show after the due date.")
     if by_hand := points_by_hand(plan):
         listed = (f"{name} ({counted(worth, 'point')})" for name, worth in by_hand.items())
         lines.append(f"Marked by hand, and not counted here: {', '.join(listed)}.")

@@ -38,7 +38,8 @@ def write_autograder(
     added = imported_requirements(course, plan)
     files = {
         **files_under(Path(__file__).with_name("files")),
-        **{f"lib/{name}": content for name, content in _library().items()},
+        **{f"lib/{name}": content for name, content in _library(plan).items()},
+        **{n: c for each in plan.questions.values() if each.is_own for n, c in each.files.items()},
         PLANS_FILE: packed(Plans(full_plan(plan), visible_plan(plan), visibility)),
         "requirements.txt": "\n".join([*own_requirements(), *added, ""]).encode(),
         "python-version": "{}.{}\n".format(*sys.version_info).encode(),
@@ -65,11 +66,14 @@ def _require_gradable(plan: Plan) -> None:
         raise UserError(f"{plan.assignment} has no test cell, so it needs no autograder")
 
 
-def _library() -> Files:
-    """Return Backtrail itself, less the built-in chapters: a plan has all that it needs of them."""
+def _library(plan: Plan) -> Files:
+    """Return Backtrail itself. Only a search by hand needs any code of the built-in chapters."""
     staff = files_under(Path(backtrail_course.__file__).parent, "backtrail_course/")
     unused = ("backtrail_course/chapters/", "backtrail_course/publishing/")
-    return kit_package() | {name: staff[name] for name in staff if not name.startswith(unused)}
+    names = [name for name in staff if not name.startswith(unused)]
+    if any(each.files for each in plan.questions.values()):
+        names += [name for name in staff if name.startswith(unused[0]) and name.endswith(".py")]
+    return kit_package() | {name: staff[name] for name in names}
 
 
 def _zipped(files: Files) -> bytes:

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, Future
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -20,9 +21,10 @@ from backtrail_course.grading.master_changes import bring_up_to_date
 from backtrail_course.grading.migration import migrate
 from backtrail_course.grading.outside_tests import require_confinable
 from backtrail_course.grading.plan import Plan
+from backtrail_course.grading.questions.judge import AnswerJudge
 from backtrail_course.grading.records import DamagedRecord, Record, read_record, write_record
 from backtrail_course.grading.sandbox import Sandboxes
-from backtrail_course.grading.submission import RECEIPTS, read_submission, work_digest
+from backtrail_course.grading.submission import RECEIPTS, Submission, read_submission, work_digest
 
 MOST_NAMED = 10
 
@@ -37,6 +39,7 @@ class Graded(NamedTuple):
     after: Standing | None = None
     authors_errors: Mapping[str, str] = {}  # by file and line
     points_by_hand: float = 0  # those that have no automatic mark
+    strangers: Sequence[str] = ()  # each instance that was answered, and is not this student's
 
 
 def grade_class(
@@ -73,7 +76,9 @@ def grade_class(
             outcomes = _OutcomeStore(
                 course, plan, MarkBook(gradebook, plan.assignment, course.root)
             )
-            run = _Run(outcomes, executor)
+            run = _Run(outcomes, executor, AnswerJudge(plan, course.root))
+            if plan.questions:
+                run.judge.prepare(outcomes.work_to_grade(students, force))
             for student in students:
                 yield from run.start(student, force, create_students)
             while run.running:
@@ -95,15 +100,15 @@ def grade_class(
 class _Run:
     """Keeps the executor busy, and decides whose fault each failure is."""
 
-    def __init__(self, outcomes: "_OutcomeStore", executor: Executor) -> None:
-        self.outcomes, self.executor = outcomes, executor
+    def __init__(self, outcomes: "_OutcomeStore", executor: Executor, judge: AnswerJudge) -> None:
+        self.outcomes, self.executor, self.judge = outcomes, executor, judge
         self.running: dict[Future[Marked], tuple[str, Record]] = {}
         self.passed_over: dict[str, str] = {}  # by student, the machine's fault
 
     def start(self, student: str, force: bool, create_students: bool) -> Iterator[Graded]:
         outcomes = self.outcomes
         record, earlier = outcomes.blank_record(student), outcomes.earlier(student)
-        is_same = not earlier.problem and earlier.digests == record.digests
+        is_same = earlier.is_of(record)
         if is_same and not force and outcomes.is_stored(student):
             lost = earlier.lost(outcomes.plan.exercises)
             result = Graded(student, "unchanged", earlier.score, earlier.notes, lost)
@@ -119,7 +124,7 @@ class _Run:
         except Exception as error:
             yield from self._failed(student, record, error)
             return
-        earned = earlier.score if is_same else None
+        work, earned = self.judge.judged(work), earlier.score if is_same else None
         self.running[self.executor.submit(work, earned or 0)] = student, record
         while len(self.running) > 2 * self.executor.slots():  # keeps memory flat
             yield from self.finish_some()
@@ -186,6 +191,13 @@ class _OutcomeStore:
         graded = self.folder("autograded", student)
         stored = all((graded / f"{master.name}.ipynb").is_file() for master in self.plan.masters)
         return stored and self.book.submission(student) is not None
+
+    def work_to_grade(self, students: Sequence[str], force: bool) -> Iterator[Submission]:
+        for student in students:
+            is_same = self.earlier(student).is_of(self.blank_record(student))
+            if force or not is_same or not self.is_stored(student):
+                with suppress(Exception):  # it is reported when the student's turn comes
+                    yield read_submission(self.folder("submitted", student), self.plan)
 
     def standing(self, student: str, record: Record) -> Standing | None:
         return None if record.problem else self.book.standing(student, record.marks)

@@ -48,7 +48,10 @@ def group_cells(
             used = functions or sorted(_used_by(cell))
             owners = (_owner(each, nearest_first, defined) for each in used)
             tested = list(dict.fromkeys(filter(None, owners)))
-            last = grade_id(above[-1]) if above and above[-1].cell_type == "code" else ""
+            is_code = (
+                above and above[-1].cell_type == "code" and role_of(above[-1])[1] != "response"
+            )
+            last = grade_id(above[-1]) if is_code else ""
             if functions or len(tested) == 1:
                 home = tested[0] if tested else name
             elif last and (last in tested or not tested):

@@ -1,6 +1,7 @@
 """The one grading path: a submission in, marks and notebooks out. It touches no course file."""
 
 import json
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from html import escape
@@ -20,6 +21,7 @@ from backtrail_course.grading.own_work import OwnWork
 from backtrail_course.grading.partial_credit import credit_for
 from backtrail_course.grading.plain_cells import Bench, Outputs, PlainCell, without
 from backtrail_course.grading.plan import Master, Plan
+from backtrail_course.grading.questions.answers import GivenAnswer
 from backtrail_course.grading.records import CellMark, Credit, Raised, as_stored
 from backtrail_course.grading.repair import Placed, Repaired, repair
 from backtrail_course.grading.sandbox import Sandboxes
@@ -46,6 +48,7 @@ class _Found:
     authors_errors: dict[str, str] = field(default_factory=dict)
     reports: list[Report] = field(default_factory=list)
     credits: list[Credit | None] = field(default_factory=list)  # for each one that did not pass
+    answer: GivenAnswer | None = None
 
     @property
     def credit(self) -> Credit | None:
@@ -65,7 +68,8 @@ def lay_out(plan: Plan, submission: Submission) -> Iterator[tuple[Master, Repair
     readmes = (text for name, text in files.items() if name.lower().endswith("readme.txt"))
     readme = next(readmes, b"").decode("utf-8-sig", errors="replace")[:20_000]
     for master in plan.masters:
-        yield master, repair(submission.notebooks[master.name], master, readme)
+        texts = {key[1]: t for key, t in submission.answer_texts.items() if key[0] == master.name}
+        yield master, repair(submission.notebooks[master.name], master, readme, texts)
 
 
 def mark(plan: Plan, submission: Submission, sandboxes: Sandboxes) -> Marked:
@@ -84,14 +88,31 @@ def mark(plan: Plan, submission: Submission, sandboxes: Sandboxes) -> Marked:
             _judge_checks(session, plan, master, repaired, holds, found)
         finally:
             session.discard()
-        if master.plain_tests or not master.checks:
+        if master.plain_tests or not (master.checks or _asks_for_no_code(master)):
             _run_plainly(bench, master, repaired, holds, found)
+        _add_answers(master, repaired, submission, found)
         cells = _graded_cells(master, repaired, found, marked)
         held = [each.hold for each in marked.marks if each.notebook == master.name]
         notes = [*filter(None, held), *repaired.notes, *session.accidents]
         marked.notebooks[master.name] = _notebook(master, cells, submission.notes + notes)
         marked.notes += notes
     return marked
+
+
+def _asks_for_no_code(master: Master) -> bool:
+    cells = (c for c in master.released.cells if c.cell_type == "code" and utils.is_solution(c))
+    return bool(master.questions) and all(grade_id(cell) in master.questions for cell in cells)
+
+
+def _add_answers(
+    master: Master, repaired: Repaired, submission: Submission, found: list[_Found]
+) -> None:
+    for (slot, _), cell in zip(repaired.placed, found, strict=True):
+        name = "" if slot is None else grade_id(master.released.cells[slot])
+        if name in master.questions:
+            cell.answer = answer = submission.answers.get((master.name, name), GivenAnswer())
+            where, _, what = answer.authors_error.partition(": ")
+            cell.hold, cell.authors_errors = answer.hold, {where: what} if where else {}
 
 
 def _judge_checks(
@@ -155,6 +176,8 @@ def _plain_cells(
             cells[index] = PlainCell(tests[name], "test")
         elif name in master.checks or _kind(master, Placed(slot, own)) != "code":
             continue
+        elif name.removesuffix("-question") in master.questions:
+            continue
         elif own:
             # An assert added to a chapter must not make a harmless habit cost marks.
             source = without(master.demonstrations, runnable(own.source))
@@ -194,7 +217,7 @@ def _graded_cells(
             points = float(original.metadata.nbgrader.points)
             score = _score(original, found, points, answer)
             own = CellMark(master.name, name, score, points, work.basis(name, score))
-            own.authors_errors = found.authors_errors
+            own.authors_errors, own.answer = found.authors_errors, found.answer
             if found.hold and points:
                 own.hold = f"{name} cannot be marked automatically: {found.hold}."
             else:
@@ -228,6 +251,10 @@ def _score(original: NotebookNode, found: _Found, points: float, answer: str) ->
     """Return the cell's automatic mark, or None if a person has to give it."""
     if points == 0:
         return 0.0
+    if found.answer and not found.answer.is_blank:
+        # Rounded down, so that only a perfect answer shows as full marks.
+        share = found.answer.share
+        return points if share == 1 else share and math.floor(100 * points * share + 1e-9) / 100
     if utils.is_solution(original):
         return None if answer.strip() else 0.0
     if utils.is_task(original) or found.hold or original.cell_type != "code":

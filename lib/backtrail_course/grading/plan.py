@@ -34,7 +34,9 @@ from backtrail_course.grading.digests import (
     exercises_digest,
     kit_names,
 )
-from backtrail_course.grading.grouping import Question, group_cells
+from backtrail_course.grading.grouping import Key, Question, group_cells
+from backtrail_course.grading.questions.asked import AskedQuestion, asked_in
+from backtrail_course.grading.questions.digesting import installations_part, instructors_part
 from backtrail_course.grading.sandbox import Limits
 
 _MENDING = {"backtrail.diagnosis.edits.search"}
@@ -71,6 +73,7 @@ class Master:
     exercises: list[ExerciseFile]
     demonstrations: frozenset[str]  # those statements that are Backtrail's, not the instructor's
     grouped: list[Question]
+    questions: dict[str, AskedQuestion]  # those with points whose answers are read, by answer cell
 
     @cached_property
     def graded(self) -> dict[str, NotebookNode]:
@@ -112,6 +115,10 @@ class Plan:
         pairs = ((master.name, each) for master in self.masters for each in master.grouped)
         return [replace(each, name=f"{notebook}: {each.name}") for notebook, each in pairs]
 
+    @property
+    def questions(self) -> dict[Key, AskedQuestion]:
+        return {(m.name, name): each for m in self.masters for name, each in m.questions.items()}
+
     @cached_property
     def tests_digest(self) -> str:
         """Return a digest of what the instructor controls: cells, files, seed, own exercises."""
@@ -125,7 +132,8 @@ class Plan:
         ]
         files = {name: digest(content) for name, content in self.files.items()}
         rule = ["partial credit"] if self.gives_partial_credit else []
-        return digest(json.dumps([cells, files, self.seed, self._own[1], *rule]).encode())
+        asked = map(instructors_part, self.questions.values())
+        return digest(json.dumps([cells, files, self.seed, self._own[1], *rule, *asked]).encode())
 
     @property
     def grader_digest(self) -> str:
@@ -133,8 +141,9 @@ class Plan:
         settings = self.limits.memory_mb, self.cell_seconds
         with ThreadPoolExecutor(1) as thread:
             cases = thread.submit(lambda: self._built_in[1])  # which another Python makes
-            engine = engine_digest(self._kit_names)
-            return digest(f"{engine} {cases.result()} {settings}".encode())
+            rules, names = installations_part(self.questions.values())
+            engine = engine_digest(self._kit_names | names)
+            return digest(f"{engine}{rules} {cases.result()} {settings}".encode())
 
     @cached_property
     def _kit_names(self) -> frozenset[str]:
@@ -226,6 +235,7 @@ def _master(course: Course, path: Path) -> Master:
         visible_tests = {name: reader.read(cells[name].source)[1] for name in plain_tests}
         every = [check for found in checks.values() for check in found]
         files = {each.name: find_exercise(each.chapter, each.name, course.root) for each in every}
+        questions = asked_in(course, original, code)
     except (UserError, LookupError) as error:
         raise UserError(f"{path.relative_to(course.root)}: {error}") from None
     own = original.metadata.get("backtrail", {}).get("chapter")
@@ -245,6 +255,7 @@ def _master(course: Course, path: Path) -> Master:
         exercises,
         demonstrations,
         grouped,
+        questions,
     )
 
 

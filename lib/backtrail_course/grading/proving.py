@@ -26,6 +26,7 @@ from backtrail_course.errors import UserError
 from backtrail_course.grading.faults import mark_soundly
 from backtrail_course.grading.grouping import Key, Question
 from backtrail_course.grading.plan import Plan
+from backtrail_course.grading.questions.judge import AnswerJudge
 from backtrail_course.grading.records import FOR_WRONG_METHOD, CellMark, Record
 from backtrail_course.grading.sandbox import Sandboxes
 from backtrail_course.grading.submission import read_submission
@@ -53,7 +54,7 @@ def prove(course: Course, plan: Plan, reference_only: bool = False) -> list[str]
                 pass
         except UserError as error:  # an author may write on a machine that never grades
             return [f"Warning: the release is not proved, since {error}."]
-        trial = _Trial(plan, sandboxes, reference)
+        trial = _Trial(plan, sandboxes, AnswerJudge(plan, course.root), reference)
         trial.require_full_marks()
         if reference_only:
             return []
@@ -76,6 +77,7 @@ def _answers_in_masters(course: Course, plan: Plan) -> Answers:
 class _Trial:
     plan: Plan
     sandboxes: Sandboxes
+    judge: AnswerJudge
     reference: Answers
 
     def marked(self, answers: Answers) -> Record:
@@ -86,7 +88,7 @@ class _Trial:
                     cell.source = answers.get((master.name, grade_id(cell)), cell.source)
                 nbformat.write(notebook, Path(folder, f"{master.name}.ipynb"))
             work = read_submission(Path(folder), self.plan)
-        marked = mark_soundly(self.plan, work, self.sandboxes, 0)
+        marked = mark_soundly(self.plan, self.judge.judged(work), self.sandboxes, 0)
         marks = [each for each in marked.marks if self._is_test(each.notebook, each.name)]
         return Record("", "", "", notes=marked.notes, marks=marks)
 
@@ -174,7 +176,7 @@ class _Trial:
 
     def _is_test(self, notebook: str, cell: str) -> bool:
         master = next(each for each in self.plan.masters if each.name == notebook)
-        return cell in master.checks or cell in master.plain_tests
+        return cell in {*master.checks, *master.plain_tests, *master.questions}
 
 
 def _total(marks: list[CellMark]) -> float:
@@ -191,6 +193,8 @@ def _share(marks: list[CellMark]) -> str:
 
 
 def _cause(mark: CellMark) -> str:
+    if mark.answer:
+        return mark.answer.authors_error or mark.answer.unclear or mark.mistake or "no answer"
     for report in mark.reports:
         if report.fault:
             place = f" At `{report.place.text}`." if report.place and report.place.text else ""

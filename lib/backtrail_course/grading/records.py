@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from backtrail_course.atomic import write_whole
 from backtrail_course.course import PRIVATE, Course
 from backtrail_course.errors import UserError
 from backtrail_course.grading.grouping import Question
+from backtrail_course.grading.questions.answers import GivenAnswer, answer_from_json
 
 RECORD_FORMAT = 2
 MOST_TENTHS = 9  # so that a wrong answer never earns everything
@@ -84,6 +85,7 @@ class CellMark:
     credit: Credit | None = None  # where the assignment gives partial credit
     hold: str = ""  # why a test that failed is left for a person to mark
     authors_errors: dict[str, str] = field(default_factory=dict)  # for staff, by file and line
+    answer: GivenAnswer | None = None  # to a question with points
 
     @property
     def status(self) -> str:
@@ -91,6 +93,8 @@ class CellMark:
         for report in self.reports:
             if report.status != "passed":
                 return report.status
+        if self.answer and self.answer.is_blank:
+            return "not started"
         if self.score is None or not (self.reports or self.errors or self.points):
             return ""
         if self.errors and not self.reports and self.errors[0].name == "NotImplementedError":
@@ -99,6 +103,8 @@ class CellMark:
 
     @property
     def mistake(self) -> str:
+        if self.answer:
+            return self.answer.mistake
         return next((str(each.diagnosis.mistake) for each in self.reports if each.diagnosis), "")
 
 
@@ -114,6 +120,10 @@ class Record:
     @property
     def digests(self) -> tuple[str, str, str]:
         return self.work, self.tests, self.grader
+
+    def is_of(self, other: "Record") -> bool:
+        """Return whether it has marks for the same work, from the same tests and grader."""
+        return not self.problem and self.digests == other.digests
 
     @property
     def score(self) -> float | None:
@@ -206,10 +216,11 @@ def _mark_from(data: dict[str, Any]) -> CellMark:
     reports, errors = map(_report_from, data["reports"]), data["errors"]
     mark = CellMark(**{**data, "reports": list(reports), "errors": [Raised(*e) for e in errors]})
     mark.credit = mark.credit and Credit(*mark.credit)
+    mark.answer = answer_from_json(data["answer"]) if mark.answer else None
     return mark
 
 
 def write_record(course: Course, assignment: str, student: str, record: Record) -> None:
     marks = [{**vars(m), "reports": list(map(_report_data, m.reports))} for m in record.marks]
     data = {"format": RECORD_FORMAT, **vars(record), "marks": marks}
-    write_whole(record_path(course, assignment, student), json.dumps(data).encode())
+    write_whole(record_path(course, assignment, student), json.dumps(data, default=asdict).encode())

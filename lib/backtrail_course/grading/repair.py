@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from nbformat import NotebookNode
@@ -26,7 +27,10 @@ class Repaired(NamedTuple):
     notes: list[str]
 
 
-def repair(cells: list[Cell], master: Master, readme: str = "") -> Repaired:
+def repair(
+    cells: list[Cell], master: Master, readme: str = "", answered: Mapping[str, str] = {}
+) -> Repaired:
+    """`answered` has the text of the answers to questions, which the cells no longer hold."""
     code, rescued = code_of(cells, master.chapter)
     cells = [
         cell._replace(kind="code", source=source) if source else cell
@@ -50,6 +54,8 @@ def repair(cells: list[Cell], master: Master, readme: str = "") -> Repaired:
             own = None
         if not own and readme and grade_id(original) == "collaboration":
             own = Cell("raw", readme)
+        if text := answered.get(grade_id(original)):
+            own = Cell("code", text)
         name = asked_for(original)
         if not own and name and "NotImplementedError" in original.source:
             if any(answers(each, name) for each in code if each.strip() != original.source.strip()):
@@ -74,7 +80,7 @@ def _match(cells: list[Cell], master: Master, notes: list[str]) -> dict[int, int
 
     def fill(slot: int, candidates: list[int], last: bool) -> None:
         free = [index for index in candidates if index not in taken]
-        if free and slot not in filled:
+        if free and slot not in filled and grade_id(originals[slot]) not in master.questions:
             filled[slot] = free[-1 if last else 0]
             taken.add(filled[slot])
 

@@ -4,17 +4,22 @@ import ast
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from backtrail.catalog import chapter_ids, likely_chapters
+from backtrail.exams.answer_text import answers_in
 from backtrail.running.cells import MOST_BYTES, Cell, Unreadable, defines, is_notebook, read_cells
 from backtrail.running.misnamed import misnamed
 from backtrail.running.statements import answers, is_starter, split
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.building.giveaways import is_imported
 from backtrail_course.grading.digests import digest
+from backtrail_course.grading.grouping import Key
 from backtrail_course.grading.plan import Master, Plan
+from backtrail_course.grading.questions.answers import GivenAnswer
+from backtrail_course.grading.questions.finding import answers_to, without_answers
+from backtrail_course.grading.questions.reading import read_answer
 
 MOST_FILES = 1000
 MOST_DEPTH = 50
@@ -27,6 +32,9 @@ class Submission:
     notebooks: dict[str, list[Cell]] = field(default_factory=dict)  # by master
     files: dict[str, bytes] = field(default_factory=dict)  # everything that is not a notebook
     notes: list[str] = field(default_factory=list)
+    # Answers to questions with points are in no cell of `notebooks`, and so are never run.
+    answers: dict[Key, GivenAnswer] = field(default_factory=dict)
+    answer_texts: dict[Key, str] = field(default_factory=dict)
 
 
 def files_in(folder: Path) -> Iterator[Path]:
@@ -78,6 +86,8 @@ def read_submission(folder: Path, plan: Plan) -> Submission:
             submission.notes.append(f"{master.name}.ipynb was not handed in.")
     if not any(submission.notebooks.values()):
         raise Unreadable(f"no file is named for a notebook of {plan.assignment}")
+    for master in (each for each in plan.masters if each.questions):
+        _take_answers(submission, master)
     room = MOST_BYTES
     folders = {parent for name in plan.files for parent in Path(name).parents}
     top = Path(os.path.commonpath([path.parent for path in own]))  # a zipped folder, often
@@ -90,6 +100,16 @@ def read_submission(folder: Path, plan: Plan) -> Submission:
             if place not in folders and not plan.files.keys() & set(map(str, place.parents)):
                 submission.files[place.as_posix()] = path.read_bytes()
     return submission
+
+
+def _take_answers(submission: Submission, master: Master) -> None:
+    cells = submission.notebooks[master.name]
+    for name, asked in master.questions.items():
+        found = answers_to(name, cells, master)
+        submission.answers[master.name, name] = read_answer(asked, found, cells)
+        texts = (replace(each, before="", after="").source(bool(each.id)) for each in found)
+        submission.answer_texts[master.name, name] = "\n\n".join(dict.fromkeys(texts))
+    submission.notebooks[master.name] = without_answers(cells, master)
 
 
 def _named_for(path: Path, plan: Plan) -> str:
@@ -145,7 +165,7 @@ def _choose(paths: list[Path], master: Master, notes: list[str]) -> list[Cell]:
             notes.append(f"{path.name} was graded too.")
         elif any(is_imported(path.name, cell.source) for cell in cells if cell.kind == "code"):
             continue  # a part of the chosen work, and no rival to it
-        elif path in best or (theirs and not _functions(found[path]) <= _functions(cells)):
+        elif path in best or (theirs and not _work(found[path], master) <= _work(cells, master)):
             first, second = (
                 p.relative_to(os.path.commonpath([chosen, path])) for p in (chosen, path)
             )
@@ -155,10 +175,12 @@ def _choose(paths: list[Path], master: Master, notes: list[str]) -> list[Cell]:
     return cells
 
 
-def _functions(cells: list[Cell]) -> set[str]:
-    """Return the code of each function that is more than a starter, without its layout."""
+def _work(cells: list[Cell], master: Master) -> set[str]:
+    """Return each answer to a question, and each function beyond a starter, without its layout."""
+    given = (each for name in master.questions for each in answers_to(name, cells, master))
     trees = (each.tree for cell in cells if cell.kind == "code" for each in split(cell.source))
-    return {ast.dump(t) for t in trees if isinstance(t, ast.FunctionDef) and not is_starter(t)}
+    functions = (t for t in trees if isinstance(t, ast.FunctionDef) and not is_starter(t))
+    return {*map(ast.dump, functions), *(str([a.name, a.id, a.lines]) for a in given)}
 
 
 def _joined(cells: list[Cell], script: Cell) -> list[Cell]:
@@ -181,6 +203,8 @@ def _why_foreign(path: Path, cells: list[Cell], master: Master) -> str:
     ours = {name for name in tasks if any(defines(cell.source, name) for cell in cells)}
     if 2 * len(ours) > len(tasks):
         return ""
+    if any(list(answers_in(cell.source, name)) for name in master.questions for cell in cells):
+        return ""
     if not is_notebook(path) and any(tasks[name].chapter not in chapter_ids() for name in ours):
         return ""  # the course's own exercise, whatever built-in one shares its name
     likely = likely_chapters(cells)
@@ -201,7 +225,8 @@ def _why_foreign(path: Path, cells: list[Cell], master: Master) -> str:
 
 def _attempts(cells: list[Cell], master: Master) -> set[str]:
     names = master.chapter.tasks
-    return {name for name in names if any(answers(cell.source, name) for cell in cells)}
+    written = {name for name in names if any(answers(cell.source, name) for cell in cells)}
+    return written | {name for name in master.questions if answers_to(name, cells, master)}
 
 
 def _has_work(cells: list[Cell], master: Master) -> bool:

@@ -13,6 +13,7 @@ from backtrail_course.grading.batch import Graded
 from backtrail_course.wording import printable
 
 MOST_DETAILS = 3
+NOT_THEIRS = "Answered a puzzle that is not their own"
 Item = TypeVar("Item")
 
 
@@ -40,7 +41,9 @@ def one_line(result: Graded) -> str:
     said = result.status if result.score is None else f"{result.status}, {result.score:g} points"
     moved = [f"{_heading(result)} {how}."] if (how := movement(result)) else []
     errors = [f"{where}: {what}." for where, what in result.authors_errors.items()]
-    return printable(" ".join([f"{result.student}: {said}.", *result.details, *errors, *moved]))
+    strangers = [f"{NOT_THEIRS}: {each}." for each in result.strangers]
+    lines = [f"{result.student}: {said}.", *result.details, *errors, *strangers, *moved]
+    return printable(" ".join(lines))
 
 
 def on_authors_errors(results: Sequence[Graded]) -> Iterator[str]:
@@ -88,5 +91,7 @@ def print_summary(results: Sequence[Graded], title: str, points: float) -> None:
             print(one_line(result._replace(before=None)))
     for line in on_authors_errors(results):
         print(line)
+    if strangers := [f"  {r.student}: {each}" for r in results for each in r.strangers]:
+        print(f"{NOT_THEIRS}, and the mark stands:", *map(printable, strangers), sep="\n")
     counts = Counter(result.status for result in results)
     print(", ".join(f"{count} {status}" for status, count in sorted(counts.items())) + ".")

@@ -11,8 +11,12 @@ from backtrail_course.grading.grouping import Question
 from backtrail_course.grading.own_work import Excerpt
 from backtrail_course.grading.plan import Plan
 from backtrail_course.grading.records import CellMark
+from backtrail_course.grading.summary import NOT_THEIRS
+from backtrail_course.ledger.instance_owners import InstanceOwners
 from backtrail_course.ledger.marks import Mark, Status
 from backtrail_course.ledger.results import Result
+from backtrail_course.ledger.storage import read_ledger
+from backtrail_course.reports.class_answers import class_answers
 from backtrail_course.reports.rendering import findings, outcome, render, work_of
 from backtrail_course.wording import figure
 
@@ -40,14 +44,19 @@ def class_report(
     course: Course, plan: Plan, results: Mapping[str, Result], leads: Mapping[str, object]
 ) -> bytes:
     """Return the page. `leads` are the values for its section on copying."""
+    owners = InstanceOwners(course, read_ledger(course), plan)
     points, marks = plan.points, [result.mark for result in results.values()]
     marked = [mark for mark in marks if mark.status is Status.MARKED]
     checked = [mark for mark in marks if mark.is_graded]
     exercises = [each for each in plan.exercises if each.worth or each.functions]
     totals = [mark.total for mark in marked]
     bands = Counter(max(0, min(BANDS - 1, int(BANDS * n / (points or 1)))) for n in totals)
+    questions = list(class_answers(plan, checked))
+    programs = [each for each in exercises if each.answer not in plan.questions]
     return render(
         "report.html",
+        has_player=any(each.slips for each in questions),
+        questions=questions,
         chapter=plan.assignment,
         points=points,
         students=len(marks),
@@ -57,8 +66,8 @@ def class_report(
         bands=[(100 * band // BANDS, bands[band]) for band in range(BANDS)],
         outcomes=OUTCOMES,
         rates=[(each, _outcomes(checked, each)) for each in exercises],
-        mistakes=_mistakes(course, plan, checked, exercises),
-        attention=_attention(plan, results),
+        mistakes=_mistakes(course, plan, checked, programs),
+        attention=_attention(plan, results, owners),
         **leads,
     )
 
@@ -94,12 +103,14 @@ def _mistakes(
     return mistakes
 
 
-def _attention(plan: Plan, results: Mapping[str, Result]) -> dict[str, list[tuple[str, str]]]:
+def _attention(
+    plan: Plan, results: Mapping[str, Result], owners: InstanceOwners
+) -> dict[str, list[tuple[str, str]]]:
     """Return students and a remark on each, by heading."""
-    headings = ["No mark yet", "Below half marks", "Nothing handed in", "Lateness"]
+    headings = ["No mark yet", "Below half marks", "Nothing handed in", "Lateness", NOT_THEIRS]
     groups: dict[str, list[tuple[str, str]]] = {heading: [] for heading in headings}
     points = plan.points
-    unmarked, low, missing, late = groups.values()
+    unmarked, low, missing, late, strangers = groups.values()
     for result in results.values():
         mark, who = result.mark, result.mark.student.title
         if mark.status is Status.MISSING:
@@ -112,4 +123,6 @@ def _attention(plan: Plan, results: Mapping[str, Result]) -> dict[str, list[tupl
             low.append((who, "; ".join([f"{figure(mark.total)} of {figure(points)}", *causes])))
         if result.score is not None and (result.lateness.days or result.penalty):
             late.append((who, result.on_lateness + result.lateness.since))
+        if mark.is_graded:
+            strangers += [(who, line) for line in owners.strangers(mark.student.id, mark.record)]
     return {heading: group for heading, group in groups.items() if group}

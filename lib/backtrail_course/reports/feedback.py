@@ -12,6 +12,7 @@ from backtrail_course.grading.cleaning import clean_prose
 from backtrail_course.grading.grouping import Question
 from backtrail_course.grading.own_work import Excerpt, OwnWork
 from backtrail_course.grading.plan import Plan
+from backtrail_course.grading.questions.asked import AskedQuestion
 from backtrail_course.grading.records import CellMark
 from backtrail_course.grading.submission import RECEIPTS
 from backtrail_course.ledger.entries import Enrolment
@@ -19,6 +20,7 @@ from backtrail_course.ledger.marks import Mark
 from backtrail_course.ledger.results import Result, Term, scaled
 from backtrail_course.lms.files.back_end import Files
 from backtrail_course.lms.files.sheets import number
+from backtrail_course.reports.answers_shown import board_at, choice_made
 from backtrail_course.reports.rendering import findings, outcome, render, work_of
 from backtrail_course.reports.rubric_sums import comment_for
 
@@ -36,6 +38,10 @@ class Card:
     comment: str
     code: list[Excerpt] = field(default_factory=list)
     prose: str = ""
+    is_question: bool = False  # the rest is for one of those
+    statement: str = ""
+    board: str = ""
+    choice: tuple[str, str] = ("", "")  # and its explanation
 
     @property
     def mistake(self) -> str:
@@ -104,12 +110,16 @@ def _page(term: Term, plan: Plan, result: Result, team: str, is_joint: bool = Fa
     mark, assignment = result.mark, term.ledger.of(plan.assignment)
     work = work_of(term.course, plan, mark)
     sections = [_section(mark, each, work.get(each.answer[0])) for each in plan.exercises]
+    for section in sections:
+        if asked := plan.questions.get(section.exercise.answer):
+            _add_answer(section, asked)
     score = mark.total if is_joint else result.score or 0
     maximum = assignment.maximum or plan.points
     other = assignment.students.get(mark.student.id, Enrolment()).other_mark
     in_lms = scaled(score, plan.points, maximum) if plan.points else 0
     return render(
         "feedback.html",
+        has_player=any(each.board for each in sections),
         chapter=plan.assignment,
         points=plan.points,
         result=result,
@@ -127,6 +137,16 @@ def _page(term: Term, plan: Plan, result: Result, team: str, is_joint: bool = Fa
         notes=mark.record.notes if mark.record else [],
         added=[Excerpt(1, code) for own in work.values() for code in own.other_code if mark.record],
     )
+
+
+def _add_answer(section: Card, asked: AskedQuestion) -> None:
+    section.is_question = True
+    for answer in (each.answer for each in section.findings if each.answer):
+        section.choice = choice_made(asked, answer)
+        if (count := answer.count) and count.slips:
+            puzzle = asked.pool.puzzle(answer.puzzle)
+            section.statement = puzzle.statement
+            section.board = board_at(count.slips[0], count, puzzle, "Your search")
 
 
 def _section(mark: Mark, exercise: Question, work: OwnWork | None) -> Card:

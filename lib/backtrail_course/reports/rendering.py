@@ -1,7 +1,9 @@
 """What the feedback page and the class report share."""
 
+import base64
+import hashlib
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -10,6 +12,7 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from backtrail.running.cells import Unreadable
+from backtrail.views.player import assets
 from backtrail.views.report_layout import Row, headline, rows, ticked
 from backtrail_course.course import Course
 from backtrail_course.grading.grouping import Question
@@ -20,13 +23,28 @@ from backtrail_course.grading.prose import from_markdown
 from backtrail_course.grading.records import CellMark, Raised
 from backtrail_course.grading.submission import read_submission
 from backtrail_course.ledger.marks import Mark
+from backtrail_course.reports.answers_shown import answer_rows
 from backtrail_course.wording import counted, figure
 
 MOST_COLOURED_CHARACTERS = 20_000
 
 
-def render(template: str, **values: Any) -> bytes:
+class PlayerAssets(NamedTuple):
+    style: Markup
+    script: Markup
+    digest: str  # by which the page's policy allows that script, and no other
+
+
+def render(template: str, has_player: bool = False, **values: Any) -> bytes:
+    values["player"] = _player() if has_player else None
     return _templates().get_template(template).render(values).encode(errors="replace")
+
+
+@cache
+def _player() -> PlayerAssets:
+    script = assets.script("embed.js")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return PlayerAssets(Markup(assets.bundle("player.css")), Markup(script), digest)
 
 
 @cache
@@ -62,6 +80,8 @@ def _breakable(name: str) -> Markup:
 
 def finding_rows(mark: CellMark) -> list[Row]:
     """Return all that is said of a graded cell. A row without a label is a heading."""
+    if mark.answer:
+        return answer_rows(mark.answer)
     found = [row for each in mark.reports for row in [Row("", headline(each)), *rows(each)]]
     found += [Row("Credit", mark.credit.in_words)] if mark.credit else []
     if mark.reports and mark.status != "failed":
@@ -98,6 +118,8 @@ def work_of(course: Course, plan: Plan, mark: Mark) -> dict[str, OwnWork]:
 def findings(mark: Mark, exercise: Question) -> list[CellMark]:
     """Return the exercise's graded cells, less those of which there is nothing to say."""
     cells = mark.record.marks_for(exercise) if mark.record else []
+    if answers := [each for each in cells if each.answer]:
+        return [each for each in answers if not each.hold]
     # An answer that is left blank gets 0 by itself, but is no test.
     is_answer = exercise.tested.get(exercise.answer[1]) == [exercise.answer[1]]
     cells = [c for c in cells if c.errors or not (is_answer and c.name == exercise.answer[1])]

@@ -1,0 +1,46 @@
+"""The credit that simulated students earn on each built-in by-hand question, in per cent.
+
+    python benchmarks/by_hand.py [--seed WORD] [--instances N]
+
+The instances are an exam's. The last columns are over all questions.
+"""
+
+import argparse
+import sys
+from collections import defaultdict
+from pathlib import Path
+from random import Random
+from statistics import mean
+
+from backtrail_course.authoring.built_in import lessons
+from backtrail_course.authoring.hand_questions import load_question
+from backtrail_course.by_hand.credit import count_steps
+from backtrail_course.by_hand.instances import for_an_exam
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from simulated_students import STUDENTS
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", default="measured")
+    parser.add_argument("--instances", type=int, default=30)
+    options = parser.parse_args()
+    files = {name: file for lesson in lessons() for name, file in lesson.by_hand.items()}
+    shares: defaultdict[str, dict[str, list[float]]] = defaultdict(dict)
+    for name, file in files.items():
+        drawn, rng = for_an_exam(load_question(file), options.seed), Random(options.seed)
+        settings = [each.setting for each in drawn[: options.instances]]
+        for kind, student in STUDENTS.items():
+            answers = ((each, student(each, rng)) for each in settings)
+            shares[kind][name] = [count_steps(*each).share for each in answers if each[1]]
+    print(f"{'':38}", *(f"{name[:6]:>6}" for name in [*files, "mean", "least", "most", "full"]))
+    for kind, found in shares.items():
+        every = [share for each in found.values() for share in each]
+        means = (f"{100 * mean(each):6.0f}" if each else f"{'-':>6}" for each in found.values())
+        overall = (f"{100 * summary(every or [0]):6.0f}" for summary in (mean, min, max))
+        print(f"{kind:38}", *means, *overall, f"{every.count(1):>6}/{len(every)}")
+
+
+if __name__ == "__main__":
+    main()

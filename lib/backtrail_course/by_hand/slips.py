@@ -1,0 +1,51 @@
+"""What marking found in a search by hand. It is plain data, which a student's record keeps."""
+
+from dataclasses import dataclass, field
+
+from backtrail.hand_search.moves import Move
+
+THE_RULE = (
+    "Each step is judged from the board as your earlier steps left it, and a wrong step cancels "
+    "a right one. What is left counts out of the steps that the whole search takes."
+)
+
+
+@dataclass
+class Slip:
+    """A move that was wrong, or one before which steps were left out, or a stop before the end."""
+
+    heading: str  # what was due and what was done, in words that fit any instance
+    number: int  # from 0, among the student's moves
+    played: int  # how many of the count's `played` led to it
+    made: Move | None
+    due: Move  # a move that was right there
+    say: str
+    against: list[str]  # the spots that are to blame
+    left_out: int = 0
+
+
+@dataclass
+class StepCount:
+    length: int = 0  # of a right search that begins as the student's does
+    right: int = 0
+    repeated: int = 0  # steps in a branch that had been searched already, which earn nothing
+    slips: list[Slip] = field(default_factory=list)
+    played: list[Move] = field(default_factory=list)  # those that the board took
+
+    @property
+    def wrong(self) -> int:
+        return sum(not slip.left_out for slip in self.slips)
+
+    @property
+    def net(self) -> int:
+        """Return the steps that earn. A wrong one cancels a right one, so that luck earns none."""
+        return max(0, self.right - self.wrong)
+
+    @property
+    def out_of(self) -> int:
+        """Return the steps of the student's own search, which a slip cannot make a short one."""
+        return max(self.length, self.right + sum(slip.left_out for slip in self.slips))
+
+    @property
+    def share(self) -> float:
+        return self.net / self.out_of
