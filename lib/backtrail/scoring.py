@@ -19,7 +19,7 @@ from backtrail.running.requirements import Answer, module_on_disk
 from backtrail.running.statements import code_of
 from backtrail.running.trial import try_part, try_task
 from backtrail.views.cell_output import present
-from backtrail.views.score_table import ScoreTable
+from backtrail.views.score_table import ScoreTable, question_rows
 
 _NOT_RUN = "Some answers have not been run since the kernel started: run all cells."
 _NOT_SAVED = "This includes changes that are not yet saved: save before you hand in."
@@ -50,7 +50,10 @@ def _table(chapter: Chapter, notebook: OpenNotebook) -> ScoreTable:
     blank = (each.name for each in reports if each.status == "not started")
     unseen = {n for n in blank if not (notebook.is_whole or any(defines(each, n) for each in code))}
     sheet = Scoresheet.of(chapter, (each for each in reports if each.name not in unseen))
-    return ScoreTable(sheet, _NOT_RUN if unseen else _NOT_SAVED if notebook.has_unsaved else "")
+    rows = question_rows(chapter, notebook.cells)
+    unseen |= {row.name for row in rows if row.result == "not answered" and not notebook.is_whole}
+    remark = _NOT_RUN if unseen else _NOT_SAVED if notebook.has_unsaved else ""
+    return ScoreTable(sheet, remark, rows)
 
 
 def _as_it_stands(fn: Any, task: Task, chapter: Chapter) -> list[Report]:

@@ -7,6 +7,7 @@ import unicodedata
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import lru_cache
 
 from backtrail.hand_search.moves import HandPuzzle
 
@@ -39,3 +40,9 @@ class Pool:
 
     def puzzle(self, fingerprint: str) -> HandPuzzle:
         return HandPuzzle(**json.loads(self._texts[fingerprint]))
+
+
+@lru_cache(maxsize=16)
+def pool_in(packed: str) -> Pool:
+    """Return the pool, unpacked once: the board asks after every move."""
+    return Pool(packed)

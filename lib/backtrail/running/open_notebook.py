@@ -41,6 +41,11 @@ def _note_run(info: Any) -> None:
         _runs[name or info.raw_cell] = Cell("code", info.raw_cell, jupyter_id=name), _saved_at()
 
 
+def note_edit(cell_id: str, source: str) -> None:
+    """Note what a widget has written in a cell, just as if the cell had been run."""
+    _runs[cell_id] = Cell("code", source, jupyter_id=cell_id), _saved_at()
+
+
 def _path() -> Path:
     return Path(os.environ.get("JPY_SESSION_NAME", ""))  # set by Jupyter's server
 

@@ -1,9 +1,14 @@
 """A scoresheet in words, for a terminal and for a notebook."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import NamedTuple
 
 from backtrail.core.scores import PartScore, Scoresheet
+from backtrail.core.tasks import Chapter
+from backtrail.exams.answer_state import state_in
+from backtrail.running.cells import Cell
 from backtrail.views.report_layout import SIGNS
 
 _HEADINGS = "Exercise", "Result", "Points"
@@ -12,6 +17,24 @@ LIMITS = (
     "This counts only the inputs that you can try. Marking also tries hidden ones, and adds any "
     "written answers and tests of your instructor's own."
 )
+
+
+class QuestionRow(NamedTuple):
+    """How far a question with points has been answered. It has no verdict."""
+
+    name: str
+    result: str
+    points: str
+    notes: list[str]
+
+
+def question_rows(chapter: Chapter, cells: Sequence[Cell]) -> list[QuestionRow]:
+    rows = []
+    for name, question in chapter.questions.items():
+        state = state_in(question, [cell.source for cell in cells])
+        notes = [f"{name}: {each}" for each in [*state.unread, *state.cautions][:1]]
+        rows.append(QuestionRow(name, state.summary, f"{question.points:g}, marked later", notes))
+    return rows
 
 
 def total_line(sheet: Scoresheet) -> str:
@@ -26,9 +49,12 @@ def _row(score: PartScore) -> tuple[str, str, str]:
     return name, result, points
 
 
-def _html_row(score: PartScore) -> str:
-    name, result, points = map(escape, _row(score))
-    sign, colour = SIGNS[score.report.status if score.report else "not started"]
+def _html_row(score: PartScore | QuestionRow) -> str:
+    if isinstance(score, QuestionRow):
+        (name, result, points), sign, colour = map(escape, score[:3]), "", "inherit"
+    else:
+        name, result, points = map(escape, _row(score))
+        sign, colour = SIGNS[score.report.status if score.report else "not started"]
     return (
         f'<tr><td style="text-align:left"><code>{name}</code></td><td style="text-align:left">'
         f'<span aria-hidden="true" style="color:{colour}">{sign}</span> {result}</td>'
@@ -40,6 +66,11 @@ def _html_row(score: PartScore) -> str:
 class ScoreTable:
     sheet: Scoresheet
     remark: str = ""
+    questions: Sequence[QuestionRow] = ()
+
+    @property
+    def _total(self) -> list[str]:
+        return [total_line(self.sheet)] if self.sheet.scores or not self.questions else []
 
     @property
     def _notes(self) -> list[str]:
@@ -49,21 +80,25 @@ class ScoreTable:
             if report.fault and report.status == "failed":
                 lead = report.call if 0 < len(report.call) <= 80 else report.name
                 problems.setdefault(report.name, f"{lead}: {report.fault.say}")
-        return list(filter(None, [*problems.values(), self.remark, LIMITS]))
+        unread = (note for row in self.questions for note in row.notes)
+        return list(
+            filter(None, [*problems.values(), *unread, self.remark, self._total and LIMITS])
+        )
 
     def __repr__(self) -> str:
-        rows = [_HEADINGS, *map(_row, self.sheet.scores)]
+        rows = [_HEADINGS, *map(_row, self.sheet.scores), *(q[:3] for q in self.questions)]
         first, second = (max(len(row[column]) for row in rows) for column in (0, 1))
         lines = [f"{name:{first}}  {result:{second}}  {points}" for name, result, points in rows]
-        return "\n".join([*lines, total_line(self.sheet), *self._notes])
+        return "\n".join([*lines, *self._total, *self._notes])
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         head = "".join(f'<th scope="col" style="text-align:left">{h}</th>' for h in _HEADINGS)
-        body = "".join(map(_html_row, self.sheet.scores))
+        body = "".join(map(_html_row, [*self.sheet.scores, *self.questions]))
+        total = "".join(f"<p><b>{each}</b></p>" for each in self._total)
         below = "".join(f"<p>{escape(note)}</p>" for note in self._notes)
         html = (
             '<div class="backtrail-scores tex2jax_ignore mathjax_ignore">'
             f'<table style="margin-left:0"><thead><tr>{head}</tr></thead>'
-            f"<tbody>{body}</tbody></table><p><b>{total_line(self.sheet)}</b></p>{below}</div>"
+            f"<tbody>{body}</tbody></table>{total}{below}</div>"
         )
         return {"text/html": html, "text/plain": repr(self)}

@@ -20,13 +20,9 @@ from backtrail_course.course import SEED_FILE, read_seed
 from backtrail_course.errors import UserError
 
 _ON_A_SEARCH = (
-    "Do this search by hand. Run the next cell, and enter your student id to get a puzzle of your "
-    "own. Your moves go into the answer cell under the board, and only what is in that cell is "
-    "marked. If no board appears, type your id in the answer cell and run it."
-)
-_ON_A_CHOICE = (
-    "*Run the next cell and press a letter, or type the letter between the quotes of the answer "
-    "cell under it.*"
+    "Do this search by hand. Your student id picks your puzzle, so type it with care. Nothing "
+    "will say whether a move is right, and you can undo any. Your moves are written in the answer "
+    "cell under the board, and what that cell holds is marked."
 )
 
 
@@ -58,7 +54,7 @@ def choice_question(name: str, points: float, block: str) -> SetQuestion:
     listed = (f"- **{a}.** {each}" for a, each in zip(ascii_uppercase, choices, strict=False))
     return SetQuestion(
         ExamQuestion(name, points, choices, ""),
-        "\n\n".join([prompt, "\n".join(listed), _ON_A_CHOICE]),
+        "\n\n".join([prompt, "\n".join(listed)]),
         ChoiceKey(name, prompt, choices, right, explanations),
         WrittenAnswer(name, lines=[f"choice: {ascii_uppercase[right]}"]),
     )
@@ -68,8 +64,9 @@ def question_cells(question: SetQuestion) -> Iterator[NotebookNode]:
     name, points, _, pool = question.released
     heading = points_heading(name, {"check": points})
     yield with_role(new_markdown_cell(f"{heading}\n\n{question.statement}"), name, "statement")
-    asking = graded(new_code_cell(f'backtrail.question("{name}")'), f"{name}-question", None, False)
-    yield with_role(asking, name, "question")
+    shows = "your board" if pool else "a button for each choice"
+    asking = new_code_cell(f'backtrail.question("{name}")  # Run this cell to get {shows}.')
+    yield with_role(graded(asking, f"{name}-question", None, solution=False), name, "question")
     blank, right = (each.source(bool(pool)) for each in (WrittenAnswer(name), question.reference))
     lines = [blank, "### BEGIN SOLUTION", right, key_line(question.key), "### END SOLUTION"]
     answer = graded(new_code_cell("\n".join(lines)), name, points, solution=True)

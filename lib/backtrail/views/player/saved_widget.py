@@ -23,7 +23,7 @@ class SavedWidget(anywidget.AnyWidget):
         self._displays: list[DisplayHandle] = []
         self._in_browser = False
         super().__init__(_link=uuid.uuid4().hex, **traits)
-        self.on_msg(self._arrived)
+        self.on_msg(lambda _, message, buffers: message == "arrived" and self._arrived())
 
     def _fallbacks(self, link: str = "") -> dict[str, Any]:
         """The output for pages without the widget. `link` is the page's key to the model."""
@@ -40,7 +40,7 @@ class SavedWidget(anywidget.AnyWidget):
         if self._in_browser:
             self._arrived()
 
-    def _arrived(self, *message: object) -> None:
+    def _arrived(self) -> None:
         self._in_browser = True
         with suppress(IndexError):  # the message may be handled in another thread
             while handle := self._displays.pop():
