@@ -20,6 +20,7 @@ NO_BOARD = {
     "your letter between the two lines of the answer cell below.",
 }
 """By whether the question is a search."""
+_HOW_TO, _AS_READ = "How to type moves", "Your moves, as they were read"
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,8 @@ class TypedAnswer:
             told.append(f"{number}. {puzzle.told(move)}")
         parts = {
             "The board in words": list(_in_words(sheet)),
-            "How to type moves": list(_how_to_type(puzzle)),
-            "Your moves, as they were read": told,
+            _HOW_TO: list(_how_to_type(puzzle)),
+            _AS_READ: told,
         }
         return {heading: lines for heading, lines in parts.items() if lines}
 
@@ -72,7 +73,8 @@ class TypedAnswer:
         html += still(self.state.puzzle) if self.state.puzzle else ""
         for heading, lines in self._parts().items():
             body = "<br>".join(map(_with_code, lines))
-            html += f"<details open><summary>{heading}</summary><p>{body}</p></details>"
+            is_open = heading == (_AS_READ if self.state.moves else _HOW_TO)
+            html += f"<details{' open' * is_open}><summary>{heading}</summary><p>{body}</p></details>"
         html = f"<div class='mathjax_ignore tex2jax_ignore'>{html}</div>"
         return {"text/html": html, "text/plain": repr(self)}
 

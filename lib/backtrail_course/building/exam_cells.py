@@ -22,7 +22,8 @@ from backtrail_course.errors import UserError
 _ON_A_SEARCH = (
     "Do this search by hand. Your student id picks your puzzle, so type it with care. Nothing "
     "will say whether a move is right, and you can undo any. Your moves are written in the answer "
-    "cell under the board, and what that cell holds is marked."
+    "cell under the board, and what that cell holds is marked. If no board appears, type your "
+    "id in that cell and run it."
 )
 
 

@@ -29,30 +29,32 @@ class WidgetPlace extends EventTarget {
     }
   }
 
-  changed(status = this.status) {
-    this.status = status;
+  changed() {
     this.dispatchEvent(new Event("change"));
   }
 }
 
 export class NotebookPlace extends WidgetPlace {
-  status = "What you do here is written in the answer cell below.";
-
   // `context` is JupyterLab's, of the open notebook.
   constructor(model, context) {
     super(model);
     this.context = context;
     this.notebook = context.model.sharedModel;
     // Not at once, since the change is still being made.
-    context.model.contentChanged.connect(() => queueMicrotask(() => this.changed()));
+    const changed = () => queueMicrotask(() => this.changed());
+    context.model.contentChanged.connect(changed);
+    context.model.stateChanged.connect(changed);
+  }
+
+  get status() {
+    const { localPath, model } = this.context;
+    const saved = model.dirty ? "has changes that are not yet saved" : "is saved";
+    return `This fills in the answer cell below. ${localPath} ${saved}.`;
   }
 
   #holding(word) {
-    const name = this.model.get("name").toLowerCase();
-    return this.notebook.cells.filter((cell) => {
-      const text = cell.getSource().toLowerCase();
-      return new RegExp(`${word}\\s*\\([^a-z0-9]*${name}`).test(text);
-    });
+    const call = new RegExp(`${word}\\s*\\(\\W*${this.model.get("name")}`, "i");
+    return this.notebook.cells.filter((cell) => call.test(cell.getSource()));
   }
 
   sources() {
@@ -74,20 +76,9 @@ export class NotebookPlace extends WidgetPlace {
       this.notebook.insertCell(at + 1, { cell_type: "code", source });
     }
     clearTimeout(this.saving);
-    if (this.cannotSave) return;
-    this.saving = setTimeout(() => this.#save(), SAVE_AFTER);
-    this.changed("Written in the answer cell below. Saving…");
-  }
-
-  async #save() {
-    const timer = this.saving;
-    try {
-      await this.context.save();
-      if (timer === this.saving) this.changed(`Written in the answer cell, and saved in ${this.context.localPath}.`);
-    } catch {
-      this.cannotSave = true; // JupyterLab would put up its dialog after every move
-      this.changed("Written in the answer cell, but saving failed. Save the notebook yourself.");
-    }
+    // After a failure, JupyterLab would put up its dialog at every move.
+    const save = () => this.context.save().catch(() => (this.cannotSave = true));
+    if (!this.cannotSave) this.saving = setTimeout(save, SAVE_AFTER);
   }
 }
 
