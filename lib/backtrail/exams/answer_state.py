@@ -99,6 +99,7 @@ def form_data(question: ExamQuestion, sources: Sequence[str], new_id: str = "") 
         "moves": state.moves,
         "choices": question.choices,
         "chosen": state.chosen,
+        "summary": state.summary,
         "unread": state.unread,
         "cautions": [*said, *state.cautions],
     }

@@ -9,6 +9,9 @@ from zlib import crc32
 from nbformat import NotebookNode
 from nbgrader import utils
 
+from backtrail import catalog
+from backtrail.exams.answer_state import form_data
+from backtrail.views.player import assets
 from backtrail_course.building.cell_roles import grade_id, role_of
 from backtrail_course.building.released import beginning_of
 from backtrail_course.publishing.chapter_page import ChapterPage, is_check, is_test, shown_source
@@ -36,15 +39,21 @@ def chapter_data(chapter: ChapterPage, live: LiveFiles) -> str:
         },
     }
     text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
-    return f'<script type="application/json" id="live-chapter">{text}</script>'
+    element = f'<script type="application/json" id="live-chapter">{text}</script>'
+    if any(role_of(cell)[1] == "response" for cell in chapter.notebook.cells):
+        element += f"<script>{assets.inline_script('exam.css', 'exam.js')}</script>"
+    return element
 
 
 def progress_place(chapter: ChapterPage) -> str:
     """Return the element in which the map shows how far a chapter has got, or "" for none."""
-    keys = list(dict.fromkeys(p["tests"] for p in cell_plans(chapter.notebook) if "tests" in p))
-    if not keys or chapter.language != "python":
+    plans = cell_plans(chapter.notebook)
+    keys = list(dict.fromkeys(plan["tests"] for plan in plans if "tests" in plan))
+    questions = [plan["key"] for plan in plans if "question" in plan]
+    if not (keys or questions) or chapter.language != "python":
         return ""
     data = f'data-chapter="{escape(_id_of(chapter))}" data-exercises="{escape(json.dumps(keys))}"'
+    data += f' data-questions="{escape(json.dumps(questions))}"' * bool(questions)
     return f'<span class="live-progress" {data}></span>'
 
 
@@ -58,20 +67,31 @@ def cell_plans(notebook: NotebookNode) -> list[Plan]:
     copies: Counter[str] = Counter()
     answers: list[str] = []
     for index, cell in enumerate(notebook.cells):
-        if cell.cell_type != "code" and not utils.is_solution(cell):
+        if role_of(cell)[1] == "question" or not (cell.cell_type == "code" or utils.is_solution(cell)):
             continue
         copies[cell.source] += 1
         key = grade_id(cell) or f"{crc32(ascii(cell.source).encode()):x}:{copies[cell.source]}"
         plan = {"index": index, "key": key, "role": "writing", "editable": True}
         if cell.cell_type == "code":
             plan |= _code_plan(cell)
-        if plan["role"] == "answer":
+        if role_of(cell)[1] == "response":
+            plan |= _question_plan(notebook, cell)
+        elif plan["role"] == "answer":
             answers.append(key)
         elif plan["role"] == "test" and answers:
             # A hand-made test belongs to the answer above it.
             plan["tests"] = role_of(cell)[0] if role_of(cell)[0] in answers else answers[-1]
         plans.append(plan)
     return plans
+
+
+def _question_plan(notebook: NotebookNode, cell: NotebookNode) -> Plan:
+    name, begun = role_of(cell)[0], beginning_of(notebook)
+    if not begun:
+        return {}
+    blank = form_data(catalog.chapter_of(*begun).questions[name], [cell.source])
+    asking = (at for at, each in enumerate(notebook.cells) if role_of(each) == (name, "question"))
+    return {"question": {"index": next(asking, -1), "blank": blank}}
 
 
 def _code_plan(cell: NotebookNode) -> Plan:

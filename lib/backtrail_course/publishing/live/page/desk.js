@@ -51,8 +51,9 @@ export class Desk {
 
   refresh() {
     const keys = [...new Set(this.#chapter.cells.flatMap((plan) => plan.tests ?? []))];
-    for (const meter of keys.length ? this.#meters : []) {
-      meter.replaceChildren(...progressOf(this.#store, keys));
+    const questions = this.#chapter.cells.flatMap((plan) => (plan.question ? plan.key : []));
+    for (const meter of keys.length || questions.length ? this.#meters : []) {
+      meter.replaceChildren(...progressOf(this.#store, keys, questions));
     }
     if (this.#store.isSafe) this.#warning.replaceChildren();
     else if (!this.#warning.hasChildNodes()) this.#warning.append(UNSAVED, this.#downloadButton());

@@ -3,7 +3,7 @@
 import { make } from "./dom.js";
 import { onChangeElsewhere, Store } from "./storage.js";
 
-/** @typedef {"blank" | "edited" | "failed" | "doubted" | "passed"} Standing */
+/** @typedef {"blank" | "edited" | "failed" | "doubted" | "passed" | "answered"} Standing */
 
 /** @type {Record<Standing, string>} */
 export const STANDINGS = {
@@ -12,12 +12,14 @@ export const STANDINGS = {
   failed: "Not right yet",
   doubted: "Check again",
   passed: "Passed",
+  answered: "Answered",
 };
 
 /**
  * What a check found. It counts only while the cells that it ran are as they were.
  * @typedef {object} Result
  * @property {boolean} passed
+ * @property {boolean} [isAnswered] for a question with points, which gets no verdict
  * @property {string[]} uses the keys of those cells
  * @property {Record<string, number>} edits a checksum of each cell that had been edited
  * @property {number} [failedOn] the visible case that it got wrong, on which Watch opens
@@ -73,25 +75,32 @@ export function standingOf(store, key) {
   const holds = result?.uses.every(isUnchanged);
   if (result?.passed && isUnchanged(key)) return holds ? "passed" : "doubted";
   if (store.read("work", key) === null) return "blank";
+  if (holds && result?.isAnswered) return "answered";
   return holds ? "failed" : "edited";
 }
 
-/** @param {Store} store @param {string[]} keys of a chapter's exercises */
-export function progressOf(store, keys) {
-  const standings = keys.map((key) => standingOf(store, key));
+/** @param {Store} store @param {string[]} keys of a chapter's exercises @param {string[]} questions */
+export function progressOf(store, keys, questions) {
+  const standings = [...keys, ...questions].map((key) => standingOf(store, key));
   const passed = standings.filter((standing) => standing === "passed").length;
   const parts = standings.map((standing) => make("i", { className: `live-${standing}` }));
   const meter = make("span", { className: "live-meter", ariaHidden: "true" }, ...parts);
   const doubted = standings.filter((standing) => standing === "doubted").length;
   const rest = doubted ? `, ${doubted} to check again` : "";
-  return [meter, `${passed} of ${keys.length} passed${rest}`];
+  const answered = standings.filter((standing) => standing === "answered").length;
+  const counts = [
+    keys.length && `${passed} of ${keys.length} passed${rest}`,
+    questions.length && `${answered} of ${questions.length} answered`,
+  ];
+  return [meter, counts.filter(Boolean).join(", ")];
 }
 
 /** @param {HTMLElement} place on a card of the map, naming a chapter and its exercises */
 export function showProgress(place) {
   const store = openStore(place.dataset.chapter ?? "");
   const keys = JSON.parse(place.dataset.exercises ?? "[]");
-  const draw = () => place.replaceChildren(...progressOf(store, keys));
+  const questions = JSON.parse(place.dataset.questions ?? "[]");
+  const draw = () => place.replaceChildren(...progressOf(store, keys, questions));
   draw();
   onChangeElsewhere(draw);
 }
