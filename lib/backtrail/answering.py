@@ -26,7 +26,7 @@ def answer(name: str, text: str = "") -> Shown:
     written = answer_from(name, str(text))
     if written.id or written.lines:
         _latest[name] = written.source(bool(asked.pool))
-    return present(TypedAnswer(asked, state_of(asked, written), is_pinned=bool(written.puzzle)))
+    return present(TypedAnswer(asked, state_of(asked, written)))
 
 
 def _named(name: str) -> ExamQuestion:

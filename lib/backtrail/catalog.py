@@ -107,8 +107,14 @@ def chapter_of(
     if points is None:
         lacking = () if checks else ADDED_LATER.get(chapter_id, ())
         points = {name: task.points for name, task in found.tasks.items() if name not in lacking}
+        points |= {name: {"check": each.points} for name, each in found.questions.items()}
     kept = (task for task in found.tasks.values() if task.name in points)
-    return replace(found, tasks={t.name: replace(t, points=points[t.name]) for t in kept})
+    asked = (each for each in found.questions.values() if each.name in points)
+    return replace(
+        found,
+        tasks={t.name: replace(t, points=points[t.name]) for t in kept},
+        questions={q.name: q._replace(points=sum(points[q.name].values())) for q in asked},
+    )
 
 
 def begin(chapter_id: str, points: dict[str, Points] | None = None, checks: str = "") -> None:

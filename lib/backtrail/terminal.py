@@ -14,6 +14,7 @@ from backtrail.checking import diagnosed
 from backtrail.core.reports import Report
 from backtrail.core.scores import Scoresheet, not_started
 from backtrail.core.tasks import Chapter, Unknown
+from backtrail.exams.answer_state import state_in
 from backtrail.running.beginning import find_beginning
 from backtrail.running.calling import RECURSION_LIMIT
 from backtrail.running.cells import Cell, Unreadable, defines, is_notebook, read_cells
@@ -23,7 +24,8 @@ from backtrail.running.requirements import module_on_disk
 from backtrail.running.statements import code_of
 from backtrail.running.trial import try_task
 from backtrail.views.report_layout import as_text
-from backtrail.views.score_table import LIMITS, question_rows, total_line
+from backtrail.views.score_table import LIMITS, total_line
+from backtrail.views.typed_answer import TypedAnswer
 
 NEWEST_PYTHON = (3, 14)  # the live book's
 _MAY_BE_VERSION = re.compile(
@@ -89,8 +91,8 @@ def check_file(path: Path, names: Sequence[str], chapter_id: str | None = None) 
     present = {name for name in chapter.tasks if defines(text, name)} | {r.name for r in reports}
     absent = [not_started(task) for name, task in chapter.tasks.items() if name not in present]
     sheet = Scoresheet.of(chapter, [*absent, *reports])
-    for row in question_rows(chapter, cells):
-        print(f"{row.name}: {row.result}", *row.notes, sep="\n")
+    for name, question in chapter.questions.items():
+        print(f"\n{name}\n{TypedAnswer(question, state_in(question, [c.source for c in cells]))!r}")
     print("", total_line(sheet), LIMITS, sep="\n")
     counted = [report for report in reports if names or not report.optional]
     return 0 if reports and all(report.status == "passed" for report in counted) else 1

@@ -37,6 +37,7 @@ class AnswerState:
     chosen: int | None = None
     unread: list[str] = field(default_factory=list)  # what must be mended before it can be marked
     cautions: list[str] = field(default_factory=list)
+    is_pinned: bool = False  # whether the text itself has that fingerprint
 
     @property
     def summary(self) -> str:
@@ -58,7 +59,7 @@ def state_of(question: ExamQuestion, answer: WrittenAnswer, how: str = _BY_TYPIN
         return AnswerState(answer, chosen=chosen, unread=unread)
     pool = pool_in(question.pool)
     own = pool.fingerprint_for(answer.id) if answer.id else ""
-    answer = replace(answer, puzzle=(answer.lines and answer.puzzle) or own)
+    written, answer = answer, replace(answer, puzzle=(answer.lines and answer.puzzle) or own)
     if answer.puzzle not in pool.fingerprints:
         lacking = [_GONE.format(how) if answer.puzzle else _NO_ID] if answer.lines else []
         return AnswerState(answer, unread=answer.problems or lacking)
@@ -66,7 +67,9 @@ def state_of(question: ExamQuestion, answer: WrittenAnswer, how: str = _BY_TYPIN
     moves, unread, cautions = read_moves(answer, puzzle)
     if answer.puzzle != own:
         cautions.insert(0, _NOT_OWN.format(how) if own else _NO_ID)
-    return AnswerState(answer, puzzle, moves, None, unread, cautions)
+    return AnswerState(
+        answer, puzzle, moves, None, unread, cautions, written.puzzle == answer.puzzle
+    )
 
 
 def state_in(question: ExamQuestion, sources: Sequence[str]) -> AnswerState:

@@ -27,7 +27,6 @@ _HOW_TO, _AS_READ = "How to type moves", "Your moves, as they were read"
 class TypedAnswer:
     question: ExamQuestion
     state: AnswerState
-    is_pinned: bool
 
     def _reading(self) -> Iterator[str]:
         state, answer = self.state, self.state.answer
@@ -41,13 +40,13 @@ class TypedAnswer:
             yield f"Read for the id {answer.id or '(none)'}: {count}."
             if state.moves and DONE not in state.moves:
                 yield "When the search is over, end with the move `done`."
-            if not self.is_pinned:
+            if not state.is_pinned:
                 pin = f"`puzzle: {answer.puzzle}`"
                 yield f"Add the line {pin} under your id. It ties your moves to this puzzle."
         elif answer.is_blank and self.question.pool:
-            yield "Not answered yet. Use the board above, or type your id here and run this again."
+            yield "Not answered yet. Enter your id on the board, or type it after `id:` and run this."
         elif answer.is_blank:
-            yield "Not answered yet. Press a button above, or type your letter in this cell."
+            yield "Not answered yet. Press a button, or type your letter on a line of its own."
 
     def _parts(self) -> dict[str, list[str]]:
         if not (puzzle := self.state.puzzle):
@@ -74,7 +73,9 @@ class TypedAnswer:
         for heading, lines in self._parts().items():
             body = "<br>".join(map(_with_code, lines))
             is_open = heading == (_AS_READ if self.state.moves else _HOW_TO)
-            html += f"<details{' open' * is_open}><summary>{heading}</summary><p>{body}</p></details>"
+            html += (
+                f"<details{' open' * is_open}><summary>{heading}</summary><p>{body}</p></details>"
+            )
         html = f"<div class='mathjax_ignore tex2jax_ignore'>{html}</div>"
         return {"text/html": html, "text/plain": repr(self)}
 

@@ -16,6 +16,7 @@ from backtrail_course.authoring.preparing import on_each, require_steady
 from backtrail_course.authoring.remembering import Memory
 from backtrail_course.authoring.strength import Strength, Unmeasured, strength_of
 from backtrail_course.authoring.unpruned import Pruning
+from backtrail_course.building.exam_cells import on_pools
 from backtrail_course.building.master import master, require_unedited
 from backtrail_course.building.release import notebook_path, notebook_text
 from backtrail_course.building.release_files import data_copies, gone_from_source
@@ -65,6 +66,7 @@ def master_on_trial(course: Course, lesson: Lesson, force: bool, say: Say) -> It
     require_steady([file for file in own if known[file] is None], course.seed)
     for file in own:
         say(_in_brief(lines) if (lines := known[file]) else _on_tests_of(course, file))
+    say(list(on_pools(lesson)))
     files = data_copies(course, lesson.id, notebook.metadata.backtrail.get("data", {}))
     files[source] = notebook_text(notebook).encode()
     earlier = {path: path.read_bytes() if path.exists() else None for path in files}

@@ -15,6 +15,7 @@ FEWEST_LETTERS = 20  # a shorter solution may stand in another file by chance
 _KINDS = r"(?:SOLUTIONS?|HIDDEN[ _-]*TESTS?|MARK[ _-]*SCHEME)"
 _MARKER = re.compile(rf"(?i)(###|===) BEGIN {_KINDS}|# *BEGIN[ _-]*{_KINDS}(?! *\w)".encode())
 _SECRET = re.compile(rf"(?is)BEGIN[ _-]*{_KINDS}(.*?)END[ _-]*{_KINDS}")
+_BY_HAND = re.compile(rb"BY_HAND\b[^\n=]{0,20}= *[\w.]*ByHand\(")
 _COPY = re.compile(r"(?i)[-_ ]*(copy ?\d*|\(\d+\))(?=\.ipynb$)")
 _NO_LETTERS = bytes(each for each in range(256) if not bytes([each]).isalnum())
 
@@ -44,6 +45,8 @@ def giveaways(files: Mapping[str, Path]) -> dict[str, str]:
         is_meant = is_named(name, public)
         if has_markers(content) or (not is_meant and _repeats(cells, name, content)):
             found[name] = "holds a solution or a hidden test"
+        elif _BY_HAND.search(content):
+            found[name] = "declares a by-hand question, with its right moves"
         elif not is_meant and name.endswith(".py") and (solved := _solved(cells, content)):
             found[name] = f"defines {min(solved)}, which students are to write"
     return found

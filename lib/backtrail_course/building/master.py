@@ -35,7 +35,13 @@ from backtrail_course.building.exam_cells import (
     search_question,
 )
 from backtrail_course.building.exercise_cells import exercise_cells
-from backtrail_course.building.folds import FOLDED, NAMED_QUESTION, BadQuestion, with_questions
+from backtrail_course.building.folds import (
+    FOLDED,
+    NAMED_QUESTION,
+    BadQuestion,
+    with_questions,
+    without_answers,
+)
 from backtrail_course.building.hand_practice import practice_of
 from backtrail_course.building.release_steps import release_stages
 from backtrail_course.errors import UserError
@@ -48,7 +54,7 @@ _SETUP = Path(__file__).with_name("setup.txt").read_text(encoding="utf-8").strip
 
 def master(lesson: Lesson) -> NotebookNode:
     cells = _Draft(lesson).finished()
-    _give_ids(cells)
+    _give_ids(cells, lesson.settings.exam)
     metadata = {"kernelspec": _KERNEL, "language_info": {"name": "python"}}
     notebook: NotebookNode = new_notebook(cells=cells, metadata=metadata)
     settings = {"exam": lesson.settings.exam, "plain_file": lesson.settings.plain_file}
@@ -89,11 +95,13 @@ def _digest(notebook: NotebookNode) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _give_ids(cells: list[NotebookNode]) -> None:
+def _give_ids(cells: list[NotebookNode], is_exam: bool) -> None:
     """Ids come from content, so that a new paragraph leaves the other cells' ids alone."""
     taken = set()
     for cell in cells:
-        name = grade_id(cell) or hashlib.sha256(cell.source.encode()).hexdigest()[:8]
+        is_cut = is_exam and cell.cell_type == "markdown"  # or a guess could be tried against it
+        text = without_answers(cell.source, keep_hints=True) if is_cut else cell.source
+        name = grade_id(cell) or hashlib.sha256(text.encode()).hexdigest()[:8]
         while name in taken:
             name += "x"
         taken.add(name)
@@ -186,7 +194,8 @@ class _Draft:
             name, line = match["name"], self.lesson.line_of(match[0])
             self._require_no_fold(match["block"])
             try:
-                question = choice_question(name, self._points_for(name, line), match["block"])
+                points = self._points_for(name, line)
+                question = choice_question(self.lesson, name, points, match["block"])
             except BadQuestion as error:
                 raise error_at(self.lesson.path, line, error.args[1]) from None
             self._add(*self._asking(question))
@@ -244,14 +253,26 @@ class _Draft:
             if not parts or any(solver_in(each.path) in each.binds for each in parts):
                 cause = f"write {{provide}}`FILE.NAME`, for a helper in {path.parent.name}/FILE.py"
                 raise error_at(self.lesson.path, line, cause)
+            for secret in self._with_points.keys() & {each.path for each in parts}:
+                cause = f"{secret.name} holds the rules of a question with points: move {name} out"
+                raise error_at(self.lesson.path, line, cause)
             yield new_code_cell(as_source(parts))
         elif not any(cell is self.setup for cell in self.cells):
             yield self.setup
+
+    @property
+    def _with_points(self) -> dict[Path, str]:
+        """Return the names of the by-hand questions that have points, by their files."""
+        files = self.lesson.by_hand.values()
+        return {file.path: file.name for file in files if file.name in self.lesson.settings.points}
 
     def _by_hand(self, name: str, line: int) -> Iterator[NotebookNode]:
         if name in self.lesson.settings.points or self.lesson.settings.exam:
             points = self._points_for(name, line)
             yield from self._asking(search_question(self.lesson, name, points))
+        elif marked := self._with_points.get(self.lesson.by_hand[name].path):
+            cause = f"this would show the steps of {marked}, which has points: take it out"
+            raise error_at(self.lesson.path, line, cause)
         else:
             self.recordings |= practice_of(self.lesson, name) if self.lesson.course_root else {}
             yield new_code_cell(f'backtrail.by_hand("{name}")')

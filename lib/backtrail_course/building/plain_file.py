@@ -32,6 +32,14 @@ if __name__ == "__main__":  # the data files lie beside this one
     import os
 
     os.chdir(os.path.dirname(__file__) or ".")"""
+_STAND_IN = """\
+class written:
+    def answer(name, text):
+        \"""Do nothing: the checker and the grader read the answers below as text.\""\""""
+_ON_A_SEARCH = (
+    "\n\nDo this search by hand. Type your student id after `id:` below, and run `{command}` to see "
+    "your puzzle and how to type your moves."
+)
 # An editor that saves in an old encoding would turn these into bytes that Python refuses.
 _ASCII = str.maketrans({"−": "-", "×": "x", "…": "...", "≤": "<=", "≥": ">=", "²": "^2"})
 
@@ -60,7 +68,9 @@ def plain_file(notebook: NotebookNode, notebook_name: str) -> str:
         usage=_usage(chapter, command),
         notebook=notebook_name,
         notes="".join(f"\n\n{path.read_text(encoding='utf-8').strip()}" for path in notes),
-        tasks="\n\n\n".join([*_helpers(notebook, chapter), *tasks]),
+        tasks="\n\n\n".join(
+            [*_helpers(notebook, chapter), *tasks, *_questions(notebook, chapter, command)]
+        ),
         moving=_MOVING if notebook.metadata.get("backtrail", {}).get("data") else "",
         rule=RULE,
         # Indented, so that no line of it looks like a statement to a reader of damaged files.
@@ -72,15 +82,15 @@ def _chapter(notebook: NotebookNode) -> Chapter:
     """Return the tasks that still have an answer cell and a check, in the notebook's order."""
     begun = beginning_of(notebook) or Beginning("")
     try:
-        known = catalog.chapter_of(*begun).tasks
+        whole = catalog.chapter_of(*begun)
     except Unknown:
         where = notebook.metadata.backtrail.get("chapter", "a notebook")
         raise UserError(f"{where}: its plain file needs the backtrail.begin line back") from None
-    ids = list(map(grade_id, notebook.cells))
+    ids, known = list(map(grade_id, notebook.cells)), whole.tasks
     tasks = {name: known[name] for name in ids if name in known and f"{name}-check" in ids}
     code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
     provided, _ = lesson_code(code)
-    return Chapter(begun.chapter_id, tasks, provided, [])
+    return Chapter(begun.chapter_id, tasks, provided, [], questions=whole.questions)
 
 
 def _usage(chapter: Chapter, command: str) -> str:
@@ -103,6 +113,20 @@ def _task(notebook: NotebookNode, name: str, command: str) -> str:
     starter = next(cell.source for cell in notebook.cells if grade_id(cell) == name)
     banner = f"{RULE}\n# {name}    (to check it: {command})\n{RULE}"
     return f"{banner}\n{comments.translate(_ASCII)}\n\n{starter.rstrip()}"
+
+
+def _questions(notebook: NotebookNode, chapter: Chapter, command: str) -> Iterator[str]:
+    """Yield each question with points, and its blank answer."""
+    if chapter.questions:
+        yield _STAND_IN
+    for name, question in chapter.questions.items():
+        shown = "".join(_sources(notebook, name, "statement"))
+        if question.pool:
+            shown = shown.partition("\n")[0] + _ON_A_SEARCH.format(command=command)
+        else:
+            shown += "\n\nType your letter between the two lines below."
+        blank = "".join(_sources(notebook, name, "response")).replace("backtrail.", "written.", 1)
+        yield f"{RULE}\n# {name}\n{RULE}\n{_as_comments(shown).translate(_ASCII)}\n\n{blank}"
 
 
 def _helpers(notebook: NotebookNode, chapter: Chapter) -> Iterator[str]:

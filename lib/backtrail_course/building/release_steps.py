@@ -18,7 +18,7 @@ from nbgrader.preprocessors import (
 )
 
 from backtrail import catalog
-from backtrail.core.tasks import Points, Unknown
+from backtrail.core.tasks import Chapter, Points, Unknown
 from backtrail.running.beginning import find_beginning
 from backtrail_course.authoring.markers import with_exact_markers
 from backtrail_course.building.cell_roles import grade_id, role_of
@@ -86,7 +86,6 @@ class BlankResponses(NbGraderPreprocessor):  # type: ignore[misc]
         stub = ClearSolutions(config=self.config).code_stub["python"]
         for cell in (cell for cell in nb.cells if role_of(cell)[1] == "response"):
             cell.source = cell.source.removesuffix(stub).rstrip()
-            nb.metadata.backtrail.pop("digest", None)  # each choice could be tried against it
         return nb, resources
 
 
@@ -95,6 +94,8 @@ class HideExamAnswers(NbGraderPreprocessor):  # type: ignore[misc]
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         settings = nb.metadata.get("backtrail", {})
+        if settings.get("exam"):
+            settings.pop("digest", None)  # each choice of a question could be tried against it
         for cell in list(nb.cells) if settings.get("exam") else []:
             if cell.cell_type == "markdown":
                 cell.source = without_answers(cell.source, bool(settings.get("hints")))
@@ -123,8 +124,9 @@ class ShowGivenPoints(NbGraderPreprocessor):  # type: ignore[misc]
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         beginning = find_beginning(cell.source for cell in nb.cells if cell.cell_type == "code")
         with suppress(Unknown):
-            tasks = catalog.chapter_of(*beginning).tasks if beginning else {}
-            shown = {name: task.points for name, task in tasks.items()}
+            chapter = catalog.chapter_of(*beginning) if beginning else Chapter("", {}, [], [])
+            shown = {name: task.points for name, task in chapter.tasks.items()}
+            shown |= {name: {"check": each.points} for name, each in chapter.questions.items()}
             given = {name: points for name in shown if (points := _given(nb, name, shown[name]))}
             if beginning and given and given != shown:
                 changes = {beginning.call: beginning._replace(points=given).call}
@@ -137,5 +139,6 @@ class ShowGivenPoints(NbGraderPreprocessor):  # type: ignore[misc]
 
 def _given(notebook: NotebookNode, name: str, parts: Points) -> Points:
     cells = {grade_id(cell): cell for cell in notebook.cells}
+    cells |= {f"{n}-check": cell for n, cell in cells.items() if role_of(cell)[1] == "response"}
     present = {part: cells[f"{name}-{part}"] for part in parts if f"{name}-{part}" in cells}
     return {part: cell.metadata.nbgrader.get("points", 0) for part, cell in present.items()}

@@ -1,16 +1,19 @@
 """The instances of a question with points: as the grader knows them, and as students get them."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
-from backtrail.exams.answer_text import WrittenAnswer
+from backtrail.exams.answer_text import WrittenAnswer, counting_answer
 from backtrail.exams.pools import Pool, packed_pool
+from backtrail.hand_search.moves import HandPuzzle
 from backtrail.hand_search.sheet import SearchSheet
 from backtrail_course.by_hand.declaration import ByHand
 from backtrail_course.by_hand.instances import distinct_args, for_an_exam
 from backtrail_course.by_hand.runs import right_moves
-from backtrail_course.by_hand.setting import Setting
+from backtrail_course.by_hand.setting import BadDeclaration, Setting
 
 MOST_POOL_CHARACTERS = 80_000
 REFERENCE_ID = "reference"
@@ -48,11 +51,25 @@ def released_pool(question: ByHand, seed: str, name: str) -> ReleasedPool:
     drawn = {fingerprint_of(each.setting): each for each in for_an_exam(question, seed)}
     kept = list(drawn)
     while True:
-        packed = packed_pool({key: drawn[key].setting.puzzle for key in kept})
+        packed = packed_pool({key: _with_no_verdict(drawn[key].setting.puzzle) for key in kept})
         if len(packed) <= MOST_POOL_CHARACTERS or len(kept) == 1:
             break
         del kept[max(1, int(0.95 * len(kept) * MOST_POOL_CHARACTERS / len(packed))) :]
     setting = drawn[own := Pool(packed).fingerprint_for(REFERENCE_ID)].setting
+    _require_typable(setting.puzzle)
     moves = right_moves(setting, SearchSheet.blank(setting.puzzle))
     reference = WrittenAnswer(name, REFERENCE_ID, own, list(map(str, moves)))
     return ReleasedPool(packed, [drawn[key].length for key in kept], reference)
+
+
+def _with_no_verdict(puzzle: HandPuzzle) -> HandPuzzle:
+    """Return the puzzle without the alarms that light up at a dead end."""
+    return replace(puzzle, scene={k: v for k, v in puzzle.scene.items() if k != "alarms"})
+
+
+def _require_typable(puzzle: HandPuzzle) -> None:
+    """Refuse a move that would not be read back from the answer cell as it was made."""
+    for move, count in Counter(map(str, puzzle.moves())).items():
+        read = counting_answer([WrittenAnswer("q", lines=[move]).source()], "q")
+        if count > 1 or not read or read[1].lines != [move]:
+            raise BadDeclaration("decisions", f"gives the move {move!r}, which cannot be typed")

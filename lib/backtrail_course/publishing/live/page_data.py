@@ -67,7 +67,9 @@ def cell_plans(notebook: NotebookNode) -> list[Plan]:
     copies: Counter[str] = Counter()
     answers: list[str] = []
     for index, cell in enumerate(notebook.cells):
-        if role_of(cell)[1] == "question" or not (cell.cell_type == "code" or utils.is_solution(cell)):
+        if role_of(cell)[1] == "question" or not (
+            cell.cell_type == "code" or utils.is_solution(cell)
+        ):
             continue
         copies[cell.source] += 1
         key = grade_id(cell) or f"{crc32(ascii(cell.source).encode()):x}:{copies[cell.source]}"
