@@ -44,7 +44,7 @@ class TypedAnswer:
                 pin = f"`puzzle: {answer.puzzle}`"
                 yield f"Add the line {pin} under your id. It ties your moves to this puzzle."
         elif answer.is_blank and self.question.pool:
-            yield "Not answered yet. Enter your id on the board, or type it after `id:` and run this."
+            yield "Not answered yet. Enter your id on the board, or after `id:`, and run this."
         elif answer.is_blank:
             yield "Not answered yet. Press a button, or type your letter on a line of its own."
 

@@ -37,8 +37,8 @@ class written:
     def answer(name, text):
         \"""Do nothing: the checker and the grader read the answers below as text.\""\""""
 _ON_A_SEARCH = (
-    "\n\nDo this search by hand. Type your student id after `id:` below, and run `{command}` to see "
-    "your puzzle and how to type your moves."
+    "\n\nDo this search by hand. Type your student id after `id:` below, and run `{command}` to "
+    "see your puzzle and how to type your moves."
 )
 # An editor that saves in an old encoding would turn these into bytes that Python refuses.
 _ASCII = str.maketrans({"−": "-", "×": "x", "…": "...", "≤": "<=", "≥": ">=", "²": "^2"})

@@ -41,7 +41,7 @@ def chapter_data(chapter: ChapterPage, live: LiveFiles) -> str:
     text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     element = f'<script type="application/json" id="live-chapter">{text}</script>'
     if any(role_of(cell)[1] == "response" for cell in chapter.notebook.cells):
-        element += f"<script>{assets.inline_script('exam.css', 'exam.js')}</script>"
+        element += f"\n<script>{assets.inline_script('exam.css', 'exam.js')}</script>"
     return element
 
 

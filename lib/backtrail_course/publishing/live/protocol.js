@@ -25,6 +25,7 @@
  * @property {"lesson" | "answer" | "test" | "writing"} role
  * @property {boolean} editable
  * @property {string} [label] what stands for its source on the page
+ * @property {{index: number, blank: AnswerForm}} [question] with points: the cell that asks it
  * @property {string} [tests] the key of the answer that it tests
  * @property {boolean} [isCheck] whether it is just a call of `check`, and so not on the page
  * @property {Needs | null} needs those of a lesson's cell
@@ -48,6 +49,7 @@
 
 /** @typedef {{cells: NotebookCell[], metadata?: {backtrail?: {chapter?: string}}}} Notebook */
 /** @typedef {{key: string, source: string}} Code */
+/** @typedef {{summary: string}} AnswerForm and the rest of what the kit's `form_data` gives */
 /** @typedef {{name: string, labels: string[], slides: boolean}} Control */
 /** @typedef {{controls: Control[], picked: number[]}} Choices */
 /** @typedef {Choices & {frozen?: string}} BuiltChoices with the address of what they show */
@@ -69,12 +71,13 @@
 /** @typedef {{label: string, ys: (number | null)[], figures: string[]}} Series one y for each x */
 
 /**
- * Run a cell, run it as a test, or play the answer in it.
+ * Run a cell, run it as a test, play the answer in it, or read it as a question's answer.
  * @typedef {object} Request
- * @property {"run" | "test" | "watch"} action
+ * @property {"run" | "test" | "watch" | "read"} action
  * @property {Code[]} earlier the page's code above it, less the tests
  * @property {Code} cell
  * @property {Code[]} later the code below it, on which a checked answer may rely
+ * @property {string} [id] for "read": a student's id, to put in the answer
  * @property {number[][]} picks for each set of dropdowns and sliders; none for the defaults
  * @property {number} [failedOn] for "watch": the visible case that the last check got wrong
  */
@@ -90,6 +93,7 @@
  *   | {kind: "choices"} & Choices
  *   | {kind: "checked", failedOn: number | null}
  *   | {kind: "scored"}
+ *   | {kind: "form", form: AnswerForm}
  *   | {kind: "trouble", key: string, text: string}
  *   | {kind: "at", key: string}} Output
  */

@@ -11,6 +11,7 @@ import { OBSTACLE } from "./failed_start.js";
 import { LessonCell } from "./lesson_cell.js";
 import { openStore, showProgress } from "./progress.js";
 import { Python } from "./python.js";
+import { QuestionCell } from "./question_cell.js";
 import { Runner } from "./runner.js";
 import { onChangeElsewhere } from "./storage.js";
 import { Work } from "./work.js";
@@ -47,7 +48,8 @@ function mountCells(works, python, store) {
   for (const work of works) {
     const isTested = works.some(({ plan }) => plan.tests === work.plan.key);
     const element = elementOf(work);
-    if (work.plan.role !== "writing") {
+    if (work.plan.question) cells.push(new QuestionCell(work, runner, store));
+    else if (work.plan.role !== "writing") {
       if (work.plan.needs) cells.push(new LessonCell(work, runner, work.plan.needs, cells));
       else cells.push(isTested ? new AnswerCell(work, runner, store) : new CodeCell(work, runner));
     } else if (element) mountWriting(element, work);

@@ -61,6 +61,11 @@ export class QuestionCell extends CodeCell {
   /** It is read after every move, which is no reason to say "Running…". */
   setBusy() {}
 
+  /** Nor to stop Python, if the last reading is still under way. */
+  forget() {
+    this.outputs.clear();
+  }
+
   /** @returns {[string, string]} */
   standing() {
     return [this.#summary.replace(/^./, (first) => first.toUpperCase()), ""];

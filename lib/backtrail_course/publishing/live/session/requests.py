@@ -9,7 +9,10 @@ from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
+from backtrail import catalog
 from backtrail.checking import show_attempt
+from backtrail.exams.answer_state import form_data
+from backtrail.running.beginning import Beginning, find_beginning
 from backtrail.running.trial import try_readings
 from backtrail.views.cell_output import present, shown_to
 from backtrail.views.exploring import Explorer
@@ -65,6 +68,11 @@ class PageKernel:
     def _carry_out(self, request: dict[str, Any]) -> None:
         notebook, cell = self._notebook, PageCell(**request["cell"])
         earlier, later = ([PageCell(**each) for each in request[k]] for k in ("earlier", "later"))
+        if request["action"] == "read":  # no cell is run for this
+            begun = find_beginning(each.source for each in earlier) or Beginning("")
+            question = catalog.chapter_of(*begun).questions[cell.key]
+            self._send({"kind": "form", "form": form_data(question, [cell.source], request["id"])})
+            return
         is_watch, check = request["action"] == "watch", _CHECK.fullmatch(cell.source.strip())
         if is_watch or check:
             notebook.load([*earlier, cell, *later])  # an answer may rely on a cell below it
