@@ -12,6 +12,7 @@ from backtrail.exams.typed_moves import MOST_MOVES
 from backtrail.hand_search.moves import DONE, WITH_VALUE, HandPuzzle, Move
 from backtrail.hand_search.sheet import SearchSheet
 from backtrail.views.by_hand import still
+from backtrail.views.cell_output import is_collecting
 
 NO_BOARD = {
     True: "Run this cell in JupyterLab to get the board. If none appears, type your student id "
@@ -69,7 +70,8 @@ class TypedAnswer:
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         html = "".join(f"<p><b>{_with_code(each)}</b></p>" for each in self._reading())
-        html += still(self.state.puzzle) if self.state.puzzle else ""
+        if self.state.puzzle and not is_collecting():  # the live book has the board, and no Pillow
+            html += still(self.state.puzzle)
         for heading, lines in self._parts().items():
             body = "<br>".join(map(_with_code, lines))
             is_open = heading == (_AS_READ if self.state.moves else _HOW_TO)
