@@ -12,8 +12,8 @@ from pathlib import Path
 from random import Random
 from statistics import mean
 
-from backtrail_course.authoring.built_in import lessons
 from backtrail_course.authoring.hand_questions import load_question
+from backtrail_course.authoring.locations import CHAPTERS, ExerciseFile
 from backtrail_course.by_hand.credit import count_steps
 from backtrail_course.by_hand.instances import for_an_exam
 
@@ -26,7 +26,8 @@ def main() -> None:
     parser.add_argument("--seed", default="measured")
     parser.add_argument("--instances", type=int, default=30)
     options = parser.parse_args()
-    files = {name: file for lesson in lessons() for name, file in lesson.by_hand.items()}
+    paths = (path for path in sorted(CHAPTERS.glob("*/*.py")) if b"\nBY_HAND" in path.read_bytes())
+    files = {path.stem: ExerciseFile(path.stem, path) for path in paths}
     shares: defaultdict[str, dict[str, list[float]]] = defaultdict(dict)
     for name, file in files.items():
         drawn, rng = for_an_exam(load_question(file), options.seed), Random(options.seed)

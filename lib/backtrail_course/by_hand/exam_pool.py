@@ -26,7 +26,8 @@ class ReleasedPool(NamedTuple):
 
 
 def pool_seed(course_seed: str, lesson: str, name: str) -> str:
-    return f"exam {course_seed} {lesson} {name}"
+    """Return a seed from which the course's cannot be told, since Gradescope's zip carries it."""
+    return hashlib.sha256(f"exam {course_seed} {lesson} {name}".encode()).hexdigest()
 
 
 def fingerprint_of(setting: Setting) -> str:
