@@ -23,6 +23,7 @@ from backtrail_course.building.release import student_copy
 from backtrail_course.building.writing import files_under
 from backtrail_course.cli import app
 from browser import accessibility_faults
+from paper import Printout, squeezed
 
 TOP_OF_TARGET = "document.querySelector(':target').getBoundingClientRect().top"
 TUTORIAL = "04-tutorial"
@@ -243,6 +244,26 @@ def test_on_a_dark_phone_every_page_fits_and_is_dark(page, address):
         assert all(int(re.search(r"\d+", ground)[0]) < 60 for ground in grounds), name
     page.get_by_role("textbox", name="Search").focus()
     page.wait_for_function("document.activeElement.getBoundingClientRect().left >= 0")
+
+
+def test_a_chapter_prints_whole_and_light_and_gives_away_only_what_was_opened(page, book):
+    page.emulate_media(color_scheme="dark")
+    visit(page, f"{book.as_uri()}/{TUTORIAL}.html")
+    for fold in (".hint", ".choice.wrong"):
+        page.locator(f"{fold} > summary").first.click()
+    printed = Printout(page)
+    assert [each for each in ("Skip to", "Download my", "Not started") if each in printed] == []
+    assert printed.words_in_the_margins() == [] and printed.darkest_sheet() > 230
+    code = re.findall(r"```{code-cell}\n(.*?)```", lesson(TUTORIAL).text, re.S)  # now in editors
+    code += page.locator("article pre:visible").all_text_contents()
+    assert [line for text in code for line in text.split("\n") if line not in printed] == []
+    opened = page.locator("details[open] > summary + p").all_text_contents()
+    folded = page.locator("details > summary + p").all_text_contents()
+    assert len(opened) == 2 and [text for text in folded if text in printed] == opened
+    assert all(each in printed for each in page.locator(".choice > summary").all_text_contents())
+    for player in page.locator(".bt-player:has(.bt-counter):visible").all():
+        parts = player.locator(".bt-title, .bt-counter, .bt-sentence").all_text_contents()
+        assert any(all(squeezed(part) in sheet for part in parts) for sheet in printed.sheets)
 
 
 def test_a_linked_heading_stays_put_as_the_page_grows_until_the_reader_moves(page, book):

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from browser import accessibility_faults
 from driving import CONTROL, ENTER, SHIFT, until
 from firefox import firefox
+from paper import Printout
 from webkit import webkit
 
 AXE = Path(__file__).parents[4] / "node_modules/axe-core/axe.min.js"
@@ -289,6 +290,18 @@ def test_an_older_browser_can_download_any_text(without_python, page, book):
     page.evaluate(r"name => { localStorage[name] = '# \ud83d \u{1f600}\n\nx' }", name)
     text = downloaded(page, button(page, "Download my notebook"))
     assert nbformat.reads(text, 4) == release_with(book, twice="# \ufffd \U0001f600\n\nx")
+
+
+def test_all_of_a_long_answer_and_its_output_are_printed(week):
+    lines = [f"print('{'wide ' * 40 * (n % 100 == 0)}', {n} * 1001)" for n in range(300)]
+    write(answer(week), "\n".join(lines))
+    run(answer(week))
+    essay = [f"Reason {n}." for n in range(90)]
+    week.get_by_label("Your answer", exact=True).fill("\n".join(essay))
+    printed = Printout(week)
+    outputs = ["wide " * 40 + "200200", *(str(n * 1001) for n in range(300))]
+    assert [each for each in [*lines, *outputs, *essay] if each not in printed] == []
+    assert f"300 {lines[-1]}" in printed and printed.words_in_the_margins() == []
 
 
 def test_a_long_line_wraps_under_its_own_start(without_python, week):
