@@ -35,32 +35,41 @@
     #loading = null;
     #element;
     #draw;
+    #notice = make("p", { className: "live-whose", role: "status" });
+    /** @type {string | undefined} */
     #wanted;
-    /** @param {HTMLElement} element which shows the first @param {(outputs: Output[]) => Node} draw */
+    /** @type {string | undefined} */
+    #shown;
+    /** @param {HTMLElement} element as built @param {(outputs: Output[]) => Node} draw */
     constructor(element, draw2) {
       this.choices = JSON.parse(element.dataset.choices ?? "");
       this.#element = element;
       this.#draw = draw2;
-      this.#wanted = this.choices.picked.join();
+      this.#shown = this.choices.picked.join();
       element.classList.toggle("live-steered", Boolean(this.choices.frozen));
+      if (this.choices.frozen || "solved" in element.dataset) element.before(this.#notice);
       whenNear(element, (isNear) => isNear && this.#load());
     }
-    /** @param {number[] | null} picked null if the cell now has other controls */
+    /**
+     * Resolves to whether that setting is on show. If it cannot be, the last one stays.
+     * @param {number[] | null} picked null if the cell now has other controls
+     */
     async show(picked) {
-      this.#element.classList.toggle("live-astray", !picked);
-      if (!picked || !this.choices.frozen || picked.join() === this.#wanted) return;
-      const key = this.#wanted = picked.join();
-      const settings = await this.#load();
-      if (key !== this.#wanted) return;
-      if (!settings) this.#wanted = "";
-      const outputs = settings?.[key] ?? [{ kind: "notice", text: settings ? UNSTORED : UNLOADED }];
-      const words = this.choices.controls.map(({ name, labels }, at) => `${name} = ${labels[picked[at]]}`);
-      const caption = make("p", {}, make("em", {}, `Shown for ${words.join(", ")}.`));
-      this.#element.replaceChildren(caption, this.#draw(outputs));
-    }
-    /** @param {number[] | null} picked */
-    async lacks(picked) {
-      return !picked || !(await this.#load())?.[picked.join()];
+      const key = this.#wanted = picked?.join();
+      const settings = picked && key !== this.#shown ? await this.#load() : null;
+      if (key !== this.#wanted) return true;
+      if (picked && key && key !== this.#shown && settings?.[key]) {
+        const { controls } = this.choices;
+        const words = controls.map(({ name, labels }, at) => `${name} = ${labels[picked[at]]}`);
+        const caption = make("p", {}, make("em", {}, `Shown for ${words.join(", ")}.`));
+        this.#element.replaceChildren(caption, this.#draw(settings[key]));
+        this.#shown = key;
+      }
+      const isShown = key === this.#shown;
+      const why = this.choices.frozen && !settings ? UNLOADED : UNSTORED;
+      this.#notice.textContent = isShown || !picked ? "" : why;
+      this.#element.classList.toggle("live-steered", isShown);
+      return isShown;
     }
     #load() {
       const src = this.choices.frozen;
@@ -92,23 +101,23 @@
 
   // live/page/read_only.js
   function draw(outputs) {
-    const holder = make("div");
-    for (const each of outputs) {
-      if (each.kind === "html") holder.insertAdjacentHTML("beforeend", each.html);
-      else if (each.kind === "notice") holder.append(make("p", {}, each.text));
-    }
+    const innerHTML = outputs.map((each) => "html" in each ? each.html : "").join("");
+    const holder = make("div", { innerHTML });
     if (holder.querySelector(".bt-embed")) startPlayers();
     return holder;
   }
   for (const element of document.querySelectorAll(".book-setting")) {
     if (!(element instanceof HTMLElement)) continue;
-    const frozen = new FrozenSettings(element, draw);
-    if (!frozen.choices.frozen) continue;
-    const controls = drawChoices(frozen.choices, () => frozen.show([...frozen.choices.picked]));
-    controls.addEventListener("input", () => frozen.show([...frozen.choices.picked]));
+    const choices = JSON.parse(element.dataset.choices ?? "");
+    if (!choices.frozen) continue;
+    const follow = () => frozen.show([...choices.picked]);
+    const controls = drawChoices(choices, follow);
+    controls.addEventListener("input", follow);
     element.before(controls);
-    if (!("solved" in element.dataset)) continue;
-    const whose = [make("b", {}, "The book's result,"), " from its own finished answers."];
-    element.before(make("p", { className: "live-whose" }, ...whose));
+    if ("solved" in element.dataset) {
+      const whose = [make("b", {}, "The book's result"), ", from its own finished answers."];
+      element.before(make("p", { className: "live-whose" }, ...whose));
+    }
+    const frozen = new FrozenSettings(element, draw);
   }
 })();

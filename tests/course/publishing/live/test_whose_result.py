@@ -57,3 +57,16 @@ def test_the_books_result_stands_until_the_readers_has_passed(page, book):
     expect(ours.get_by_text("twice 0 is 0")).to_be_visible()
     expect(theirs).not_to_contain_text("twice")
     assert page.errors == []
+
+
+def test_a_setting_that_cannot_be_loaded_takes_nothing_away(page, book):
+    page.route("**/{settings,live}/*", lambda route: route.abort())
+    page.goto(f"{book.address}week.html")
+    cell = page.locator(".tag_live").nth(2)
+    cell.get_by_role("slider").press("End")
+    expect(cell).to_contain_text("could not be loaded")
+    expect(cell.get_by_text("Shown for n = 3.")).to_be_visible()
+    page.unroute_all()
+    cell.get_by_role("slider").press("ArrowLeft")
+    expect(cell).to_contain_text("twice 7 is 14")
+    expect(cell).not_to_contain_text("could not be loaded")

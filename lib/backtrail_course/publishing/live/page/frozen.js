@@ -13,37 +13,45 @@ export class FrozenSettings {
   #loading = null;
   #element;
   #draw;
+  #notice = make("p", { className: "live-whose", role: "status" });
+  /** @type {string | undefined} */
   #wanted;
+  /** @type {string | undefined} */
+  #shown;
 
-  /** @param {HTMLElement} element which shows the first @param {(outputs: Output[]) => Node} draw */
+  /** @param {HTMLElement} element as built @param {(outputs: Output[]) => Node} draw */
   constructor(element, draw) {
     /** @type {BuiltChoices} */
     this.choices = JSON.parse(element.dataset.choices ?? "");
     this.#element = element;
     this.#draw = draw;
-    this.#wanted = this.choices.picked.join();
+    this.#shown = this.choices.picked.join();
     element.classList.toggle("live-steered", Boolean(this.choices.frozen));
+    if (this.choices.frozen || "solved" in element.dataset) element.before(this.#notice);
     // By the time that the reader moves a control, the network may be slow or gone.
     whenNear(element, (isNear) => isNear && this.#load());
   }
 
-  /** @param {number[] | null} picked null if the cell now has other controls */
+  /**
+   * Resolves to whether that setting is on show. If it cannot be, the last one stays.
+   * @param {number[] | null} picked null if the cell now has other controls
+   */
   async show(picked) {
-    this.#element.classList.toggle("live-astray", !picked);
-    if (!picked || !this.choices.frozen || picked.join() === this.#wanted) return;
-    const key = (this.#wanted = picked.join());
-    const settings = await this.#load();
-    if (key !== this.#wanted) return;
-    if (!settings) this.#wanted = "";
-    const outputs = settings?.[key] ?? [{ kind: "notice", text: settings ? UNSTORED : UNLOADED }];
-    const words = this.choices.controls.map(({ name, labels }, at) => `${name} = ${labels[picked[at]]}`);
-    const caption = make("p", {}, make("em", {}, `Shown for ${words.join(", ")}.`));
-    this.#element.replaceChildren(caption, this.#draw(outputs));
-  }
-
-  /** @param {number[] | null} picked */
-  async lacks(picked) {
-    return !picked || !(await this.#load())?.[picked.join()];
+    const key = (this.#wanted = picked?.join());
+    const settings = picked && key !== this.#shown ? await this.#load() : null;
+    if (key !== this.#wanted) return true; // a later call has the last word
+    if (picked && key && key !== this.#shown && settings?.[key]) {
+      const { controls } = this.choices;
+      const words = controls.map(({ name, labels }, at) => `${name} = ${labels[picked[at]]}`);
+      const caption = make("p", {}, make("em", {}, `Shown for ${words.join(", ")}.`));
+      this.#element.replaceChildren(caption, this.#draw(settings[key]));
+      this.#shown = key;
+    }
+    const isShown = key === this.#shown;
+    const why = this.choices.frozen && !settings ? UNLOADED : UNSTORED;
+    this.#notice.textContent = isShown || !picked ? "" : why;
+    this.#element.classList.toggle("live-steered", isShown);
+    return isShown;
   }
 
   #load() {

@@ -19,11 +19,12 @@ export class LessonCell extends CodeCell {
   #captions = { own: caption(), book: caption(), said: "" };
   /**
    * The reader's run that is on the page. It `isResult` unless it gave only an error or a remark.
-   * @type {{isResult: boolean, wasDone: boolean, code: string} | null}
+   * @type {{isResult: boolean, isError: boolean, wasDone: boolean, code: string} | null}
    */
   #own = null;
   /** The code that was last run, asked or not, so that a failure is not tried over and over. */
   #tried = "";
+  #isRunning = false;
   #isInView = false;
   #isCompared = false;
   #needs;
@@ -44,6 +45,16 @@ export class LessonCell extends CodeCell {
 
   get #isDone() {
     return this.#answers.every(({ cell }) => cell.isDone);
+  }
+
+  get #isAttempted() {
+    return this.#answers.every(({ cell }) => cell.isEdited || cell.isDone);
+  }
+
+  /** An error, or what starters gave at the build, is no better than any run of the reader's. */
+  get #isWorthKeeping() {
+    if (this.#built?.querySelector(".traceback")) return false;
+    return this.#needs.is_solved || !this.#answers.length;
   }
 
   /** @returns {boolean} whether the lesson's own code is edited, here or where this relies on it */
@@ -75,20 +86,19 @@ export class LessonCell extends CodeCell {
   }
 
   async pick() {
-    this.#steer();
     const isOwn = this.#isDone && (this.#answers.length > 0 || this.#isAltered);
-    if (isOwn || this.#own?.isResult || !this.#frozen.length) return this.run();
+    const isSteered = this.#steer();
+    if (isOwn || this.#own?.isResult || this.#isRunning || !this.#isWorthKeeping) return this.run();
     this.#forgetOwn();
     this.refresh();
-    const lacking = this.#frozen.map((each, at) => each.lacks(this.#pickedIn(at)));
-    if ((await Promise.all(lacking)).includes(true)) this.run();
+    if (!(await isSteered) && (this.#isAltered || this.#isAttempted)) this.run();
   }
 
   /** Once its answers have passed, controls that come into view show the reader's own result. */
   renew() {
-    const isDue = () => this.#isInView && this.#isDone && this.#tried !== this.#code;
+    const isDue = this.#isInView && this.#isDone && this.#tried !== this.#code;
     // What the reader has written in the lesson has passed no check, so it waits to be asked.
-    if (!this.#answers.length || this.#isAltered || !isDue()) return;
+    if (!this.#answers.length || this.#isAltered || !isDue) return;
     const work = (/** @type {Ask} */ ask) => this.runInTheOpen(ask);
     this.#tried = this.#code;
     this.runner.add({ cell: this, outputs: this.outputs, work, isUnasked: true });
@@ -96,16 +106,19 @@ export class LessonCell extends CodeCell {
 
   /** @param {Ask} ask */
   async runInTheOpen(ask) {
-    const own = { isResult: false, wasDone: this.#isDone, code: this.#code };
+    const own = { isResult: false, isError: false, wasDone: this.#isDone, code: this.#code };
     const kinds = new Set();
     this.#tried = own.code;
+    this.#isRunning = true;
     try {
       const ok = await super.runInTheOpen(ask, kinds);
       own.isResult = ok && (!kinds.has("remark") || PICTURES.some((kind) => kinds.has(kind)));
-      own.isResult &&= this.#answers.every(({ cell }) => cell.isEdited || cell.isDone);
+      own.isResult &&= this.#isAltered || this.#isAttempted;
+      own.isError = kinds.has("error");
       return ok;
     } finally {
       this.#own = own;
+      this.#isRunning = false;
     }
   }
 
@@ -128,8 +141,7 @@ export class LessonCell extends CodeCell {
     const own = this.#own;
     const isCurrent = own?.code === this.#code;
     const isVouchedFor = Boolean(own?.wasDone || (isCurrent && this.#isDone));
-    // What starters gave at the build is no better than any run of the reader's.
-    const isWorthKeeping = this.#needs.is_solved || !this.#answers.length;
+    const isWorthKeeping = this.#isWorthKeeping;
     const isReplaced = Boolean(own && (!isWorthKeeping || (own.isResult && isVouchedFor)));
     if (this.#built) this.#built.hidden = isReplaced && !(this.#isCompared && isWorthKeeping);
     this.#steer();
@@ -142,7 +154,7 @@ export class LessonCell extends CodeCell {
       })),
       isSolved: this.#needs.is_solved,
       isAltered: this.#isAltered,
-      own: own && { isResult: own.isResult, isCurrent, isVouchedFor },
+      own: own && { isResult: own.isResult, isError: own.isError, isCurrent },
       canCompare: isReplaced && this.#needs.is_solved && Boolean(this.#built),
       isCompared: this.#isCompared,
       compare: () => {
@@ -162,13 +174,11 @@ export class LessonCell extends CodeCell {
     this.#captions.book.replaceChildren(...bookCaption(standing));
   }
 
-  /** @param {number} at */
-  #pickedIn(at) {
-    return this.outputs.pickedIn(this.#frozen[at].choices, at);
-  }
-
-  #steer() {
-    if (!this.#built?.hidden) this.#frozen.forEach((each, at) => each.show(this.#pickedIn(at)));
+  /** Has the book's result follow the controls, and resolves to whether it could. */
+  async #steer() {
+    const frozen = this.#built?.hidden ? [] : this.#frozen;
+    const shown = frozen.map((each, at) => each.show(this.outputs.pickedIn(each.choices, at)));
+    return shown.length > 0 && (await Promise.all(shown)).every(Boolean);
   }
 
   #forgetOwn() {

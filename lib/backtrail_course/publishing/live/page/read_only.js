@@ -8,23 +8,23 @@ import { startPlayers } from "./players.js";
 
 /** @param {Output[]} outputs */
 function draw(outputs) {
-  const holder = make("div");
-  for (const each of outputs) {
-    if (each.kind === "html") holder.insertAdjacentHTML("beforeend", each.html);
-    else if (each.kind === "notice") holder.append(make("p", {}, each.text));
-  }
+  const innerHTML = outputs.map((each) => ("html" in each ? each.html : "")).join("");
+  const holder = make("div", { innerHTML });
   if (holder.querySelector(".bt-embed")) startPlayers();
   return holder;
 }
 
 for (const element of document.querySelectorAll(".book-setting")) {
   if (!(element instanceof HTMLElement)) continue;
-  const frozen = new FrozenSettings(element, draw);
-  if (!frozen.choices.frozen) continue;
-  const controls = drawChoices(frozen.choices, () => frozen.show([...frozen.choices.picked]));
-  controls.addEventListener("input", () => frozen.show([...frozen.choices.picked]));
+  const choices = JSON.parse(element.dataset.choices ?? "");
+  if (!choices.frozen) continue;
+  const follow = () => frozen.show([...choices.picked]);
+  const controls = drawChoices(choices, follow);
+  controls.addEventListener("input", follow); // while a slider moves
   element.before(controls);
-  if (!("solved" in element.dataset)) continue;
-  const whose = [make("b", {}, "The book's result,"), " from its own finished answers."];
-  element.before(make("p", { className: "live-whose" }, ...whose));
+  if ("solved" in element.dataset) {
+    const whose = [make("b", {}, "The book's result"), ", from its own finished answers."];
+    element.before(make("p", { className: "live-whose" }, ...whose));
+  }
+  const frozen = new FrozenSettings(element, draw);
 }

@@ -4,11 +4,12 @@ import { make } from "./dom.js";
 
 /**
  * @typedef {{names: string, isDone: boolean, isBlank: boolean, goTo: () => void}} Needed
+ * @typedef {{isResult: boolean, isError: boolean, isCurrent: boolean}} Run
  * @typedef {object} Standing
  * @property {Needed[]} answers those that the cell needs
  * @property {boolean} isSolved whether the book's result comes from finished answers
  * @property {boolean} isAltered whether the reader has changed the lesson's code
- * @property {{isResult: boolean, isCurrent: boolean, isVouchedFor: boolean} | null} own their run
+ * @property {Run | null} own
  * @property {boolean} canCompare
  * @property {boolean} isCompared
  * @property {() => void} compare
@@ -16,33 +17,38 @@ import { make } from "./dom.js";
 
 /** @param {Standing} standing @returns {(Node | string)[]} */
 export function bookCaption({ answers, isSolved, isAltered, own }) {
-  const unaltered = isAltered ? " It is for the lesson's code as it was before your edit." : "";
-  if (!isSolved) {
-    return !answers.length && (own || isAltered) ? [make("b", {}, "The book's result."), unaltered] : [];
-  }
-  const opening = [make("b", {}, "The book's result,"), ` from its own finished ${answers.length > 1 ? "answers" : "answer"}.${unaltered}`];
+  const title = make("b", {}, "The book's result");
+  if (answers.length ? !isSolved : !(own || isAltered)) return [];
+  if (isAltered) return [title, ", from before your edit to the lesson's code."];
+  if (!isSolved) return [title];
+  const opening = [title, `, from its own finished answer${answers.length > 1 ? "s" : ""}.`];
   const missing = answers.filter(({ isDone }) => !isDone);
-  if (own) return opening;
+  if (own?.isResult || (own && !missing.length)) return opening;
   if (!missing.length) return [...opening, " Press Run to see yours."];
   return [...opening, " To see yours, get ", ...listed(missing), " to pass."];
 }
 
 /** @param {Standing} standing @returns {(Node | string)[]} */
-export function ownCaption({ answers, own, canCompare, isCompared, compare }) {
+export function ownCaption(standing) {
+  const { answers, own, canCompare, isCompared, compare } = standing;
   if (!own || !answers.length) return [];
-  const blank = answers.filter(({ isBlank }) => isBlank);
-  if (blank.length && own.isCurrent) {
-    return ["This cell uses ", ...listed(blank), ", which you have yet to write."];
-  }
-  const missing = answers.filter(({ isDone }) => !isDone);
-  const words = [make("b", {}, own.isResult ? "Your result," : "Your run,")];
-  const rest = !own.isCurrent
-    ? [" from before your last edit."]
-    : own.isVouchedFor && !missing.length
-      ? [" from your ", ...listed(answers), "."]
-      : [" from your ", ...listed(missing), `, which ${missing.length > 1 ? "have" : "has"} not passed yet.`];
+  const title = make("b", {}, own.isResult ? "Your result" : "Your run");
   const toggle = link(compare, isCompared ? "Hide the book's" : "Compare with the book's");
-  return [...words, ...rest, ...(canCompare ? [" ", toggle] : [])];
+  return [title, ...origin(standing, own), ...(canCompare ? [" ", toggle] : [])];
+}
+
+/** @param {Standing} standing @param {Run} own @returns {(Node | string)[]} */
+function origin({ answers, isAltered }, { isCurrent, isError }) {
+  if (!isCurrent) return [", from before your last edit."];
+  // The edited code may use other functions than those that the build found.
+  if (isAltered) return [", with your edit to the lesson's code."];
+  const blank = answers.filter(({ isBlank }) => isBlank);
+  // The kit names a starter that is reached. An error, such as a NameError, may not.
+  if (blank.length) return isError ? [". You have yet to write ", ...listed(blank), "."] : [];
+  const missing = answers.filter(({ isDone }) => !isDone);
+  if (!missing.length) return [", from your ", ...listed(answers), "."];
+  const verb = missing.length > 1 ? "have" : "has";
+  return [", from your ", ...listed(missing), `, which ${verb} not passed yet.`];
 }
 
 /** @param {Needed[]} answers @returns their names, each of which leads to its exercise */
