@@ -50,7 +50,7 @@ def _table(chapter: Chapter, notebook: OpenNotebook) -> ScoreTable:
     blank = (each.name for each in reports if each.status == "not started")
     unseen = {n for n in blank if not (notebook.is_whole or any(defines(each, n) for each in code))}
     sheet = Scoresheet.of(chapter, (each for each in reports if each.name not in unseen))
-    rows = question_rows(chapter, notebook.cells)
+    rows = question_rows(chapter, notebook)
     unseen |= {row.name for row in rows if row.result == "not answered" and not notebook.is_whole}
     remark = _NOT_RUN if unseen else _NOT_SAVED if notebook.has_unsaved else ""
     return ScoreTable(sheet, remark, rows)

@@ -10,7 +10,7 @@ from typing import Any
 
 from backtrail.core.tasks import ExamQuestion
 from backtrail.exams.answer_text import WrittenAnswer, answers_in, counting_answer
-from backtrail.exams.pools import pool_in
+from backtrail.exams.pools import plain_id, pool_in
 from backtrail.exams.typed_choice import read_choice
 from backtrail.exams.typed_moves import read_moves
 from backtrail.hand_search.moves import DONE, HandPuzzle, Move
@@ -26,6 +26,7 @@ _GONE = (
     "These moves were made on a puzzle that this notebook does not have. Go back to the notebook "
     "that you made them in. Or, to start again here, {}."
 )
+_RIVALS = "There are two different answers to this, so neither can be marked. Delete one of them."
 _BY_TYPING, _BY_BUTTON = "delete the moves and the `puzzle:` line", "press “Get my puzzle”"
 
 
@@ -44,6 +45,8 @@ class AnswerState:
         """Return a few words, such as "answered: 12 moves"."""
         if self.answer.is_blank:
             return "not answered"
+        if _RIVALS in self.cautions:
+            return "two different answers"
         if self.unread:
             return "cannot be read"
         if self.chosen is not None:
@@ -73,9 +76,16 @@ def state_of(question: ExamQuestion, answer: WrittenAnswer, how: str = _BY_TYPIN
 
 
 def state_in(question: ExamQuestion, sources: Sequence[str]) -> AnswerState:
-    """Return that of the answer that counts, among a notebook's cells."""
+    """Return that of the last answer among a notebook's cells."""
     found = counting_answer(sources, question.name)
-    return state_of(question, found[1] if found else WrittenAnswer(question.name))
+    state = state_of(question, found[1] if found else WrittenAnswer(question.name))
+    state.cautions[:0] = _on_rivals(question.name, sources)
+    return state
+
+
+def _on_rivals(name: str, sources: Sequence[str]) -> list[str]:
+    given = (each for text in sources for each in answers_in(text, name) if not each.is_blank)
+    return [_RIVALS] if len({(plain_id(each.id), *each.lines) for each in given}) > 1 else []
 
 
 def form_data(question: ExamQuestion, sources: Sequence[str], new_id: str = "") -> dict[str, Any]:
@@ -90,8 +100,8 @@ def form_data(question: ExamQuestion, sources: Sequence[str], new_id: str = "") 
         answer, said = _with_id(question, answer, " ".join(new_id.split()))
         source = answer.source()
     state = state_of(question, answer, _BY_BUTTON)
-    if sum(not each.is_blank for text in sources for each in answers_in(text, name)) > 1:
-        said.append("The notebook holds several answers to this. The last is shown, and counts.")
+    if _on_rivals(name, sources):
+        said += [_RIVALS, "The one that is shown here is the last."]
     return {
         "cell": cell,
         "source": source,

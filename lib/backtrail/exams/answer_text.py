@@ -1,15 +1,17 @@
 """The text of an answer cell. It is read and never run, so a syntax error loses nothing."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from backtrail.exams.pools import plain_id
 
 MOST_CHARACTERS = 100_000
+MOST_COPIES = 100  # of an answer in one cell: reading more would be slow
 
-_QUOTES = "\"'`“”„‘’"
-_CALL = rf"^[ \t]*(?:\w+\.)?answer[ \t]*\(\s*[{_QUOTES}]*"
+QUOTES = "\"'`“”„‘’"
+_CALL = rf"^[ \t]*(?:\w+\.)?answer[ \t]*\(\s*[{QUOTES}]*"
 _ANY_CALL = re.compile(_CALL, re.M | re.I)
 _CLOSING = re.compile(r"""(?:["“”]{3}|['‘’]{3})\s*\)?|^[ \t]*["“”'‘’]{0,2}\)[ \t]*$""", re.M)
 _FIELD = re.compile(r"(?:(?:my|student) )?(id|puzzle) *[:=](.*)", re.I)
@@ -51,7 +53,7 @@ def answer_from(name: str, text: str) -> WrittenAnswer:
     for line in filter(None, map(str.strip, text.translate(_INVISIBLE).splitlines())):
         first, _, rest = line.partition(";")
         while found := _FIELD.fullmatch(first.strip()):
-            _set(answer, found[1].lower(), found[2].strip(f" ,<>{_QUOTES}"))
+            _set(answer, found[1].lower(), found[2].strip(f" ,<>{QUOTES}"))
             line = rest.strip()
             first, _, rest = line.partition(";")
         if line:
@@ -68,10 +70,10 @@ def _set(answer: WrittenAnswer, name: str, value: str) -> None:
     setattr(answer, name, earlier or value)
 
 
-def answers_in(source: str, name: str) -> Iterable[WrittenAnswer]:
+def answers_in(source: str, name: str) -> Iterator[WrittenAnswer]:
     """Yield each answer to the question in a cell, or in a Python file."""
-    opening = rf"{_CALL}{re.escape(name)}(?![\w-])[{_QUOTES}]? *,?(?:\s*r?[{_QUOTES}]+)?"
-    for call in re.finditer(opening, source, re.M | re.I):
+    opening = rf"{_CALL}{re.escape(name)}(?![\w-])[{QUOTES}]? *,?(?:\s*r?[{QUOTES}]+)?"
+    for call in islice(re.finditer(opening, source, re.M | re.I), MOST_COPIES):
         following = _ANY_CALL.search(source, call.end())
         limit = following.start() if following else len(source)
         closing = _CLOSING.search(source, call.end(), limit)

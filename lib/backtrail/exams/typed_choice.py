@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from string import ascii_uppercase as LETTERS
 from typing import NamedTuple
 
-from backtrail.exams.answer_text import WrittenAnswer
+from backtrail.exams.answer_text import QUOTES, WrittenAnswer
 
 _LABEL = re.compile(r"^(?:my )?(?:choice|answer|option)\b *[:=]? *", re.I)
-_AROUND = " .:()[]*\"'`“”‘’"
+_LETTER = re.compile(rf"[(\[*{QUOTES}]*([A-Z])[)\]*.:{QUOTES}]*")
 
 
 class ChoiceRead(NamedTuple):
@@ -34,9 +34,10 @@ def _meanings(text: str, choices: Sequence[str]) -> set[int]:
     def plain(words: str) -> str:
         return "".join(words.casefold().replace("`", "").replace("*", "").split()).rstrip(".")
 
-    lettered = list(enumerate(zip(LETTERS, choices, strict=False)))
-    return {at for at, (letter, _) in lettered if text.strip(_AROUND).upper() == letter} or {
+    if (alone := _LETTER.fullmatch(text.upper())) and alone[1] in LETTERS[: len(choices)]:
+        return {LETTERS.index(alone[1])}
+    return {
         at
-        for at, (letter, words) in lettered
+        for at, (letter, words) in enumerate(zip(LETTERS, choices, strict=False))
         if plain(text) in (plain(f"{lead}{words}") for lead in ("", f"{letter}.", f"{letter})"))
     }

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
-from backtrail.exams.answer_text import WrittenAnswer
+from backtrail.exams.answer_text import QUOTES, WrittenAnswer
 from backtrail.hand_search.moves import HandPuzzle, Move
 from backtrail.hand_search.sheet import SearchSheet
 
@@ -14,6 +14,8 @@ MOST_MOVES = 1000
 _LONGEST_LINE = 300
 _NUMBERING = re.compile(r"(?:(?:step|move) *)?\(?\d+ *[.):]? *(?=[^\W\d])|[-*•] *", re.I)
 _WORD = re.compile(r"(?<!\w)-?\d+(?:\.\d+)?|\d+|[^\W\d_]+|[^\w\s,.:;=()\[\]{}\"'`“”‘’]")
+
+Words = tuple[str, ...]
 
 
 class MovesRead(NamedTuple):
@@ -42,16 +44,16 @@ def read_moves(answer: WrittenAnswer, puzzle: HandPuzzle) -> MovesRead:
     return read
 
 
-def _words(text: str) -> tuple[str, ...]:
+def _words(text: str) -> Words:
     return tuple(_WORD.findall(unicodedata.normalize("NFKC", text).casefold().replace("−", "-")))
 
 
-def _squeezed(text: str) -> tuple[str, ...]:
+def _squeezed(text: str) -> Words:
     return tuple(text.split())
 
 
-def _folded(text: str) -> tuple[str, ...]:
-    return _squeezed(text.casefold())
+def _folded(text: str) -> Words:
+    return _squeezed(re.sub(f"[,{QUOTES}]", " ", text.casefold()))
 
 
 class _MoveReader:
@@ -59,19 +61,23 @@ class _MoveReader:
 
     def __init__(self, puzzle: HandPuzzle) -> None:
         self.exact = {str(move): move for move in puzzle.moves()}
-        forms = [(form, move) for move in puzzle.moves() for form in _forms(puzzle, move)]
-        self.tables = {each: defaultdict(dict) for each in (_squeezed, _folded, _words)}
-        for reading, table in self.tables.items():
-            for form, move in forms:
-                table[reading(form)][move] = None
-        self.in_words = [
-            (_words(f"{verb} {puzzle.phrase(move)}"), move)
-            for move in puzzle.moves()
-            for verb in (move.verb, puzzle.verbs[move.verb])
-        ]
+        self.tables: dict[Callable[[str], Words], dict[Words, dict[Move, None]]] = {
+            each: defaultdict(dict) for each in (_squeezed, _folded, _words)
+        }
+        self.sentences: list[tuple[Words, Words, Move]] = []
+        for move in puzzle.moves():
+            name, phrase = move.spot and puzzle.name(move.spot), puzzle.phrase(move)
+            for verb in (move.verb, puzzle.verbs[move.verb]):
+                self.sentences.append((_words(verb), _words(phrase), move))
+                for rest in (f"{move.spot} {move.value}", f"{name} {move.value}", phrase):
+                    for reading, table in self.tables.items():
+                        if reading(move.value) or not move.value:  # or it could be left out
+                            table[reading(f"{verb} {rest}")][move] = None
+        verbs = "|".join(map(re.escape, [*puzzle.verbs, *puzzle.verbs.values()]))
+        self.between = re.compile(rf";|,(?= *(?:{verbs})\b)", re.I)
 
     def pieces(self, line: str) -> list[str]:
-        parts = [line] if line in self.exact else re.sub(r"\s#\s.*", "", line).split(";")
+        parts = [line] if line in self.exact else self.between.split(line.partition(" # ")[0])
         return [part.strip() for part in parts if part.strip()]
 
     def meanings(self, text: str) -> list[Move]:
@@ -85,20 +91,26 @@ class _MoveReader:
             if moves := table.get(reading(text)):
                 return list(moves)
         typed = _words(text)
-        return list({move: None for words, move in self.in_words if _shortens(typed, words)})
+        fitting = (
+            move
+            for verb, phrase, move in self.sentences
+            if typed[: len(verb)] == verb and _shortens(typed[len(verb) :], phrase)
+        )
+        return list(dict.fromkeys(fitting))
 
 
-def _forms(puzzle: HandPuzzle, move: Move) -> Iterator[str]:
-    for verb in (move.verb, puzzle.verbs[move.verb]):
-        yield f"{verb} {move.spot} {move.value}"
-        yield f"{verb} {puzzle.phrase(move)}"
-        yield f"{verb} {move.spot and puzzle.name(move.spot)} {move.value}"
+def _shortens(typed: Words, phrase: Words) -> bool:
+    """Return whether it is the phrase less some words, as "row 2 col 0" is.
 
-
-def _shortens(typed: tuple[str, ...], words: tuple[str, ...]) -> bool:
-    """Return whether it is the move's sentence less some words, as "place row 2 col 0" is."""
-    rest = iter(words)
-    return typed[:1] == words[:1] and all(
-        any(w == each or (each.isalpha() and len(each) > 2 and w.startswith(each)) for w in rest)
-        for each in typed
+    It must keep every number. Bare numbers will not do, since the phrase has its own order.
+    """
+    rest, named = iter(phrase), [each for each in typed if each.isalpha() and len(each) > 2]
+    numbers = [[each for each in words if not each.isalpha()] for words in (typed, phrase)]
+    return (
+        bool(named)
+        and numbers[0] == numbers[1]
+        and all(
+            any(word == each or (each in named and word.startswith(each)) for word in rest)
+            for each in typed
+        )
     )

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from backtrail.core.scores import PartScore, Scoresheet
 from backtrail.core.tasks import Chapter
 from backtrail.exams.answer_state import state_in
-from backtrail.running.cells import Cell
+from backtrail.exams.answer_text import counting_answer
+from backtrail.running.open_notebook import OpenNotebook
 from backtrail.views.report_layout import SIGNS
 
 _HEADINGS = "Exercise", "Result", "Points"
@@ -28,10 +29,13 @@ class QuestionRow(NamedTuple):
     notes: list[str]
 
 
-def question_rows(chapter: Chapter, cells: Sequence[Cell]) -> list[QuestionRow]:
+def question_rows(chapter: Chapter, notebook: OpenNotebook) -> list[QuestionRow]:
     rows = []
     for name, question in chapter.questions.items():
-        state = state_in(question, [cell.source for cell in cells])
+        sources = [cell.source for cell in notebook.cells]
+        if not notebook.is_whole and (last := counting_answer(sources, name)):
+            sources = [sources[last[0]]]  # the others may be earlier runs of the same cell
+        state = state_in(question, sources)
         notes = [f"{name}: {each}" for each in [*state.unread, *state.cautions][:1]]
         rows.append(QuestionRow(name, state.summary, f"{question.points:g}, marked later", notes))
     return rows
