@@ -3,6 +3,7 @@
 from backtrail_course.authoring.lessons import Lesson
 
 QUESTION = """\
+from backtrail.puzzles.csp_board import VariablesBoard
 from backtrail_course.by_hand import ByHand
 
 def objection(place, digit, chosen, order):
@@ -14,6 +15,7 @@ BY_HAND = ByHand(
     statement=lambda order: f"Make {order[0] + 2 * order[1]}, trying {order}.",
     decisions=lambda order: dict.fromkeys("xyz", order),
     objection=objection,
+    board=lambda order: VariablesBoard(dict.fromkeys("xyz", order)),
     moves=(6, 12),
 )
 """
