@@ -2,8 +2,8 @@
 // so that they neither move nor lose the focus.
 
 import { fill, h, put } from "../dom.js";
-import { isShown, withArrowKeys } from "./arrow-keys.js";
-import { spelt } from "./sheet.js";
+import { withArrowKeys } from "./arrow-keys.js";
+import { inOrder, spelt } from "./sheet.js";
 
 const MOST_ACROSS = 6;
 
@@ -13,8 +13,10 @@ export class Keypad {
     this.puzzle = puzzle;
     const lists = puzzle.spots.map((spot) => puzzle.values(spot));
     const most = Math.max(...lists.map((values) => values.length));
-    const isShared = lists.every((values) => values.join() === lists[0].join());
-    this.waiting = isShared ? lists[0] : Array(most).fill("…");
+    const all = inOrder([...new Set(lists.flat())]);
+    // Where there is room, a value has the same key for every spot.
+    this.fixed = all.length <= Math.max(most, MOST_ACROSS) ? all : null;
+    this.waiting = this.fixed ?? Array(most).fill("…");
     const key = (verb, order) => {
       const made = { verb, order };
       const click = (event) => press(made.move, event.detail === 0);
@@ -24,7 +26,7 @@ export class Keypad {
     this.keys = puzzle.valueVerbs.flatMap((verb) => this.waiting.map((_, at) => key(verb, at)));
     if (puzzle.verbs.skip) this.keys.push(key("skip"));
     const buttons = this.keys.map(({ button }) => button);
-    const perVerb = puzzle.valueVerbs.length > 1 ? most : buttons.length;
+    const perVerb = puzzle.valueVerbs.length > 1 ? this.waiting.length : buttons.length;
     const across = Math.ceil(perVerb / Math.ceil(perVerb / MOST_ACROSS));
     this.element = h("div", { class: "bt-keys", style: `--bt-across: ${across}` }, buttons);
     this.stopAt = withArrowKeys(this.element, buttons);
@@ -39,9 +41,13 @@ export class Keypad {
     const values = picked.spot ? puzzle.values(picked.spot) : this.waiting;
     for (const key of this.keys) {
       const { verb, button } = key;
-      const value = verb === "skip" ? "" : values[key.order];
-      button.style.visibility = value === undefined ? "hidden" : "";
-      if (value === undefined) continue;
+      const value = verb === "skip" ? "" : (this.fixed ?? values)[key.order];
+      const isUnused = verb !== "skip" && !values.includes(value);
+      button.style.visibility = isUnused ? "hidden" : "";
+      if (isUnused) {
+        delete button.dataset.move;
+        continue;
+      }
       const move = (key.move = [verb, picked.spot, value]);
       const isTried = sheet.hasTried(picked.spot, value);
       const face = `${puzzle.verbs[verb]} ${value}`.trim();
@@ -56,11 +62,8 @@ export class Keypad {
       button.classList.toggle("bt-used", isTried);
       put(button, h("span", {}, puzzle.verbs[verb]), " ", value && h("b", {}, value));
     }
-    const buttons = this.keys.map(({ button }) => button);
-    const stop = [
-      (button) => button.matches(":focus") && isShown(button),
-      (button) => button.matches(".bt-picked"),
-    ].map((is) => buttons.find(is));
-    this.stopAt(stop.find(Boolean) ?? buttons[0]);
+    const shown = this.keys.map(({ button }) => button).filter(({ dataset }) => dataset.move);
+    const first = (selector) => shown.find((button) => button.matches(selector));
+    this.stopAt(first(":focus") ?? first(".bt-picked") ?? shown[0]);
   }
 }

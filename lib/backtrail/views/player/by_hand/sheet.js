@@ -18,6 +18,8 @@ const KINDS = {
 
 export const spelt = (move) => move.filter(Boolean).join(" ");
 export const same = (a, b) => a.every((part, order) => part === b[order]);
+// JavaScript puts keys such as "0" first, whatever their order was, so numbers are all sorted.
+export const inOrder = (values) => (values.some(isNaN) ? values : values.sort((a, b) => a - b));
 
 export class Puzzle {
   constructor({ statement, scene, verbs, choices }) {
@@ -28,10 +30,8 @@ export class Puzzle {
     this.spots = Object.keys(choices);
   }
 
-  // JavaScript puts keys such as "0" first, whatever their order was, so numbers are all sorted.
   values(spot) {
-    const values = this.spots.includes(spot) ? Object.keys(this.choices[spot]) : [];
-    return values.some(isNaN) ? values : values.sort((a, b) => a - b);
+    return inOrder(this.spots.includes(spot) ? Object.keys(this.choices[spot]) : []);
   }
 
   movesOn(spot) {

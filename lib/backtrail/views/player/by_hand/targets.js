@@ -1,10 +1,10 @@
 // A layer over the board, with a button for each spot. Their labels read the board out.
 
 import { cross, outline } from "../board.js";
-import { fill, own, present, put, svg } from "../dom.js";
+import { clamp, fill, own, present, put, svg } from "../dom.js";
 import { withArrowKeys } from "./arrow-keys.js";
 
-const REACH = 22; // pixels: a tap this near to a small target is meant for it
+const REACH = 12; // pixels: a tap this near to a target is meant for it
 
 // A spot that is drawn only by its token, as a queen's row is, has a button for each value.
 function targetsOn(spot, values) {
@@ -51,12 +51,13 @@ export class Targets {
   }
 
   nearest({ target: hit, clientX: x, clientY: y }) {
-    const isNear = ({ button }) => {
-      const { left, right, top, bottom } = button.getBoundingClientRect();
-      return Math.hypot(x - (left + right) / 2, y - (top + bottom) / 2) <= REACH;
+    const gapTo = (shape) => {
+      const { left, right, top, bottom } = shape.getBoundingClientRect();
+      return shape === hit ? -1 : Math.hypot(x - clamp(x, left, right), y - clamp(y, top, bottom));
     };
-    const isHit = ({ shapes }) => shapes.includes(hit);
-    return [...this.targets, ...this.shortcuts].find(isHit) ?? this.targets.find(isNear);
+    const all = [...this.targets, ...this.shortcuts];
+    const gaps = all.map(({ shapes }) => Math.min(...shapes.map(gapTo)));
+    return all[gaps.indexOf(Math.min(REACH, ...gaps))];
   }
 
   focus() {
