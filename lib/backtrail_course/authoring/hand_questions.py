@@ -29,6 +29,7 @@ _LEADING = {  # what each function takes before an instance's arguments
     "state": ["chosen"],
     "shown": ["chosen"],
     "next_decision": ["chosen", "left"],
+    "order": ["decision", "chosen", "left"],
     "forced": ["chosen", "left"],
     "ruled_out": ["chosen", "left"],
     "turn": ["sheet"],
@@ -86,6 +87,8 @@ def _faults(question: ByHand) -> Iterator[tuple[str, str]]:
         del declared["board"]
         if name and name not in BOARDS:
             yield "board", f"is not the name of one{suggestion(name, BOARDS)}"
+    if isinstance(declared["order"], str):
+        del declared["order"]
     hooks = {k: v for k, v in declared.items() if k in ("instance", *_LEADING) and v is not None}
     for field in (field for field, hook in hooks.items() if not callable(hook)):
         yield field, "should be a function, with no () after it"

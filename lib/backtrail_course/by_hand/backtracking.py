@@ -1,19 +1,20 @@
-"""What a backtracking search does next, from wherever the student has got to, and why."""
+"""What the board says of each move, right or wrong, in a backtracking search."""
 
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from backtrail.hand_search.moves import BACK, DONE, RECALL, SAVE, Move
-from backtrail.hand_search.sheet import Level, SearchSheet
-from backtrail.puzzles.boards import Conflict
+from backtrail.hand_search.sheet import SearchSheet
 from backtrail.puzzles.boards.partial_answers import spot_id
 from backtrail_course.by_hand.declaration import Reply, Turn
+from backtrail_course.by_hand.next_moves import Backtracker, NodeStage
 from backtrail_course.by_hand.setting import Setting
 
 
 def turn_at(setting: Setting, sheet: SearchSheet) -> Turn:
     """Return the right moves on a sheet, by the question's own `turn` or else by backtracking."""
     own: Turn | None = setting.ask(setting.question.turn, sheet)
-    return own or _Backtracker(setting, sheet).turn()
+    return own or _Explainer(setting, sheet).turn()
 
 
 def _sentence(words: str) -> str:
@@ -21,159 +22,187 @@ def _sentence(words: str) -> str:
     return words if words.endswith((".", "!", "?")) else f"{words}."
 
 
-class _Backtracker:
-    def __init__(self, setting: Setting, sheet: SearchSheet) -> None:
-        self.setting, self.question, self.puzzle = setting, setting.question, setting.puzzle
-        self.sheet, self.here = sheet, sheet.here
-        self.chosen, self.left = setting.chosen(self.here), setting.left(self.here)
-        self.open = setting.open_values(self.here)
+def _to_blame(says: Callable[[dict[Any, Any]], Any], chosen: dict[Any, Any]) -> list[str]:
+    """Return the spots of the choices without which an author's rule would not say the same."""
+    said, needed = says(chosen), chosen
+    for decision in chosen:
+        fewer = {other: value for other, value in needed.items() if other != decision}
+        try:
+            needed = fewer if says(fewer) == said else needed
+        except Exception:  # the rule reads that choice
+            continue
+    return [spot_id(decision) for decision in needed]
 
+
+class _Explainer(Backtracker):
     def turn(self) -> Turn:
-        turn = self._over() or self._seen_before() or self._on_arrival() or self._deciding()
+        self.puzzle = self.setting.puzzle
+        why = self._standing()
+        turn = Turn({move: self._agreeing(move, why) for move in self.right}, why.say)
+        turn.wrong = {move: reply for move, reply in self._objecting(why) if move not in turn.right}
         shown = self.setting.ask(self.question.shown, self.chosen) or {}
         if self.question.state:
-            shown = {**shown, "memo": ", ".join(map(str, self._memo())) or "empty"}
+            shown = {**shown, "memo": ", ".join(map(str, self.memo)) or "empty"}
         turn.variables = {str(name): str(value) for name, value in shown.items()}
         return turn
 
-    def _leaving(self, why: str, against: tuple[str, ...] = ()) -> Turn:
-        """Return the turn in which nothing is left to do at this node."""
-        why = _sentence(why)
-        if not self.here.choice:
-            return Turn({DONE: Reply(f"{why} No choice is left to take back.", against)}, why)
-        undone = f"{why} So take back {self.puzzle.phrase(self.here.choice)}."
-        too_soon = Reply(f"{why} But that ends only this branch, and not the whole search.")
-        return Turn({BACK: Reply(undone, against)}, why, {DONE: too_soon})
+    def _standing(self) -> Reply:
+        """Return how things stand at this node, short of naming the move."""
+        match self.stage:
+            case NodeStage.ENOUGH:
+                wanted = self.question.answers
+                found = "a solution" if wanted == 1 else f"{wanted} solutions"
+                return Reply(f"You have saved {found}, and no more are asked for.")
+            case NodeStage.SAVED:
+                return Reply("This solution is saved, and the search goes on for more.")
+            case NodeStage.RECALLED:
+                return Reply("The memo has settled this node, so nothing below it is searched.")
+            case NodeStage.IN_THE_MEMO:
+                return Reply(f"The state is now {self.state}. Look in the memo first.")
+            case NodeStage.DEAD_END:
+                return self._dead_end()
+            case NodeStage.DEDUCING:
+                verb, spot, _ = self.right[0]
+                what = "can be crossed out" if verb == "cross" else "is forced"
+                return Reply(f"Not yet: a value {what}. Look at {self.puzzle.name(spot)}.", [spot])
+            case NodeStage.SOLVED:
+                return Reply("Nothing is left to decide, and this solution has not been saved.")
+        name = self.puzzle.name(self.spots[0])
+        if self.stage is NodeStage.DECIDING:
+            return Reply(f"The search is deciding {name} now.")
+        if "reject" in self.puzzle.verbs:
+            return Reply(f"Every value has been tried for {name}.")
+        if self.tried:
+            return Reply(f"Every value that is allowed for {name} has been tried.")
+        return Reply(f"A dead end: no value is allowed for {name}.", self.spots[:1])
 
-    def _over(self) -> Turn | None:
-        wanted = self.question.answers
-        if wanted and self.sheet.moves.count(SAVE) >= wanted:
-            found = "a solution" if wanted == 1 else f"{wanted} solutions"
-            enough = f"You have saved {found}, and no more are asked for."
-            return Turn({DONE: Reply(enough)}, enough)
-        if SAVE in self.here.moves:
-            return self._leaving("This solution is saved, and more are wanted")
-        if RECALL in self.here.moves:
-            return self._leaving("The memo has settled this node")
-        return None
+    def _dead_end(self) -> Reply:
+        def says(chosen: dict[Any, Any]) -> Any:
+            return self.setting.ask(self.question.dead_end, chosen)
 
-    def _memo(self) -> dict[Any, int]:
-        """Return each state that has been searched, and the first node that had it."""
-        memo: dict[Any, int] = {}
-        for level in filter(lambda level: level.tried, self.sheet.left_behind):
-            memo.setdefault(self._state(level), level.node)
-        return memo
+        if why := says(self.chosen):
+            return Reply(_sentence(f"A dead end: {why}"), _to_blame(says, self.chosen))
+        spot = self.wiped_out[0]
+        return Reply(f"A dead end: no value is left for {self.puzzle.name(spot)}.", [spot])
 
-    def _state(self, level: Level) -> Any:
-        return self.setting.ask(self.question.state, self.setting.chosen(level))
-
-    def _seen_before(self) -> Turn | None:
-        if not self.question.state or self.here.tried:
+    def _clash(self, move: Move) -> Reply | None:
+        """Return why a move's value breaks a rule, with the spots to blame, or None."""
+        if not (clash := self.setting.objection(self.here, move.spot, move.value)):
             return None
-        state, memo = self._state(self.here), self._memo()
-        if state not in memo:
-            return None
-        known = Reply(f"The state {state} has been searched already.", same_as=memo[state])
-        return Turn({RECALL: known}, f"The state is now {state}. Look in the memo first.")
+        blamed = clash.spots
+        if rule := self.question.objection:
+            choice = self.setting.decisions[move.spot], self.setting.values[move.spot][move.value]
+            blamed = _to_blame(lambda chosen: self.setting.ask(rule, *choice, chosen), self.chosen)
+        phrase = self.puzzle.phrase(move)
+        opening = self.puzzle.told(move) if move.verb == "reject" else f"You cannot have {phrase}"
+        return Reply(_sentence(f"{opening}: {clash.reason}"), blamed)
 
-    def _on_arrival(self) -> Turn | None:
-        """Return the turn for a dead end or a deduction, which come before any value is tried."""
-        if self.here.tried:
-            return None
-        due = self._deductions("cross", "ruled_out") or self._deductions("write", "forced")
-        empty = [spot for spot, values in self.open.items() if not values]
-        why = self.setting.ask(self.question.dead_end, self.chosen)
-        if why or empty:
-            why = why or f"no value is left for {self.puzzle.name(empty[0])}"
-            turn = self._leaving(f"A dead end: {why}", tuple(empty[:1]))
-            turn.right |= {move: reply for move, reply in due.items() if move.verb == "cross"}
-            return turn
-        if not due:
-            return None
-        first = next(iter(due))
-        what = "can be crossed out" if first.verb == "cross" else "is forced"
-        turn = Turn(due, f"Before that, a value {what}. Look at {self.puzzle.name(first.spot)}.")
-        turn.wrong[Move(first.verb)] = self._not_deduced(first.verb)
-        return turn
+    def _agreeing(self, move: Move, why: Reply) -> Reply:
+        told = self.puzzle.told(move)
+        if move in self.deductions:
+            return Reply(_sentence(f"{told}: {self.deductions[move]}"))
+        if move == SAVE:
+            return Reply("Nothing is left to decide. This is a solution.")
+        if move == RECALL:
+            known = f"The state {self.state} has been searched already."
+            return Reply(known, same_as=self.memo[self.state])
+        if move == BACK and self.here.choice:
+            taken_back = self.puzzle.phrase(self.here.choice)
+            written = " and all that followed from it" * self._has_deduced()
+            return Reply(f"{why.say} So take back {taken_back}{written}.", why.against)
+        if move == DONE:
+            over = "" if self.stage is NodeStage.ENOUGH else " No choice is left to take back."
+            return Reply(why.say + over, why.against)
+        return (move.verb == "reject" and self._clash(move)) or Reply(f"{told}.")
 
-    def _deductions(self, verb: str, field: str) -> dict[Move, Reply]:
-        found = self.setting.ask(getattr(self.question, field), self.chosen, self.left) or {}
-        moves = {self.setting.move(verb, *pair): why for pair, why in found.items()}
-        return {
-            move: Reply(_sentence(f"{self.puzzle.told(move)}: {why}"))
-            for move, why in moves.items()
-            if move.value in self.open.get(move.spot, ())
-        }
+    def _has_deduced(self) -> bool:
+        return any(move.verb in ("write", "cross") for move in self.here.moves)
 
-    def _not_deduced(self, verb: str) -> Reply:
-        does = "rules that value out" if verb == "cross" else "forces that value"
-        return Reply(f"Nothing on the board {does} yet.")
+    def _objecting(self, why: Reply) -> Iterator[tuple[Move, Reply]]:
+        """Yield replies to wrong moves. One that gets none is told how things stand."""
+        if why.against:
+            yield from ((Move(verb), why) for verb in self.puzzle.verbs)
+            yield SAVE, why
+        if self.right[0] == BACK:
+            yield DONE, Reply(f"{why.say} But only this branch is over, and not the whole search.")
+        if self.stage is NodeStage.DECIDING:
+            untried = Reply(f"Not yet: {self.puzzle.phrase(self.right[0])} is still untried.")
+            name = self.puzzle.name(self.spots[0])
+            yield from ((BACK, untried), (DONE, untried))
+            yield SAVE, Reply(f"This is no solution yet: {name} is still to be decided.")
+            if self.question.state:
+                yield RECALL, Reply(f"The state {self.state} is not in the memo.")
+            yield from self._out_of_turn()
+        if self.stage in (NodeStage.DECIDING, NodeStage.EXHAUSTED):
+            yield from self._wrong_values()
+        if self.stage in (NodeStage.DECIDING, NodeStage.DEDUCING):
+            yield from self._wrong_deductions()
+        if self.stage is NodeStage.DEDUCING:
+            early = (
+                f"That does follow, but keep to the order: {self.puzzle.name(self.right[0].spot)}"
+            )
+            yield from ((move, Reply(f"{early} comes first.")) for move in self.deductions)
 
-    def _spots(self) -> list[str]:
-        """Return those that may be decided now. One that the student has begun on stands."""
-        if self.here.tried:
-            return [self.here.tried[-1].spot]
-        if not self.question.next_decision:
-            return list(self.open)[:1]
-        allowed = self.setting.ask(self.question.next_decision, self.chosen, self.left)
-        return [spot_id(decision) for decision in allowed or ()]
+    def _out_of_turn(self) -> Iterator[tuple[Move, Reply]]:
+        """Yield the question's reason why each other decision does not come next."""
+        order = self.question.order
+        if self.tried or not order:
+            return
+        if isinstance(order, str):
+            yield from ((Move(verb), Reply(order)) for verb in ("place", "reject"))
+            return
+        for spot in (spot for spot in self.open if spot not in self.spots):
+            why = self.setting.ask(order, self.setting.decisions[spot], self.chosen, self.left)
+            for verb in ("place", "reject"):
+                moves = (Move(verb, spot, value) for value in self.setting.values[spot])
+                yield from ((move, Reply(_sentence(f"Not yet: {why}"))) for move in moves)
 
-    def _untried(self, spot: str) -> list[str]:
-        """Return the values that come after the latest one tried, so that a gap counts once."""
-        values, tried = list(self.setting.values[spot]), self.here.tried
-        later = values[values.index(tried[-1].value) + 1 :] if tried else values
-        used = {move.value for move in tried if move.spot == spot}
-        return [value for value in later if value in self.open.get(spot, ()) and value not in used]
+    def _wrong_values(self) -> Iterator[tuple[Move, Reply]]:
+        due = {move.spot: move for move in self.right}
+        for spot in self.spots:
+            for value in self.setting.values[spot]:
+                place, reject = Move("place", spot, value), Move("reject", spot, value)
+                phrase, clash = self.puzzle.phrase(place), self._clash(place)
+                if place in self.tried:
+                    again = f"You have searched all that follows {phrase} from here."
+                    yield from ((place, Reply(again)), (reject, Reply(again)))
+                elif reject in self.tried:
+                    again = f"You have rejected {phrase} here already."
+                    yield from ((place, clash or Reply(again)), (reject, Reply(again)))
+                elif value not in self.open[spot]:
+                    gone = Reply(f"You have crossed out {phrase}.")
+                    yield from ((place, gone), (reject, gone))
+                elif spot in due and value != due[spot].value:
+                    early = Reply(self._early(due[spot]))
+                    yield from ((place, clash or early), (reject, early))
+                elif clash:
+                    yield place, clash
+                elif spot in due:
+                    fine = "That breaks no rule so far. Only going on will show whether it works."
+                    yield reject, Reply(fine)
 
-    def _objection(self, spot: str, value: str) -> Conflict | None:
-        if "reject" not in self.puzzle.verbs:
-            return None
-        if not self.question.objection:
-            return self.setting.board.conflict(self.here.marks | {spot: value}, spot)
-        choice = self.setting.decisions[spot], self.setting.values[spot][value]
-        why = self.setting.ask(self.question.objection, *choice, self.chosen)
-        return Conflict(str(why), []) if why else None
+    def _early(self, due: Move) -> str:
+        words = f"Keep to the order: {self.puzzle.phrase(due)} is still untried."
+        each = " Every value gets a move, even one that breaks a rule."
+        return words + each * (due.verb == "reject")
 
-    def _deciding(self) -> Turn:
-        if not (spots := self._spots()):
-            whole = "Nothing is left to decide, and no rule is broken."
-            return Turn({SAVE: Reply(f"{whole} This is a solution.")}, whole)
-        name = self.puzzle.name(spots[0])
-        if not self._untried(spots[0]):
-            return self._leaving(f"Every value has been tried for {name}")
-        is_settled = self.here.tried or not self.question.order
-        turn = Turn({}, f"The search is deciding {name}." if is_settled else self.question.order)
-        for spot in spots:
-            self._add_values(turn, spot)
-        waiting = self.puzzle.phrase(next(iter(turn.right)))
-        turn.wrong[BACK] = turn.wrong[DONE] = Reply(f"Not yet: {waiting} is still untried.")
-        turn.wrong[SAVE] = Reply(f"This is no solution yet: {name} is still to be decided.")
-        turn.wrong |= {Move(verb): self._not_deduced(verb) for verb in ("cross", "write")}
-        if self.question.state:
-            turn.wrong[RECALL] = Reply(f"The state {self._state(self.here)} is not in the memo.")
-        return turn
+    def _wrong_deductions(self) -> Iterator[tuple[Move, Reply]]:
+        if self.tried:
+            done = Reply(f"Nothing new can be deduced here. {self._standing().say}")
+            yield from ((Move(verb), done) for verb in ("cross", "write"))
+            return
+        for spot, values in self.open.items():
+            if self.question.ruled_out:
+                for move in (Move("cross", spot, value) for value in values):
+                    yield move, Reply(f"Nothing rules out {self.puzzle.phrase(move)} so far.")
+            if self.question.forced and self.right[0].verb != "cross":
+                yield from self._wrong_writes(spot, [Move("write", spot, v) for v in values])
 
-    def _add_values(self, turn: Turn, spot: str) -> None:
-        """Add the one right move on a spot, and a reply to each wrong one."""
-        due = self._untried(spot)[0]
-        used = {move.value for move in self.here.tried}
-        for value in self.setting.values[spot]:
-            place, reject = Move("place", spot, value), Move("reject", spot, value)
-            phrase, clash = self.puzzle.phrase(place), self._objection(spot, value)
-            if value in used:
-                again = f"You have tried {phrase} from this position already."
-                turn.wrong[place] = turn.wrong[reject] = Reply(again)
-            elif value not in self.open[spot]:
-                turn.wrong[place] = turn.wrong[reject] = Reply("That value is crossed out.")
-            elif value != due:
-                early = f"Keep to the order: {self.puzzle.phrase(place._replace(value=due))}"
-                turn.wrong[place] = turn.wrong[reject] = Reply(f"{early} is still untried.")
-            elif clash:
-                why = _sentence(f"{self.puzzle.told(reject)}: {clash.reason}")
-                turn.right[reject] = Reply(why, clash.spots)
-            else:
-                turn.right[place] = Reply(f"{self.puzzle.told(place)}.")
-                fine = "That breaks no rule so far. Only going on will show whether it works."
-                turn.wrong[reject] = Reply(fine)
-            if clash and value not in used:
-                turn.wrong[place] = Reply(_sentence(f"No: {clash.reason}"), clash.spots)
+    def _wrong_writes(self, spot: str, moves: list[Move]) -> Iterator[tuple[Move, Reply]]:
+        clashes = {move: self._clash(move) for move in moves}
+        possible = " or ".join(move.value for move in moves if not clashes[move])
+        name = self.puzzle.name(spot)
+        why = f"Nothing forces {name} yet" + f": it could still be {possible}" * bool(possible)
+        if any(move.spot == spot for move in self.deductions):
+            why = f"A value is forced for {name}, but not that one"
+        yield from ((move, clashes[move] or Reply(f"{why}.")) for move in moves)

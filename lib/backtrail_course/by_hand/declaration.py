@@ -57,9 +57,10 @@ class ByHand:
 
     dead_end: Hook | None = None  # (chosen): why to step back at once
     next_decision: Hook | None = None  # (chosen, left): a list of those that may come next
-    order: str = ""  # the rule of `next_decision` as a sentence, for one who breaks it
+    order: str | Hook = ""  # that rule in words, or (decision, chosen, left): why it must wait
     forced: Hook | None = None  # (chosen, left): a dict of (decision, value) to write, and why
     ruled_out: Hook | None = None  # (chosen, left): the same, of values to cross out
+    in_order: bool = False  # whether only the first of such a dict is right, and not any
     state: Hook | None = None  # (chosen): what a memo would be keyed by
     shown: Hook | None = None  # (chosen): a dict to show beside the board, in practice
 

@@ -5,13 +5,13 @@ from itertools import chain, islice
 from random import Random
 from typing import Any, NamedTuple
 
-from backtrail.hand_search.moves import DONE, SAVE
+from backtrail.hand_search.moves import DONE, SAVE, Move
 from backtrail.hand_search.sheet import SearchSheet
 from backtrail_course.by_hand.declaration import ByHand
 from backtrail_course.by_hand.runs import positions, right_moves
 from backtrail_course.by_hand.setting import BadDeclaration, Setting
 
-FOR_PRACTICE = 10
+FOR_PRACTICE = 6
 FOR_AN_EXAM = 1000
 MOST_DRAWS = 20_000
 LIKE_LENGTH = 1.25  # the longest of an exam's instances, over its shortest
@@ -34,18 +34,23 @@ def distinct_args(question: ByHand, seed: str) -> Iterator[tuple[Any, ...]]:
             yield args
 
 
+def _moves_of(setting: Setting) -> tuple[Move, ...]:
+    sheet = SearchSheet.blank(setting.outline)
+    return tuple(right_moves(setting, sheet, setting.question.moves[1]))
+
+
 def _suitable(question: ByHand, seed: str, others: list[Setting]) -> Iterator[Drawn]:
-    """Yield instances of the declared length that need every kind of move, and look different."""
-    fewest, most = question.moves
-    seen = {repr(each.puzzle) for each in others}
+    """Yield instances of the declared length that need every kind of move.
+
+    No two have the same right moves, so that one student's are of no use to another.
+    """
+    seen = set(map(_moves_of, others))
     for args in distinct_args(question, seed):
-        setting = Setting(question, args)
-        run = right_moves(setting, SearchSheet.blank(setting.puzzle), most)
-        unused = setting.puzzle.verbs.keys() - {move.verb for move in [*run, SAVE]}
-        if run[-1] == DONE and len(run) >= fewest and not unused:
-            if (look := repr(setting.puzzle)) not in seen:
-                seen.add(look)
-                yield Drawn(setting, len(run))
+        run = _moves_of(setting := Setting(question, args))
+        unused = setting.verbs.keys() - {move.verb for move in [*run, SAVE]}
+        if run[-1] == DONE and len(run) >= question.moves[0] and not unused and run not in seen:
+            seen.add(run)
+            yield Drawn(setting, len(run))
 
 
 def _too_few(question: ByHand) -> BadDeclaration:

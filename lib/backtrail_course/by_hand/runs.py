@@ -6,6 +6,7 @@ from backtrail.hand_search.moves import DONE, Move
 from backtrail.hand_search.sheet import SearchSheet
 from backtrail_course.by_hand.backtracking import turn_at
 from backtrail_course.by_hand.declaration import Turn
+from backtrail_course.by_hand.next_moves import Backtracker
 from backtrail_course.by_hand.setting import BadDeclaration, Setting
 
 MOST_MOVES = 200
@@ -22,7 +23,8 @@ def right_moves(setting: Setting, sheet: SearchSheet, most: int = MOST_MOVES) ->
     """Return moves that take the search from here to its end, or else the first `most` of them."""
     moves: list[Move] = []
     while len(moves) < most and sheet.moves[-1:] != (DONE,):
-        moves.append(next(iter(checked_turn(setting, sheet).right)))
+        search = checked_turn if setting.question.turn else Backtracker  # which words no replies
+        moves.append(next(iter(search(setting, sheet).right)))
         sheet = sheet.after(moves[-1])
     return moves
 

@@ -6,7 +6,7 @@ from typing import Any
 from backtrail.hand_search.moves import VERBS, HandPuzzle, Move
 from backtrail.hand_search.sheet import Level
 from backtrail.puzzles import boards
-from backtrail.puzzles.boards import DrawnBoard
+from backtrail.puzzles.boards import Conflict, DrawnBoard
 from backtrail.puzzles.boards.partial_answers import spot_id
 from backtrail.puzzles.csp_board import VariablesBoard
 from backtrail_course.by_hand.declaration import ByHand, Hook
@@ -47,6 +47,14 @@ class Setting:
     def move(self, verb: str, decision: Any, value: Any) -> Move:
         return Move(verb, spot_id(decision), str(value))
 
+    def objection(self, level: Level, spot: str, value: str) -> Conflict | None:
+        """Return why a value may not go on a spot, by the question's rule or else the board's."""
+        if not self.question.objection:
+            return self.board.conflict(level.marks | {spot: value}, spot)
+        choice = self.decisions[spot], self.values[spot][value]
+        why = self.ask(self.question.objection, *choice, self.chosen(level))
+        return Conflict(str(why), []) if why else None
+
     @cached_property
     def board(self) -> DrawnBoard:
         declared = self.question.board
@@ -69,14 +77,23 @@ class Setting:
             spot: {value: [board.phrase(spot, value), self._label(spot, value)] for value in values}
             for spot, values in self.values.items()
         }
-        return HandPuzzle(str(self.ask(self.question.statement)), scene, self._verbs(), choices)
+        return HandPuzzle(str(self.ask(self.question.statement)), scene, self.verbs, choices)
+
+    @property
+    def outline(self) -> HandPuzzle:
+        """Return as much of the puzzle as finding its right moves takes. Drawing it is slow."""
+        if self.question.turn:
+            return self.puzzle
+        choices = {s: {value: [value] * 2 for value in self.values[s]} for s in self.values}
+        return HandPuzzle("", {}, self.verbs, choices)
 
     def _label(self, spot: str, value: str) -> str:
         """Where the order of decisions varies, a node's depth does not say which it is."""
         label = self.board.label(spot, value)
         return f"{spot}={label}" if self.question.next_decision and label == value else label
 
-    def _verbs(self) -> dict[str, str]:
+    @cached_property
+    def verbs(self) -> dict[str, str]:
         question = self.question
         if question.verbs:
             return dict(question.verbs)

@@ -145,9 +145,9 @@ def test_a_beginner_on_a_phone_is_corrected_and_reaches_the_end(page):
     assert page.locator(".bt-tried-here").inner_text() == "Tried here: 0, 1, 2"
     assert page.locator(".bt-node").count() == 3
     make(page, *moves[first_back:])
-    assert placed(page) == {"0": "1", "1": "3", "2": "0", "3": "2"}
+    assert placed(page) == {"0": "0", "1": "3", "2": "1", "3": "4", "4": "2"}
     ending = page.locator(".bt-ending:focus").inner_text()
-    for words in ("Place 8", "Reject 18", "Step back 4", "Slips 2", "Steps shown 1", "n_queens"):
+    for words in ("Place 6", "Reject 11", "Step back 1", "Slips 2", "Steps shown 1", "n_queens"):
         assert words in ending
 
     page.get_by_role("button", name="Another").click()

@@ -1,0 +1,42 @@
+"""Colouring a graph, by hand."""
+
+from itertools import combinations
+from random import Random
+
+from backtrail.puzzles.graphs import ColouringBoard
+from backtrail_course.by_hand import ByHand
+
+Edges = list[tuple[int, int]]
+
+
+def instance(rng: Random) -> tuple[int, Edges, list[int]]:
+    size = rng.choice([6, 7, 7])
+    hidden = [vertex % 3 for vertex in rng.sample(range(size), size)]  # so there is a colouring
+    allowed = [(a, b) for a, b in combinations(range(size), 2) if hidden[a] != hidden[b]]
+    return size, sorted(rng.sample(allowed, size + 3)), rng.sample(range(3), 3)
+
+
+def graph_of(size: int, edges: Edges) -> list[list[int]]:
+    return [[a + b - vertex for a, b in edges if vertex in (a, b)] for vertex in range(size)]
+
+
+def statement(size: int, edges: Edges, colours: list[int]) -> str:
+    return (
+        f"Colour the vertices from 0 to {size - 1}, so that neighbours differ. The edges are "
+        f"{', '.join(f'{a}–{b}' for a, b in edges)}. At each vertex, try the colours in the order "
+        f"{', '.join(map(str, colours))}. Reject a colour that a neighbour has, and place one that "
+        "none has. When all three have been tried, step back, and carry on with the next colour "
+        "for the vertex before. Save the first whole colouring, and finish."
+    )
+
+
+BY_HAND = ByHand(
+    instance=instance,
+    statement=statement,
+    decisions=lambda size, edges, colours: dict.fromkeys(range(size), colours),
+    board=lambda size, edges, colours: ColouringBoard(graph_of(size, edges), 3),
+    moves=(15, 32),
+    first=(6, [(0, 1), (0, 3), (0, 4), (1, 2), (1, 5), (2, 3), (2, 5), (3, 4), (4, 5)], [0, 1, 2]),
+    afterwards="You stopped at one colouring. To find them all, step back after saving, and go on.",
+    leads_to="color_map",
+)
