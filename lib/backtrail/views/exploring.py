@@ -49,7 +49,7 @@ class Explorer:
     @property
     def picture(self) -> dict[str, str]:
         """The output, which names its own choice: it is saved, and the controls are not."""
-        return picture_of_choice(self.choices.named(self.picked), self.items)
+        return as_one_output(self.items, f"Shown for {self.choices.named(self.picked)}.")
 
     def _ipython_display_(self) -> None:
         from IPython.display import display
@@ -58,7 +58,7 @@ class Explorer:
         self._displays.append(display(self.picture, raw=True, display_id=True))
 
     def _redraw(self, picked: Sequence[int]) -> None:
-        self._show(picture_of_choice(self.choices.named(picked), [Remark("Working…")]))
+        self._show(as_one_output([Remark("Working…")], f"Shown for {self.choices.named(picked)}."))
         self.picked, self.items = picked, self.choices.redraw(picked)
         self._show(self.picture)
 
@@ -67,12 +67,12 @@ class Explorer:
             handle.update(picture, raw=True)
 
 
-def picture_of_choice(choice: str, items: list[Any]) -> dict[str, str]:
-    """Return what a choice showed, under its name, as one output that needs no widget."""
+def as_one_output(items: list[Any], caption: str = "") -> dict[str, str]:
+    """Return several things as one output that needs no widget."""
     from IPython.core.formatters import DisplayFormatter
     from ipywidgets import Widget
 
-    caption, formatter = f"Shown for {choice}.", DisplayFormatter()
+    formatter = DisplayFormatter()
     formatter.ipython_display_formatter.enabled = False
     bundles = [formatter.format(item)[0] for item in items]
     for item in items:
@@ -83,8 +83,9 @@ def picture_of_choice(choice: str, items: list[Any]) -> dict[str, str]:
         bundle.get("text/html", f"<pre>{html.escape(bundle['text/plain'])}</pre>")
         for bundle in bundles
     ]
+    heading = [f"<p><em>{html.escape(caption)}</em></p>"] if caption else []
     return {
-        "text/html": "\n".join([f"<p><em>{html.escape(caption)}</em></p>", *fragments]),
+        "text/html": "\n".join([*heading, *fragments]),
         **({"image/png": pictures[0]} if pictures else {}),
         "text/plain": "\n".join([caption, *(bundle["text/plain"] for bundle in bundles)]),
     }

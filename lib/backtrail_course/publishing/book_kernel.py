@@ -12,7 +12,7 @@ from IPython.display import display
 from backtrail.running.chance import repeatable
 from backtrail.running.ipython_shell import current_shell
 from backtrail.running.snapshot import Snapshot
-from backtrail.views.exploring import Explorer, picture_of_choice
+from backtrail.views.exploring import Explorer, as_one_output
 from backtrail.views.player.host import HOST
 from backtrail_course.publishing.live.session.notebook import Notebook
 from backtrail_course.publishing.live.session.outputs import Output, output_for
@@ -57,7 +57,7 @@ def freeze_settings(is_live: bool) -> None:
         for picked in islice(_nearest_first(tuple(choices.start), sizes), MOST_SETTINGS):
             with repeatable():
                 items = explorer.items if list(picked) == choices.start else choices.redraw(picked)
-            outputs = _outputs(choices.named(picked), items, is_live)
+            outputs = _outputs(items, is_live)
             shell.user_ns.update(variables)
             before.restore()
             if (room := room - len(json.dumps(outputs))) >= 0:
@@ -67,10 +67,10 @@ def freeze_settings(is_live: bool) -> None:
         display({FROZEN: {"settings": settings, "of": prod(sizes)}}, raw=True)
 
 
-def _outputs(setting: str, items: list[Any], is_live: bool) -> list[Output]:
+def _outputs(items: list[Any], is_live: bool) -> list[Output]:
     """Return what the live session would send. A read-only page draws nothing, so it gets HTML."""
     if not is_live:
-        return [{"kind": "html", "html": picture_of_choice(setting, items)["text/html"]}]
+        return [{"kind": "html", "html": as_one_output(items)["text/html"]}]
     notebook = Notebook(announce=lambda key: None)
     return [output for item in items if (output := output_for(item, notebook))]
 

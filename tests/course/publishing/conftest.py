@@ -42,6 +42,8 @@ def readings(name, content):
         documents = map(html.unescape, re.findall(r"data-show='([^']*)'", text))
     elif name.endswith(".ipynb"):
         documents = [text]
+    elif name.startswith("settings/"):
+        documents = [text.partition("=")[2].rstrip(";\n")]
     elif name.endswith(".jsonl"):
         documents = text.splitlines()
     for document in documents:

@@ -34,6 +34,7 @@ def test_without_npm_the_book_is_read_only_and_says_why(book, page, tmp_path, mo
     page.get_by_role("combobox").select_option(label="12")
     page.get_by_alt_text("144").wait_for()
     assert page.get_by_text("The book's result").count() == 1 and page.errors == []
+    assert page.get_by_text("Shown for n = 8").count() == 1
 
 
 def test_no_file_holds_an_instructors_solution(book, everything_in):
