@@ -2,12 +2,13 @@
 
     python benchmarks/by_hand.py [--seed WORD] [--instances N]
 
-The instances are an exam's. The last columns are over all questions.
+The last columns are over all questions.
 """
 
 import argparse
 import sys
 from collections import defaultdict
+from itertools import islice
 from pathlib import Path
 from random import Random
 from statistics import mean
@@ -15,7 +16,7 @@ from statistics import mean
 from backtrail_course.authoring.hand_questions import load_question
 from backtrail_course.authoring.locations import CHAPTERS, ExerciseFile
 from backtrail_course.by_hand.credit import count_steps
-from backtrail_course.by_hand.instances import for_an_exam
+from backtrail_course.by_hand.instances import _suitable as suitable
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from simulated_students import STUDENTS
@@ -30,8 +31,8 @@ def main() -> None:
     files = {path.stem: ExerciseFile(path.stem, path) for path in paths}
     shares: defaultdict[str, dict[str, list[float]]] = defaultdict(dict)
     for name, file in files.items():
-        drawn, rng = for_an_exam(load_question(file), options.seed), Random(options.seed)
-        settings = [each.setting for each in drawn[: options.instances]]
+        drawn, rng = suitable(load_question(file), options.seed, []), Random(options.seed)
+        settings = [each.setting for each in islice(drawn, options.instances)]
         for kind, student in STUDENTS.items():
             answers = ((each, student(each, rng)) for each in settings)
             shares[kind][name] = [count_steps(*each).share for each in answers if each[1]]

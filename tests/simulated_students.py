@@ -7,7 +7,8 @@ from functools import partial
 
 from backtrail.hand_search.moves import BACK, DONE, SAVE, Move
 from backtrail.hand_search.sheet import SearchSheet
-from backtrail_course.by_hand.credit import right_at, views_of
+from backtrail_course.by_hand.credit import views_of
+from backtrail_course.by_hand.runs import right_at
 
 PATIENCE = 80  # moves, after which any of them stops
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from backtrail.hand_search.moves import BACK, DONE, Move
 from backtrail.hand_search.sheet import SearchSheet
 from backtrail_course.by_hand.declaration import Reply
-from backtrail_course.by_hand.runs import MOST_MOVES, checked_turn, right_moves
+from backtrail_course.by_hand.runs import MOST_MOVES, checked_turn, right_at, right_moves
 from backtrail_course.by_hand.setting import Setting
 from backtrail_course.by_hand.slips import Slip, StepCount
 
@@ -17,10 +17,6 @@ def count_steps(setting: Setting, moves: Sequence[Move]) -> StepCount:
     for move in moves:
         marker.take(move)
     return marker.finish(has_finished=DONE in moves)
-
-
-def right_at(setting: Setting, sheet: SearchSheet) -> list[Move]:
-    return list(checked_turn(setting, sheet).right)
 
 
 def views_of(setting: Setting) -> list[Setting]:

@@ -19,12 +19,16 @@ class SheetPosition(NamedTuple):
     onward: dict[Move, int]  # the index of the position after each right move but Finish
 
 
+def right_at(setting: Setting, sheet: SearchSheet) -> list[Move]:
+    search = checked_turn if setting.question.turn else Backtracker  # which words no replies
+    return list(search(setting, sheet).right)
+
+
 def right_moves(setting: Setting, sheet: SearchSheet, most: int = MOST_MOVES) -> list[Move]:
     """Return moves that take the search from here to its end, or else the first `most` of them."""
     moves: list[Move] = []
     while len(moves) < most and sheet.moves[-1:] != (DONE,):
-        search = checked_turn if setting.question.turn else Backtracker  # which words no replies
-        moves.append(next(iter(search(setting, sheet).right)))
+        moves.append(right_at(setting, sheet)[0])
         sheet = sheet.after(moves[-1])
     return moves
 

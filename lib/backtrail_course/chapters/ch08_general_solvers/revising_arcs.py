@@ -126,6 +126,8 @@ def turn(sheet: SearchSheet, domains: LetterDomains, rules: list[str]) -> Turn:
         return Turn({DONE: Reply("No arc is waiting, so AC-3 is over.")}, "No arc is waiting.")
     arc = (before or waiting)[0]
     shrank = any(move[:2] == ("cross", arc.name) for move in moves[begun:])
+    if arc.name in sheet.here.marks:  # ticked by mistake, so nothing more of it can be crossed out
+        left[arc.name] = []
     found = revising(arc, left, boxes, shrank)
     found.wrong[DONE] = Reply(f"Not yet: {arc} is still waiting.")
     found.variables = {"revising": str(arc), "waiting": ", ".join(map(str, waiting))}
