@@ -60,9 +60,9 @@ class Freezer:
 
     @property
     def has_left_out(self) -> bool:
-        """Return whether some controls that have been run have no settings stored."""
-        shown = (cell.get("outputs", []) for cell in self.cells)
-        return any("frozen" not in each for outputs in shown for each in _forms(outputs, CHOICES))
+        """Return whether a cell has shown controls whose settings were not even tried."""
+        shown = (cell for cell in self.cells if any(_forms(cell.get("outputs", []), CHOICES)))
+        return not all(self.code_after(cell, is_live=True) for cell in shown)
 
 
 def with_controls(output: NotebookNode, is_solved: bool) -> str:
