@@ -46,7 +46,7 @@ def showing(html):
 def lesson(tmp_path_factory):
     cells = [
         new_markdown_cell(OPENING),
-        showing(Embedding(search("queens")).element()),
+        showing(Embedding({"queens": search("queens"), "rooks": search("rooks")}).element()),
         new_markdown_cell(with_questions(QUESTION)),
         showing(CONTROL + PICTURE),
         new_markdown_cell(PROSE),
@@ -79,13 +79,19 @@ def click(page, *keys):
     return page.inner_text(".present-bar label span")
 
 
+def hold(page, repeats):
+    for _ in range(repeats):
+        page.keyboard.down("PageDown")
+    page.keyboard.up("PageDown")
+
+
 def test_a_clicker_steps_skips_reveals_and_turns_a_control(room):
     assert click(room, "PageDown", "PageDown", "ArrowRight") == "2 / 4"
     assert room.inner_text(".bt-counter") == "3 / 96"
     assert room.locator(".bt-board").bounding_box()["height"] > 450
-    for _ in range(5):  # held down, which skips one screen and no more
-        room.keyboard.down("PageDown")
-    room.keyboard.up("PageDown")
+    hold(room, 2)
+    room.get_by_text("Rooks", exact=True).wait_for()
+    hold(room, 5)  # which skips one screen, and no more
     assert (click(room), room.inner_text(".present-bar h1")) == ("3 / 4", "Vote")
     seen = room.inner_text("body")
     assert "Take four queens." in seen and "mirror" not in seen and "prose" not in seen
@@ -95,7 +101,7 @@ def test_a_clicker_steps_skips_reveals_and_turns_a_control(room):
     settings = [click(room, "PageDown") and room.inner_text("#result") for _ in range(3)]
     assert settings == ["2", "0", "0"]
     assert click(room, *["PageUp"] * 5) == "2 / 4"
-    assert room.inner_text(".bt-counter") == "4 / 96"
+    assert room.inner_text(".bt-counter").startswith("2 /")
 
 
 def test_blanking_jumping_and_leaving_keep_the_place(room):
@@ -104,7 +110,7 @@ def test_blanking_jumping_and_leaving_keep_the_place(room):
     assert click(room, "PageDown", "F5") == "2 / 4" and room.is_hidden(".present-blank")
     assert room.inner_text(".bt-counter") == "1 / 96"
     blank = "document.body.dispatchEvent(new KeyboardEvent('keydown', {key: 'b'}));"
-    room.evaluate(blank * 2)  # in one call, so that a busy machine cannot make it slow
+    room.evaluate(blank * 4)  # in one call, so that a busy machine cannot make it slow
     assert click(room) == "3 / 4"
     room.evaluate("document.exitFullscreen()")  # as the browser does on Escape
     top = "document.querySelector('.question').getBoundingClientRect().top"

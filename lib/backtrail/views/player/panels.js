@@ -20,12 +20,18 @@ const KINDS = {
 };
 const MOST_CHIPS = 24;
 const SOLUTIONS_SHOWN = 100;
+const [ROWS, COLUMNS] = [6, 34]; // of the values that a strip holds
 
 export const panel = (name, heading, body) =>
   h("div", { class: `bt-panel bt-${name}` }, h("div", { class: "bt-heading" }, heading), body);
 const nothing = (words) => h("span", { class: "bt-none" }, words);
 export const withCode = (words) =>
   words.split(/`([^`]+)`/).map((part, order) => (order % 2 ? h("code", {}, part) : part));
+// The spaces that line comments up are apart, so that a narrow listing can leave them out.
+const spaced = (line) =>
+  line.split(/( +)(?= {2}#)/).map((part, order, [code]) =>
+    order === 1 && code ? h("span", { class: "bt-padding" }, part) : part,
+  );
 const more = (number) => number > 0 && nothing(`and ${count(number)} more`);
 
 export class Panels {
@@ -46,7 +52,7 @@ export class Panels {
     this.variables = h("div", scrolling("Variables"));
     const numbers = timeline.line_numbers ?? timeline.code.map((_, index) => index + 1);
     this.lines = timeline.code.map((line, index) =>
-      h("div", { class: "bt-line", "data-number": numbers[index] ?? "" }, line || " "),
+      h("div", { class: "bt-line", "data-number": numbers[index] ?? "" }, spaced(line || " ")),
     );
     this.code = h("div", scrolling("Code"), h("div", { class: "bt-lines" }, this.lines));
     this.facts = h(
@@ -58,9 +64,20 @@ export class Panels {
     );
     this.codePanel = this.lines.length > 0 && panel("code", "Code", this.code);
     this.variablesPanel = has("variables") && panel("variables", "Variables", this.variables);
-    const names = new Set(timeline.steps.flatMap((step) => Object.keys(step.variables ?? {})));
+    this.countRows();
+  }
+
+  // For large.css, where a panel may be a strip. Variables too long for one get a row each.
+  countRows() {
+    const needs = new Map();
+    for (const { variables = {} } of this.timeline.steps) {
+      for (const [name, value] of Object.entries(variables))
+        needs.set(name, Math.max(needs.get(name) ?? 1, Math.ceil((value ?? "").length / COLUMNS)));
+    }
+    const rows = [...needs.values()].reduce((sum, each) => sum + each, 0);
+    const isCrowded = this.variables.classList.toggle("bt-crowded", rows > ROWS);
+    this.variables.parentElement?.style.setProperty("--bt-rows", isCrowded ? needs.size : rows);
     this.code.parentElement?.style.setProperty("--bt-rows", this.lines.length);
-    this.variables.parentElement?.style.setProperty("--bt-rows", names.size);
   }
 
   show() {

@@ -50,6 +50,7 @@ class Player {
         "aria-keyshortcuts": "ArrowLeft ArrowRight Home End Space PageUp PageDown",
         keydown: (event) => this.key(event),
         "bt-step": (event) => this.onward(event.detail) && event.preventDefault(),
+        "bt-skip": (event) => this.turn(event.detail, 0) && event.preventDefault(),
       },
       h("div", { class: "bt-top" }, this.title, this.makeChooser()),
       h("div", { class: "bt-scene" }, this.stage, this.makeControls(), this.below),
@@ -237,10 +238,16 @@ class Player {
   // A clicker's step, which runs on into the next recording. Returns whether there was one to take.
   onward(by) {
     const { index, last } = this.timeline;
-    if (index !== (by > 0 ? last : 0)) this.move(by);
-    else if (this.show.choices[this.choice + by]) this.open(this.choice + by, by > 0 ? 0 : Infinity);
-    else return false;
+    if (index === (by > 0 ? last : 0)) return this.turn(by, by > 0 ? 0 : Infinity);
+    this.move(by);
     return true;
+  }
+
+  // Opens the recording after this one, or before. Returns whether there is one.
+  turn(by, step) {
+    const exists = this.choice + by in this.show.choices;
+    if (exists) this.open(this.choice + by, step);
+    return exists;
   }
 
   toggle() {

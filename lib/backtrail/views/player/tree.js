@@ -87,10 +87,11 @@ export class TreeView {
       if (!this.showRejects) needed = spread(this.roots, reached, (node) => widest(node) + 3);
     }
     this.whole = needed <= room * (this.showRejects ? 1.2 : 1.4);
-    if (height) this.whole &&= this.depth * CLOSEST_LEVELS <= height - 48;
+    const squeeze = height && this.depth ? (height - 48) / (this.depth * CLOSEST_LEVELS) : 1;
+    this.whole &&= squeeze >= 0.7;
     if (!this.whole) needed = spread(this.roots, reached, () => 1);
     const scale = this.whole ? Math.min(2.2, room / needed) : room / needed;
-    this.zoom = Math.min(1, scale * 1.04);
+    this.zoom = Math.min(1, scale * 1.04, squeeze);
     this.left = (x) => width / 2 + (x - needed / 2) * scale;
     const levels =
       this.depth +

@@ -68,11 +68,20 @@ class LectureScreen {
    * @param {number} by
    */
   step(by) {
+    return this.#offer("bt-step", by) || this.#reveal(by > 0) || this.#turnControl(by);
+  }
+
+  /** Leave a player's recording for the next, and say whether there is one. @param {number} by */
+  skip(by) {
+    return this.#offer("bt-skip", by) || (this.kind === "Player" && this.#turnControl(by));
+  }
+
+  /** Return whether a player acts on the event. @param {string} type @param {number} detail */
+  #offer(type, detail) {
     const players = this.shown(".bt-player");
-    const takes = (/** @type {Element} */ player) =>
-      !player.dispatchEvent(new CustomEvent("bt-step", { detail: by, cancelable: true }));
-    if (by < 0) players.reverse();
-    return players.some(takes) || this.#reveal(by > 0) || this.#turnControl(by);
+    if (detail < 0) players.reverse();
+    const event = () => new CustomEvent(type, { detail, cancelable: true });
+    return players.some((player) => !player.dispatchEvent(event()));
   }
 
   /** @param {boolean} open */

@@ -14,11 +14,12 @@
   };
   const KEYS = [
     ["Next and Back", "on a clicker, or the arrow keys: one step, an answer, or the next screen"],
-    ["Hold Next", "or press Blank twice, quickly: skip the rest of this screen"],
+    ["Hold Next", "or press Blank twice, quickly: skip to the next recording or screen"],
     ["Blank", "or B: hide the screen, until the next key"],
     ["Esc", "leave, at the same place in the page"],
   ];
   const QUICKLY = 600; // milliseconds
+  const BETWEEN_SKIPS = 1000;
   const SMALLEST_ZOOM = 0.7; // of the usual one. What is larger still is scrolled.
 
   /**
@@ -48,9 +49,12 @@
     said = make("div", { className: "visually-hidden", role: "status" });
     blank = make("div", { className: "present-blank", hidden: true });
     opener = make("button", { type: "button", className: "present-open" }, "Present");
-    changes = new MutationObserver(() => this.fit());
+    changes = new MutationObserver(() => {
+      this.fit();
+      if (document.activeElement === document.body) this.focus(); // what had it was replaced
+    });
     blankedAt = 0;
-    maySkip = false; // whether holding the key that is down would skip a screen
+    skipsFrom = Infinity; // the time from which the key that is down skips, if it is still held
     hasJustLeft = false;
 
     /** @param {HTMLElement} page @param {Element} title */
@@ -117,7 +121,8 @@
       document.body.classList.add("presenting", "bt-large");
       this.show(at < 0 ? this.screens.length - 1 : at);
       this.focus();
-      if (document.fullscreenEnabled) void document.documentElement.requestFullscreen();
+      // Where that is missing or refused, as on an iPhone, the window is filled instead.
+      document.documentElement.requestFullscreen?.().catch(() => {});
     }
 
     async leave() {
@@ -187,12 +192,13 @@
       return Math.abs(this.page.scrollTop - before) > 4;
     }
 
-    /** @param {number} by @param {boolean} skips */
-    move(by, skips) {
-      const { at } = this;
-      if (skips || !(this.scroll(by) || this.screen.step(by))) this.show(at + by);
-      this.maySkip = at === this.at;
-      if (at !== this.at || !this.screen.element.contains(document.activeElement)) this.focus();
+    /** Go to the next screen, unless this one has taken the key. @param {number} by */
+    move(by, isTaken = false) {
+      if (!isTaken) {
+        this.show(this.at + by);
+        this.skipsFrom = Infinity;
+      }
+      if (!this.screen.element.contains(document.activeElement)) this.focus();
     }
 
     /** @param {KeyboardEvent} event */
@@ -205,15 +211,21 @@
       const isBlankKey = [".", "b", "B"].includes(key) && !isTyping;
       if (key === "Escape") this.leave();
       else if (!this.blank.hidden) {
-        if (repeat) return event.preventDefault();
-        this.blank.hidden = true;
-        this.maySkip = false;
-        if (isBlankKey && timeStamp - this.blankedAt < QUICKLY) this.move(1, true);
+        this.blank.hidden = !repeat;
+        this.skipsFrom = Infinity;
+        const isTwice = isBlankKey && !repeat && timeStamp - this.blankedAt < QUICKLY;
+        if (isTwice) this.move(1, this.screen.skip(1));
       } else if (isBlankKey) {
         this.blank.hidden = repeat;
         this.blankedAt = timeStamp;
+      } else if (by && repeat) {
+        if (timeStamp >= this.skipsFrom) {
+          this.skipsFrom = timeStamp + BETWEEN_SKIPS;
+          this.move(by, this.screen.skip(by));
+        }
       } else if (by) {
-        if (!repeat || this.maySkip) this.move(by, repeat || event.shiftKey);
+        this.skipsFrom = 0;
+        this.move(by, !event.shiftKey && (this.scroll(by) || this.screen.step(by)));
       } else if (key !== "F5") return; // which would reload the page
       event.preventDefault();
       event.stopPropagation();
