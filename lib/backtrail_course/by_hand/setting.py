@@ -59,7 +59,7 @@ class Setting:
     def board(self) -> DrawnBoard:
         declared = self.question.board
         if not declared:
-            return VariablesBoard(self.values)
+            return VariablesBoard({spot: list(values) for spot, values in self.values.items()})
         drawn = declared(*self.args) if callable(declared) else boards.make(declared, self.args)
         if drawn is None:
             raise BadDeclaration("board", f"cannot be drawn for the arguments {self.args}")
