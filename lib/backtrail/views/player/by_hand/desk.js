@@ -152,8 +152,9 @@ export class Desk {
     this.keypad?.show(sheet, picked);
     for (const each of this.plain)
       each.setAttribute("aria-disabled", Boolean(sheet.obstacle([each.dataset.move, "", ""])));
-    const where = picked.spot ? `For ${puzzle.name(picked.spot)}` : "Choose on the board";
-    put(this.prompt, !sheet.isFinished && where);
+    const isFull = puzzle.spots.every((spot) => sheet.here.marks.has(spot));
+    const idle = isFull ? "The board is full" : "Choose a place on the board";
+    put(this.prompt, !sheet.isFinished && (picked.spot ? `For ${puzzle.name(picked.spot)}` : idle));
     put(this.tried, this.triedHere());
   }
 

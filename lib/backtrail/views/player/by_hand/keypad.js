@@ -14,19 +14,21 @@ export class Keypad {
     const lists = puzzle.spots.map((spot) => puzzle.values(spot));
     const most = Math.max(...lists.map((values) => values.length));
     const all = inOrder([...new Set(lists.flat())]);
-    // Where there is room, a value has the same key for every spot.
-    this.fixed = all.length <= Math.max(most, MOST_ACROSS) ? all : null;
+    // Unless that leaves wide gaps, a value has the same key for every spot.
+    const isFixed = all.length <= MOST_ACROSS || lists.every(({ length }) => length === all.length);
+    this.fixed = isFixed ? all : null;
     this.waiting = this.fixed ?? Array(most).fill("…");
+    const hasRows = puzzle.valueVerbs.length > 1;
     const key = (verb, order) => {
       const made = { verb, order };
       const click = (event) => press(made.move, event.detail === 0);
-      const style = order === 0 && "grid-column-start: 1";
+      const style = hasRows && !order && "grid-column-start: 1";
       return Object.assign(made, { button: h("button", { type: "button", style, click }) });
     };
     this.keys = puzzle.valueVerbs.flatMap((verb) => this.waiting.map((_, at) => key(verb, at)));
-    if (puzzle.verbs.skip) this.keys.push(key("skip"));
+    if (puzzle.verbs.skip) this.keys.unshift(key("skip"));
     const buttons = this.keys.map(({ button }) => button);
-    const perVerb = puzzle.valueVerbs.length > 1 ? this.waiting.length : buttons.length;
+    const perVerb = hasRows ? this.waiting.length : buttons.length;
     const across = Math.ceil(perVerb / Math.ceil(perVerb / MOST_ACROSS));
     this.element = h("div", { class: "bt-keys", style: `--bt-across: ${across}` }, buttons);
     this.stopAt = withArrowKeys(this.element, buttons);

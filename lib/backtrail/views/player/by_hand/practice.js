@@ -18,7 +18,7 @@ export class Practice {
     this.ending.ariaLabel = "What you did";
     this.desk = new Desk({
       title: ["Do it by hand ", this.count],
-      tools: [button("again", "Start again", () => this.open(this.index)), this.another()],
+      tools: [button("again", "Start again", () => this.open(this.index)), this.another("Another")],
       extra: this.hint,
       footer: this.ending,
       onmove: (move) => this.answer(move),
@@ -34,9 +34,13 @@ export class Practice {
     this.open(0);
   }
 
-  another() {
+  another(words) {
     const { length } = this.question.instances;
-    return length > 1 && button("another", "Another", () => this.open((this.index + 1) % length));
+    const click = () => {
+      this.open((this.index + 1) % length);
+      this.desk.top.scrollIntoView({ block: "nearest" });
+    };
+    return length > 1 && button("another", words, click);
   }
 
   open(index) {
@@ -130,6 +134,7 @@ export class Practice {
       h("ul", {}, [...counts, ["Slips", this.slips], ["Steps shown", shown]].map(tile)),
       afterwards && h("div", {}, withCode(afterwards)),
       exercise && h("div", {}, withCode(lead)),
+      this.another("Do one more"),
     ];
   }
 }
