@@ -34,6 +34,7 @@ class _StepMarker:
         self.setting, self.puzzle, self.views = setting, setting.puzzle, views_of(setting)
         self.sheet, self.count, self.number = SearchSheet.blank(self.puzzle), StepCount(), 0
         self.charged: set[tuple[int, Move]] = set()  # the steps left out, each with its node
+        self.has_met_dead_end = self.has_stepped_back = False
 
     @property
     def is_over(self) -> bool:
@@ -52,34 +53,43 @@ class _StepMarker:
             self.count.repeated += is_repeated
             self.count.right += not is_repeated
             for step in [*(each for each in passed if each == BACK), move]:
+                self.has_stepped_back |= step == BACK
                 self.sheet = self.sheet.after(step)
         self.number += 1
 
     def finish(self, has_finished: bool) -> StepCount:
         if not has_finished:
             due, reply = next(iter(checked_turn(self.setting, self.sheet).right.items()))
-            self._note("Stopped before the end", None, due, reply, left_out=1)
-        length = self.count.length or self.number
-        return replace(self.count, length=length, played=list(self.sheet.moves))
+            say = f"You stopped. The next move was {self._with_reason(due, reply)}"
+            self._add(Slip("Stopped before the end", None, due, say, left_out=1), reply)
+        count = self.count
+        count.length, count.played = count.length or self.number, list(self.sheet.moves)
+        count.never_steps_back = self.has_met_dead_end and not self.has_stepped_back
+        return count
 
     def _passed_over(self, move: Move) -> list[Move] | None:
         """Return the steps, such as rejections, after which the move is right, or else None.
 
         They are all at this node, unless the move was typed and needs a step back to be made.
         """
-        barred = ("place", "done") if self.sheet.obstacle(move) else ("place", "done", "back")
+        barred = ["place", "done"] + ["back"] * (not self.sheet.obstacle(move))
+        barred += ["write", "cross", "skip"] * (move == DONE)
         overlooked: list[Move] = []
         for view in self.views:
             sheet, passed = self.sheet, list[Move]()
             while move not in (right := right_at(view, sheet)):
+                self.has_met_dead_end |= BACK in right
                 if right[0].verb in barred or len(passed) > MOST_MOVES:
                     break
                 passed.append(right[0])
                 sheet = sheet.after(right[0])
             else:
                 return overlooked + passed
-            overlooked += (m for m in right_at(view, self.sheet) if m.verb in ("cross", "write"))
+            overlooked += filter(self._is_deduction, right_at(view, self.sheet))
         return None
+
+    def _is_deduction(self, move: Move) -> bool:
+        return move.verb in ("cross", "write") and not self.setting.question.turn
 
     def _is_in_a_searched_branch(self) -> bool:
         return any(below.choice in above.moves[:-1] for above, below in pairwise(self.sheet.path))
@@ -89,11 +99,16 @@ class _StepMarker:
         nodes = [level.node for level in self.sheet.path]
         new = [m for m in passed if not any((node, m) in self.charged for node in nodes)]
         self.charged |= {(nodes[-1], each) for each in new}
-        if new:
-            reply = checked_turn(self.setting, self.sheet).right.get(new[0], Reply(""))
-            self._note(
-                f"Left out “{self.puzzle.verbs[new[0].verb]}”", move, new[0], reply, len(new)
-            )
+        if not new:
+            return
+        reply = checked_turn(self.setting, self.sheet).right.get(new[0], Reply(""))
+        steps = f"{len(new)} steps, starting with " * (len(new) > 1)
+        say = f"Before “{self.puzzle.told(move)}” you left out {steps}"
+        heading = f"Left out “{self.puzzle.verbs[new[0].verb]}”"
+        slip = Slip(heading, move, new[0], say + self._with_reason(new[0], reply), len(new))
+        if self._is_deduction(new[0]):  # unlike a rejection, it would have changed the search
+            slip.say, slip.is_wrong = f"{slip.say} That counts as a wrong step.", True
+        self._add(slip, reply)
 
     def _note_wrong(self, move: Move) -> None:
         turn = checked_turn(self.setting, self.sheet)
@@ -109,7 +124,7 @@ class _StepMarker:
         match (made.verb, due.verb) if not self.setting.question.turn else None:
             case "back", "place" | "reject":
                 return "Stepped back with a value untried"
-            case "place", "reject" if made[1:] == due[1:]:
+            case "place", _ if self.setting.objection(self.sheet.here, made.spot, made.value):
                 return "Placed a value where the rule forbids it"
             case "reject", "place" if made[1:] == due[1:]:
                 return "Rejected a value that breaks no rule"
@@ -117,23 +132,22 @@ class _StepMarker:
             return "Finished too soon"
         if made.verb != due.verb:
             return f"Chose {button} where {other} was due"
-        return f"Chose {button} with the wrong {'value' if made.spot == due.spot else 'spot'}"
+        how = "with the wrong value" if made.spot == due.spot else "in the wrong place"
+        return f"Chose {button} {how}"
 
-    def _note(
-        self, heading: str, made: Move | None, due: Move, reply: Reply, left_out: int = 0
-    ) -> None:
-        count, played = self.count, len(self.sheet.moves)
+    def _note(self, heading: str, made: Move, due: Move, reply: Reply) -> None:
+        offer = f" The move due was “{self.puzzle.told(due)}”." * (not self.is_over)
+        say = f"You chose “{self.puzzle.told(made)}”. {reply.say}{offer}"
+        self._add(Slip(heading, made, due, say, is_wrong=True), reply)
+
+    def _with_reason(self, move: Move, reply: Reply) -> str:
+        told, why = self.puzzle.told(move), str(reply.say)
+        rest = why.removeprefix(told) if why.startswith((f"{told}:", f"{told}.")) else f". {why}"
+        return f"“{told}”{rest}".strip()
+
+    def _add(self, slip: Slip, reply: Reply) -> None:
+        count = self.count
         count.length = count.length or self.number + len(right_moves(self.setting, self.sheet))
-        say, against = self._told(made, due, str(reply.say), left_out), [*map(str, reply.against)]
-        count.slips.append(Slip(heading, self.number, played, made, due, say, against, left_out))
-
-    def _told(self, made: Move | None, due: Move, why: str, left_out: int) -> str:
-        wanted = self.puzzle.told(due)
-        if made and not left_out:
-            offer = f" The move due was “{wanted}”." * (not self.is_over)
-            return f"You chose “{self.puzzle.told(made)}”. {why}{offer}"
-        why = why.removeprefix(wanted) if why.startswith(wanted) else f". {why}"
-        if not made:
-            return f"You stopped. The next move was “{wanted}”{why}"
-        steps = f"{left_out} steps, starting with " * (left_out > 1)
-        return f"Before “{self.puzzle.told(made)}” you left out {steps}“{wanted}”{why}".strip()
+        slip.number, slip.played = self.number, len(self.sheet.moves)
+        slip.against = list(map(str, reply.against))
+        count.slips.append(slip)

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from backtrail.hand_search.moves import Move
 
 THE_RULE = (
-    "Each step is judged from the board as your earlier steps left it, and a wrong step cancels "
-    "a right one. What is left counts out of the steps that the whole search takes."
+    "You earn the share of the search's steps that you get right, each judged from the board as "
+    "your earlier steps left it. A wrong step cancels a right one, and a search that never steps "
+    "back from a dead end earns at most half."
 )
+MOST_WITHOUT_A_STEP_BACK = 0.5
 
 
 @dataclass
@@ -15,13 +17,14 @@ class Slip:
     """A move that was wrong, or one before which steps were left out, or a stop before the end."""
 
     heading: str  # what was due and what was done, in words that fit any instance
-    number: int  # from 0, among the student's moves
-    played: int  # how many of the count's `played` led to it
     made: Move | None
     due: Move  # a move that was right there
     say: str
-    against: list[str]  # the spots that are to blame
     left_out: int = 0
+    is_wrong: bool = False  # and so cancels a right step
+    number: int = 0  # from 0, among the student's moves
+    played: int = 0  # how many of the count's `played` led to it
+    against: list[str] = field(default_factory=list)  # the spots that are to blame
 
 
 @dataclass
@@ -31,10 +34,11 @@ class StepCount:
     repeated: int = 0  # steps in a branch that had been searched already, which earn nothing
     slips: list[Slip] = field(default_factory=list)
     played: list[Move] = field(default_factory=list)  # those that the board took
+    never_steps_back: bool = False  # where that is right, though it meets a dead end
 
     @property
     def wrong(self) -> int:
-        return sum(not slip.left_out for slip in self.slips)
+        return sum(slip.is_wrong for slip in self.slips)
 
     @property
     def net(self) -> int:
@@ -48,4 +52,4 @@ class StepCount:
 
     @property
     def share(self) -> float:
-        return self.net / self.out_of
+        return min(self.net / self.out_of, MOST_WITHOUT_A_STEP_BACK if self.never_steps_back else 1)

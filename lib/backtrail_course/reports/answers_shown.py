@@ -41,6 +41,8 @@ def answer_rows(answer: GivenAnswer) -> list[Row]:
 def _sum_of(count: StepCount) -> str:
     less = f", less {count.wrong} wrong, leaves {count.net}" * bool(count.wrong)
     said = f"{count.right} right{less}, out of {count.out_of}."
+    if count.share < count.net / count.out_of:
+        said += " You never stepped back from a dead end, so that earns half of the points."
     if count.repeated:
         said += f" Searching a branch again ({counted(count.repeated, 'step')}) earns nothing."
     return said
