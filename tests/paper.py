@@ -22,9 +22,9 @@ class Printout:
         if not shutil.which("pdftotext"):
             pytest.skip("Poppler's pdftotext is not on PATH")
         self.pdf = page.pdf(format="A4", print_background=True)
-        whole = self._poppler("pdftotext", "-raw", "-", "-").decode()
-        sheets = enumerate(whole.split("\f")[:-1], start=1)
-        self.sheets = [squeezed(text).removesuffix(str(number)) for number, text in sheets]
+        above_the_number = ("-W", "600", "-H", "795")
+        whole = self._poppler("pdftotext", "-raw", *above_the_number, "-", "-").decode()
+        self.sheets = list(map(squeezed, whole.split("\f")[:-1]))
         self.text = "".join(self.sheets)
 
     def _poppler(self, *command):
@@ -39,7 +39,7 @@ class Printout:
             word.text
             for sheet in placed.find_all("page")
             for word in sheet.find_all("word")
-            if not MARGIN - 2 < float(word["xmin"]) < float(word["xmax"])
+            if float(word["xmin"]) < MARGIN - 2
             or float(word["xmax"]) > float(sheet["width"]) - MARGIN + 2
         ]
 

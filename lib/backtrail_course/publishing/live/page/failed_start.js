@@ -47,7 +47,7 @@ export async function whyNotStarted({ worker, runtime }, said) {
   if (refusal) return forbidden(`it to load its own files (${refusal.effectiveDirective})`);
   const fault = faults.find(Boolean);
   if (fault) return fault;
-  const quoted = said && ` The browser said: ${said.slice(-300)}`;
+  const quoted = said && ` The error was: ${said.slice(-300)}`;
   return `Python could not start, and this page cannot tell why. Try again, or try another browser.${quoted}`;
 }
 
