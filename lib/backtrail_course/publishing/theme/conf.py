@@ -23,7 +23,11 @@ html_theme = "furo"
 html_math_renderer = "mathml"
 templates_path = ["templates"]
 html_static_path = ["static"]
-html_css_files = ["book.css", "present.css", ("print.css", {"media": "print"})]
+html_css_files = [
+    "book.css",
+    ("present.css", {"media": "screen"}),
+    ("print.css", {"media": "print"}),
+]
 html_js_files = [
     (name, {"defer": "defer"})
     for name in (
