@@ -1,8 +1,10 @@
 // The controls, and the layout of the views that they move.
 
-import { BoardView, hatch, outline } from "./board.js";
-import { clamp, count, fill, h, present, put, svg } from "./dom.js";
+import { BoardView } from "./board.js";
+import { clamp, count, fill, h, present, put } from "./dom.js";
 import { fullScreenToggle } from "./full-screen.js";
+import { icon } from "./icons.js";
+import { boardLegend, treeLegend } from "./legends.js";
 import { Panels, panel, withCode } from "./panels.js";
 import { Timeline, unpack } from "./timeline.js";
 import { TreeView } from "./tree.js";
@@ -10,27 +12,11 @@ import { TreeView } from "./tree.js";
 const SPEEDS = [0.5, 1, 2, 5, 20, 100];
 const STEPS_PER_SECOND = 1.5;
 const SMALL_BOARD = 240; // in height
-const ICONS = {
-  first: "M3 3h2v10H3zM13 3v10L6 8z",
-  back: "M11 2.5 5.5 8l5.5 5.5-1.4 1.4L2.7 8l6.9-6.9z",
-  step: "M5 2.5 10.5 8 5 13.5l1.4 1.4L13.3 8 6.4 1.1z",
-  last: "M11 3h2v10h-2zM3 3v10l7-5z",
-  play: "M4 2v12l10-6z",
-  enlarge: "M1 1h5v2H3v3H1zM10 1h5v5h-2V3h-3zM1 10h2v3h3v2H1zM13 10h2v5h-5v-2h3z",
-  shrink: "M4 1h2v5H1V4h3zM10 1h2v3h3v2h-5zM1 10h5v5H4v-3H1zM10 10h5v2h-3v3h-2z",
-  pause: "M3.5 2.5h3v11h-3zM9.5 2.5h3v11h-3z",
-};
 const PAUSES = {
   conflict: "the first conflict",
   undo: "the first undo",
   save: "the first saved solution",
 };
-const icon = (name) =>
-  svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
-const KEY_BOX = [1.5, 1.5, 13, 13];
-const MISSED = "missed: the branch that should have been taken";
-const entry = (words, ...shapes) =>
-  h("span", {}, svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, shapes), words);
 
 class Player {
   // `report` hears of each move, as (choice, step).
@@ -166,11 +152,10 @@ class Player {
     const { say, facts, codePanel, variablesPanel } = this.panels;
     const [, , width = 0, height = 0] = timeline.scene?.view ?? [];
     const table = { class: `bt-table${width > 1.8 * height ? " bt-low" : ""}` };
-    const board = this.board && h("div", table, this.board.element, this.legend());
-    const missed =
-      this.tree?.missed.length > 0 &&
-      h("div", { class: "bt-legend" }, entry(MISSED, outline("missed", KEY_BOX, 6.5)));
-    const tree = this.tree && panel("forest", ["Search tree", this.reached], [holder, missed]);
+    const legend = this.board && boardLegend(timeline, this.board);
+    const board = this.board && h("div", table, this.board.element, legend);
+    const tree =
+      this.tree && panel("forest", ["Search tree", this.reached], [holder, treeLegend(this.tree)]);
     const views = present(
       board ? [board, tree, codePanel, variablesPanel] : [variablesPanel, tree, codePanel],
     );
@@ -189,23 +174,6 @@ class Player {
     const goesLeft = isLarge && this.tree && this.hasSmallBoard;
     const home = goesLeft ? this.stage.firstElementChild : this.listing;
     home.append(...this.listed.filter((view) => view.parentElement !== home));
-  }
-
-  legend() {
-    const { steps, scene } = this.timeline;
-    const box = KEY_BOX;
-    return h(
-      "div",
-      { class: "bt-legend" },
-      steps.some((step) => step.at) && entry("this step", outline("at", box)),
-      steps.some((step) => step.against) &&
-        entry("source of conflict", hatch(box), outline("against", box)),
-      steps.some((step) => step.notes) &&
-        scene.spots.some((spot) => !spot.style) &&
-        entry("still possible", outline("dot", [4, 4, 8, 8], 4)),
-      scene.spots.some((spot) => spot.clue) &&
-        entry("given", this.board.ground({ clue: " " }, box)),
-    );
   }
 
   draw() {

@@ -20,7 +20,7 @@
   ];
   const QUICKLY = 600; // milliseconds
   const BETWEEN_SKIPS = 1000;
-  const SMALLEST_ZOOM = 0.7; // of the usual one. What is larger still is scrolled.
+  const SHRINKINGS = [0.95, 0.9, 0.85, 0.8, 0.75, 0.7]; // what is larger still is scrolled
 
   /**
    * @template {keyof HTMLElementTagNameMap} Tag
@@ -62,9 +62,9 @@
       this.page = page;
       const keys = KEYS.flatMap(([key, use]) => [make("dt", {}, key), make("dd", {}, use)]);
       const words = make("p", {}, title.textContent?.replace(/¶$/, "") ?? "");
-      const start = make("div", { className: "present-title" }, words, make("dl", {}, ...keys));
-      title.after(this.opener, start);
-      const bar = make(
+      this.start = make("div", { className: "present-title" }, words, make("dl", {}, ...keys));
+      title.after(this.opener);
+      this.bar = make(
         "div",
         { className: "present-bar" },
         this.heading,
@@ -75,7 +75,6 @@
         this.said,
         this.blank,
       );
-      page.prepend(bar);
       this.opener.title = "Show this chapter's players, questions and plots, one to a screen";
       this.opener.onclick = () => this.enter();
       this.list.onchange = () => this.show(this.list.selectedIndex);
@@ -96,12 +95,13 @@
       return this.screens[this.at];
     }
 
-    /** @param {Element} [start] by default, the first screen not yet scrolled past */
-    enter(start) {
+    /** @param {Element} [from] by default, the first screen not yet scrolled past */
+    enter(from) {
+      this.opener.after(this.start);
       this.screens = LectureScreen.all();
       const isAtTop = (this.opener.previousElementSibling?.getBoundingClientRect().bottom ?? 0) > 0;
       const isStart = (/** @type {LectureScreen} */ { element }) =>
-        start ? element === start : isAtTop || element.getBoundingClientRect().bottom > 80;
+        from ? element === from : isAtTop || element.getBoundingClientRect().bottom > 80;
       const at = this.screens.findIndex(isStart);
       this.list.replaceChildren();
       this.screens.forEach(({ heading, name }, order) => {
@@ -118,6 +118,7 @@
       addEventListener("resize", () => this.fit(), { signal });
       const leaveWithFullScreen = () => document.fullscreenElement || this.leave();
       addEventListener("fullscreenchange", leaveWithFullScreen, { signal });
+      this.page.prepend(this.bar);
       document.body.classList.add("presenting", "bt-large");
       this.show(at < 0 ? this.screens.length - 1 : at);
       this.focus();
@@ -129,6 +130,8 @@
       const { element } = this.screen;
       this.running?.abort();
       this.unmark();
+      this.bar.remove();
+      this.start.remove();
       document.body.classList.remove("presenting", "bt-large");
       this.blank.hidden = this.hasJustLeft = true;
       this.opener.classList.add("present-at-hand");
@@ -182,7 +185,7 @@
       for (const block of leadIn) block.classList.add("present-shown", "present-lead-in");
       while (leadIn.length && !fits())
         leadIn.pop()?.classList.remove("present-shown", "present-lead-in");
-      for (let share = 0.95; share >= SMALLEST_ZOOM && !fits(); share -= 0.05) zoom(share);
+      for (const share of SHRINKINGS) if (!fits()) zoom(share);
     }
 
     /** Return whether there was more to scroll to. @param {number} by */
