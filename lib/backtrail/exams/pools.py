@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 import unicodedata
 import zlib
 from collections.abc import Mapping
@@ -10,6 +11,8 @@ from dataclasses import asdict
 from functools import lru_cache
 
 from backtrail.hand_search.moves import HandPuzzle
+
+_SEAM = re.compile(r"(?<=[\]}],)")
 
 
 def plain_id(student_id: str) -> str:
@@ -19,27 +22,34 @@ def plain_id(student_id: str) -> str:
 
 def packed_pool(puzzles: Mapping[str, HandPuzzle]) -> str:
     """Return one line of text for `Pool`, from the puzzles by their fingerprints."""
-    texts = {json.dumps(asdict(each), separators=(",", ":")): key for key, each in puzzles.items()}
-    lines = (f"{texts[text]} {text}" for text in sorted(texts))  # like ones pack well together
-    return base64.b64encode(zlib.compress("\n".join(lines).encode(), 9)).decode()
+    numbers: dict[str, int] = {}  # instances have most pieces of their JSON in common
+    rows = {
+        key: [numbers.setdefault(piece, len(numbers)) for piece in _SEAM.split(_json(asdict(each)))]
+        for key, each in puzzles.items()
+    }
+    return base64.b64encode(zlib.compress(_json([list(numbers), rows]).encode(), 9)).decode()
+
+
+def _json(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"))
 
 
 class Pool:
     def __init__(self, packed: str) -> None:
-        lines = zlib.decompress(base64.b64decode(packed)).decode().split("\n")
-        self._texts = dict(line.split(" ", 1) for line in lines)
-        self.fingerprints = self._texts.keys()
+        self._pieces, rows = json.loads(zlib.decompress(base64.b64decode(packed)))
+        self._rows: dict[str, list[int]] = rows
+        self.fingerprints = self._rows.keys()
 
     def __len__(self) -> int:
-        return len(self._texts)
+        return len(self._rows)
 
     def fingerprint_for(self, student_id: str) -> str:
         """Return that of the id's instance. It stays the same if other instances are dropped."""
         plain = plain_id(student_id)
-        return min(self._texts, key=lambda key: hashlib.sha256(f"{key} {plain}".encode()).digest())
+        return min(self._rows, key=lambda key: hashlib.sha256(f"{key} {plain}".encode()).digest())
 
     def puzzle(self, fingerprint: str) -> HandPuzzle:
-        return HandPuzzle(**json.loads(self._texts[fingerprint]))
+        return HandPuzzle(**json.loads("".join(self._pieces[at] for at in self._rows[fingerprint])))
 
 
 @lru_cache(maxsize=16)

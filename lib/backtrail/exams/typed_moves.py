@@ -53,7 +53,7 @@ def _squeezed(text: str) -> Words:
 
 
 def _folded(text: str) -> Words:
-    return _squeezed(re.sub(f"[,{QUOTES}]", " ", text.casefold()))
+    return _squeezed(re.sub(f"[,{QUOTES}]", " ", text.casefold()).rstrip("."))
 
 
 class _MoveReader:

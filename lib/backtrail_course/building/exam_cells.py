@@ -16,8 +16,9 @@ from backtrail_course.authoring.lessons import Lesson
 from backtrail_course.building.cell_roles import graded, with_role
 from backtrail_course.building.exam_keys import ChoiceKey, SearchKey, key_line
 from backtrail_course.building.exercise_cells import points_heading
-from backtrail_course.building.folds import BadQuestion, question_parts
+from backtrail_course.building.folds import BadQuestion, question_parts, without_answers
 from backtrail_course.by_hand.exam_pool import ReleasedPool, pool_seed, released_pool
+from backtrail_course.by_hand.slips import THE_RULE
 from backtrail_course.course import SEED_FILE, read_seed
 from backtrail_course.errors import UserError
 from backtrail_course.wording import counted
@@ -28,6 +29,7 @@ _ON_A_SEARCH = (
     "will say whether a move is right, and you can undo any. Your moves are written in the answer "
     "cell under the board, and what that cell holds is marked. If no board appears, type your "
     "id in that cell and run it."
+    f"\n\n{THE_RULE}"
 )
 
 
@@ -54,7 +56,8 @@ def search_question(lesson: Lesson, name: str, points: float) -> SetQuestion:
 
 
 def choice_question(lesson: Lesson, name: str, points: float, block: str) -> SetQuestion:
-    prompt, choices, right, explanations = question_parts(block)
+    # The choices are packed, where a comment such as <!-- this one --> would stay.
+    prompt, choices, right, explanations = question_parts(without_answers(block, True))
     if not 2 <= len(choices) <= len(ascii_uppercase) or not all(choices):
         raise BadQuestion(prompt, "a question with points needs 2 to 26 choices, each with words")
     listed = (f"- **{a}.** {each}" for a, each in zip(ascii_uppercase, choices, strict=False))
@@ -84,14 +87,17 @@ def question_cells(question: SetQuestion) -> Iterator[NotebookNode]:
 def on_pools(lesson: Lesson) -> Iterator[str]:
     """Yield what the build says of each by-hand question with points."""
     for name in (name for name in lesson.by_hand if name in lesson.settings.points):
-        packed, lengths, _ = _pool_of(lesson, name)
+        packed, lengths, has_all, _ = _pool_of(lesson, name)
         span = " to ".join(map(str, sorted({min(lengths), max(lengths)})))
         size = f"{math.ceil(len(packed) / 1000)} KB of the notebook"
         yield f"{name}: {counted(len(lengths), 'puzzle')} of {span} moves, in {size}."
         # One student's chance of sharing with any of n others is 1 - (1 - 1/count)^n.
         most = 1 + int(math.log(0.5) / math.log(1 - 1 / len(lengths))) if lengths[1:] else 1
         if most < USUAL_CLASS:
+            remedy = (
+                "make `instance` vary more, or widen `moves`" if has_all else "use a smaller board"
+            )
             yield (
                 f"  Warning: in a class of more than {most}, most students have the same puzzle as "
-                "another. For more puzzles, make `instance` vary more, or widen `moves`."
+                f"another. For more puzzles, {remedy}."
             )

@@ -37,7 +37,7 @@ class written:
     def answer(name, text):
         \"""Do nothing: the checker and the grader read the answers below as text.\""\""""
 _ON_A_SEARCH = (
-    "\n\nDo this search by hand. Type your student id after `id:` below, and run `{command}` to "
+    "Do this search by hand. Type your student id after `id:` below, and run `{command}` to "
     "see your puzzle and how to type your moves."
 )
 # An editor that saves in an old encoding would turn these into bytes that Python refuses.
@@ -122,7 +122,8 @@ def _questions(notebook: NotebookNode, chapter: Chapter, command: str) -> Iterat
     for name, question in chapter.questions.items():
         shown = "".join(_sources(notebook, name, "statement"))
         if question.pool:
-            shown = shown.partition("\n")[0] + _ON_A_SEARCH.format(command=command)
+            heading, _, *rule = shown.split("\n\n")
+            shown = "\n\n".join([heading, _ON_A_SEARCH.format(command=command), *rule])
         else:
             shown += "\n\nType your letter between the two lines below."
         blank = "".join(_sources(notebook, name, "response")).replace("backtrail.", "written.", 1)

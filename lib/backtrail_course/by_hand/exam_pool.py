@@ -15,13 +15,14 @@ from backtrail_course.by_hand.instances import distinct_args, for_an_exam
 from backtrail_course.by_hand.runs import right_moves
 from backtrail_course.by_hand.setting import BadDeclaration, Setting
 
-MOST_POOL_CHARACTERS = 80_000
+MOST_POOL_CHARACTERS = 120_000
 REFERENCE_ID = "reference"
 
 
 class ReleasedPool(NamedTuple):
     packed: str
     lengths: list[int]  # of each instance, in moves
+    has_all: bool  # or else the notebook had no room for more
     reference: WrittenAnswer  # a right one, for the master
 
 
@@ -60,7 +61,7 @@ def released_pool(question: ByHand, seed: str, name: str) -> ReleasedPool:
     _require_typable(setting.puzzle)
     moves = right_moves(setting, SearchSheet.blank(setting.puzzle))
     reference = WrittenAnswer(name, REFERENCE_ID, own, list(map(str, moves)))
-    return ReleasedPool(packed, [drawn[key].length for key in kept], reference)
+    return ReleasedPool(packed, [drawn[key].length for key in kept], kept == list(drawn), reference)
 
 
 def _with_no_verdict(puzzle: HandPuzzle) -> HandPuzzle:

@@ -56,7 +56,7 @@ def test_a_release_is_the_same_whichever_choice_is_right(root):
     unnamed = "\n```{question}\nIs it?\n[x] Yes\n[ ] No\n```\n"
     one = release(master(write_quiz(root, LESSON + unnamed)))
     other = LESSON + unnamed.replace("[x] Yes\n[ ]", "[ ] Yes\n[x]")
-    other = other.replace("[x] One", "[ ] One").replace("[ ] Two", "[x] Two")
+    other = other.replace("[x] One", "[ ] One").replace("[ ] Two", "[x] Two <!-- this -->")
     assert notebook_text(release(master(write_quiz(root, other)))) == notebook_text(one)
 
 
@@ -74,7 +74,7 @@ def test_the_build_counts_the_puzzles_and_warns_of_too_few(root):
     [
         ({"  digits: 5\n": ""}, "line 8: digits needs a line under points"),
         ({"  empty: 2\n": ""}, "line 10: empty needs a line under points"),
-        ({"{question} empty": "{question} digits"}, "a short name of its own"),
+        ({"{question} empty": "{question} Digits"}, "a short name of its own"),
         ({"[x] One": "[ ] One"}, "line 11: a question needs exactly one"),
         ({"[ ] ": ""}, "needs 2 to 26 choices"),
         ({"# Quiz": "{provide}`digits.objection`"}, "holds the rules of a question with points"),

@@ -20,8 +20,9 @@ from backtrail_course.authoring.definitions import definitions_in, names_bound
 from backtrail_course.authoring.lessons import Lesson
 from backtrail_course.authoring.loading import load_exercise
 from backtrail_course.authoring.tasks import task_of
-from backtrail_course.building import master as building
+from backtrail_course.building import lesson_cells
 from backtrail_course.building.cell_roles import role_of
+from backtrail_course.building.master import master
 from backtrail_course.building.release import release
 from backtrail_course.errors import UserError
 
@@ -43,15 +44,15 @@ def borrow(tmp_path, monkeypatch):
     def describe_here(files):
         return [preparing._description(load_exercise(file)) for file in files]
 
-    monkeypatch.setattr(building, "describe", describe_here)  # a fresh Python each is too slow
-    monkeypatch.setattr(building._Draft, "_packed", lambda self: "")
+    monkeypatch.setattr(lesson_cells, "describe", describe_here)  # a fresh Python each is too slow
+    monkeypatch.setattr(lesson_cells.LessonCells, "_packed", lambda self: "")
     path = tmp_path / "lessons" / "borrowed.md"
     path.parent.mkdir()
 
     def build(*keys):
         path.write_text("# Borrowed\n\n" + "".join(f"{{exercise}}`{key}`\n\n" for key in keys))
         try:
-            return building.master(Lesson("borrowed", path))
+            return master(Lesson("borrowed", path))
         except UserError as error:
             asked = re.search(r"(\w+) builds on .*`(.*)` before it", str(error))
             assert asked, error

@@ -54,6 +54,7 @@ def cell(text):
         (GRID, "place (2, 3) 1", "place 2,3 1"),
         (GRID, "Write 1 in row 2, column 3", "write 2,3 1"),
         (ODD, "Place x ')'", "place x )"),
+        (ODD, "7. Place ( for x.", "place x ("),
         (ODD, "Place x a", "place x a"),
         (ODD, "place  x  A", "place x A"),
         (ODD, "place X B", "place x b"),

@@ -20,6 +20,7 @@ from backtrail_course.publishing.serving import book_server
 from backtrail_course.publishing.site import write_site
 from backtrail_course.starting.folders import make_course
 from courses import Scratch
+from quiz import write_quiz
 
 EXERCISE = '''
 from backtrail_course.exercise import Exercise
@@ -123,9 +124,11 @@ def book(tmp_path_factory, modules):
         (root / name).write_text(text)
     [week] = own_lessons(root)
     nbformat.write(master(week), root / "source/week/week.ipynb")
-    for name in ("week", "hand"):
+    (root / "source/quiz").mkdir()
+    nbformat.write(master(write_quiz(root)), root / "source/quiz/quiz.ipynb")
+    for name in ("week", "hand", "quiz"):
         write_release(course, name)
     with chdir(root):
-        write_site(folder, False, ["hand", "week"], results=["week"])
+        write_site(folder, False, ["hand", "quiz", "week"], results=["week"])
     with Book.serving(folder) as address:
         yield Book(Scratch(root), folder, address)

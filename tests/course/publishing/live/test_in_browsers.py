@@ -157,6 +157,7 @@ def test_a_student_solves_stops_reloads_and_is_graded(week, book):
     week.goto(book.address)
     assert week.locator(".map .live-progress").all_inner_texts() == [
         "0 of 1 passed",
+        "0 of 2 answered",
         "2 of 2 passed",
     ]
     assert [url for url in week.requested if not url.startswith((book.address, "blob:"))] == []
@@ -463,3 +464,29 @@ def test_answers_follow_the_course_wherever_its_book_is_put(without_python, page
         page.goto(f"{address}week.html")
         assert "NotImplementedError" in code(answer(page))
     assert page.errors == []
+
+
+def test_moves_and_a_choice_go_into_the_download_and_come_back(page, book, tmp_path):
+    page.goto(f"{book.address}quiz.html")
+    meter = page.locator(".live-desk .live-progress").first
+    page.get_by_label("Your student id").first.fill("s1")
+    page.keyboard.press("Enter")
+    page.locator('[data-pick="x"]').first.click()
+    page.locator('[data-move^="place x"]').first.click()
+    button(page, "B. One").click()
+    expect(meter).to_have_text("1 of 2 answered")
+    button(page, "Finish").click()
+    expect(meter).to_have_text("2 of 2 answered")
+    with page.expect_download() as download:
+        button(page, "Download my notebook").click()
+    download.value.save_as(tmp_path / "quiz.ipynb")
+
+    for _ in range(2):
+        button(page, "Undo").click()
+    button(page, "B. One").click()
+    expect(meter).to_have_text("0 of 2 answered")
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "quiz.ipynb")
+    button(page, "Download mine, then replace").click()
+    expect(meter).to_have_text("2 of 2 answered")
+    expect(page.locator(".bt-moves li")).to_have_count(2)
+    assert "private" not in (book.folder / "quiz.html").read_text() and page.errors == []

@@ -73,7 +73,7 @@ export class NotebookPlace extends WidgetPlace {
     } else {
       const above = [...this.#holding("answer"), ...this.#holding("question")];
       const at = Math.max(-1, ...above.map((each) => this.notebook.cells.indexOf(each)));
-      this.notebook.insertCell(at + 1, { cell_type: "code", source });
+      this.notebook.insertCell(at + 1, { cell_type: "code", source, metadata: { trusted: true } });
     }
     clearTimeout(this.saving);
     // After a failure, JupyterLab would put up its dialog at every move.
