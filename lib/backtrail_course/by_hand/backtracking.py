@@ -54,7 +54,7 @@ class _Explainer(Backtracker):
                 found = "a solution" if wanted == 1 else f"{wanted} solutions"
                 return Reply(f"You have saved {found}, and no more are asked for.")
             case NodeStage.SAVED:
-                return Reply("This solution is saved, and the search goes on for more.")
+                return Reply("This solution is saved, and more are wanted.")
             case NodeStage.RECALLED:
                 return Reply("The memo has settled this node, so nothing below it is searched.")
             case NodeStage.IN_THE_MEMO:
@@ -66,7 +66,7 @@ class _Explainer(Backtracker):
                 what = "can be crossed out" if verb == "cross" else "is forced"
                 return Reply(f"Not yet: a value {what}. Look at {self.puzzle.name(spot)}.", [spot])
             case NodeStage.SOLVED:
-                return Reply("Nothing is left to decide, and this solution has not been saved.")
+                return Reply("Nothing is left to decide, and this has not been saved yet.")
         name = self.puzzle.name(self.spots[0])
         if self.stage is NodeStage.DECIDING:
             return Reply(f"The search is deciding {name} now.")
@@ -90,7 +90,7 @@ class _Explainer(Backtracker):
         if not (clash := self.setting.objection(self.here, move.spot, move.value)):
             return None
         blamed = clash.spots
-        if rule := self.question.objection:
+        if not blamed and (rule := self.question.objection):
             choice = self.setting.decisions[move.spot], self.setting.values[move.spot][move.value]
             blamed = _to_blame(lambda chosen: self.setting.ask(rule, *choice, chosen), self.chosen)
         phrase = self.puzzle.phrase(move)
@@ -122,7 +122,9 @@ class _Explainer(Backtracker):
         """Yield replies to wrong moves. One that gets none is told how things stand."""
         if why.against:
             yield from ((Move(verb), why) for verb in self.puzzle.verbs)
-            yield SAVE, why
+        if self.stage is NodeStage.EXHAUSTED and not why.against:
+            stuck = Reply(f"{why.say} The search cannot go on from here.")
+            yield from ((Move(verb), stuck) for verb in ("place", "reject"))
         if self.right[0] == BACK:
             yield DONE, Reply(f"{why.say} But only this branch is over, and not the whole search.")
         if self.stage is NodeStage.DECIDING:
@@ -164,7 +166,7 @@ class _Explainer(Backtracker):
                 place, reject = Move("place", spot, value), Move("reject", spot, value)
                 phrase, clash = self.puzzle.phrase(place), self._clash(place)
                 if place in self.tried:
-                    again = f"You have searched all that follows {phrase} from here."
+                    again = f"You have tried {phrase} from here already, and stepped back."
                     yield from ((place, Reply(again)), (reject, Reply(again)))
                 elif reject in self.tried:
                     again = f"You have rejected {phrase} here already."

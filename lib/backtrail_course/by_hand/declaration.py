@@ -41,7 +41,8 @@ class ByHand:
     """A search for the student to do. Every function takes an instance's arguments last.
 
     `chosen` is a dict of the decisions made so far and their values, in order. `left` is a dict of
-    the other decisions and the values that have not been crossed out.
+    the other decisions and the values that have not been crossed out. The board points to
+    the choices that an `objection` rests on, unless it returns a Reply that names the spots.
     """
 
     instance: Hook  # (rng): a tuple of arguments

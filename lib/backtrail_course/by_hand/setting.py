@@ -9,7 +9,7 @@ from backtrail.puzzles import boards
 from backtrail.puzzles.boards import Conflict, DrawnBoard
 from backtrail.puzzles.boards.partial_answers import spot_id
 from backtrail.puzzles.csp_board import VariablesBoard
-from backtrail_course.by_hand.declaration import ByHand, Hook
+from backtrail_course.by_hand.declaration import ByHand, Hook, Reply
 from backtrail_course.by_hand.grid_board import GivenGrid
 
 
@@ -53,6 +53,8 @@ class Setting:
             return self.board.conflict(level.marks | {spot: value}, spot)
         choice = self.decisions[spot], self.values[spot][value]
         why = self.ask(self.question.objection, *choice, self.chosen(level))
+        if isinstance(why, Reply):
+            return Conflict(why.say, list(map(spot_id, why.against)))
         return Conflict(str(why), []) if why else None
 
     @cached_property

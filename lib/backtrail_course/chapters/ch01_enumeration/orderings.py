@@ -10,12 +10,12 @@ Bans = list[tuple[str, int]]  # a letter, and a slot that it may not take
 
 
 def instance(rng: Random) -> tuple[str, Bans]:
-    bans = rng.sample(list(product("abcd", range(4))), rng.choice([1, 2, 3]))
-    return "".join(rng.sample("abcd", 4)), sorted(bans)
+    bans = rng.sample(list(product("ABCD", range(4))), rng.choice([1, 2, 3]))
+    return "".join(rng.sample("ABCD", 4)), sorted(bans)
 
 
 def statement(letters: str, bans: Bans) -> str:
-    banned = ", and ".join(f"`{letter}` may not go in slot {slot}" for letter, slot in bans)
+    banned = ", and ".join(f"{letter} may not go in slot {slot}" for letter, slot in bans)
     return (
         f"List the first four orderings of `{letters}`{f', where {banned}' if bans else ''}. "
         f"Fill the slots from the left. In each, try the letters in the order "
@@ -29,7 +29,7 @@ def objection(slot: int, letter: str, chosen: dict[int, str], letters: str, bans
     for other, held in chosen.items():
         if held == letter:
             return f"{letter} is already in slot {other}"
-    return f"{letter} may not go in slot {slot}" if (letter, slot) in bans else ""
+    return "this puzzle forbids it" if (letter, slot) in bans else ""
 
 
 BY_HAND = ByHand(
@@ -41,7 +41,7 @@ BY_HAND = ByHand(
     verbs={"place": "Place", "save": "Save ordering", "back": "Step back", "done": "Finish"},
     answers=4,
     moves=(20, 36),
-    first=("stop", []),
+    first=("STOP", []),
     afterwards="Each letter that you placed is a call of `extend`, and each step back a return.",
     leads_to="perms",
 )

@@ -6,6 +6,10 @@ from backtrail.puzzles.brackets import BracketsBoard
 from backtrail_course.by_hand import ByHand
 
 
+class QuotedBrackets(BracketsBoard):
+    wording = "“{value}” in {name}"
+
+
 def instance(rng: Random) -> tuple[int, list[int]]:
     pairs = rng.choice([4, 5, 5, 5, 5])
     return pairs, [position for position in range(2 * pairs) if rng.random() < 0.5]
@@ -40,7 +44,7 @@ def objection(
         return "no bracket is open for it to close"
     if bracket == "(" and still_open > left:
         room = {0: "no place", 1: "only 1 place"}.get(left, f"only {left} places")
-        return f"`{prefix}` would have {still_open} open, with {room} left for closers"
+        return f"“{prefix}” would have {still_open} open, with {room} left for closers"
     return ""
 
 
@@ -49,7 +53,7 @@ BY_HAND = ByHand(
     statement=statement,
     decisions=decisions,
     objection=objection,
-    board=lambda pairs, closer_first: BracketsBoard(pairs),
+    board=lambda pairs, closer_first: QuotedBrackets(pairs),
     answers=2,
     moves=(18, 35),
     first=(4, list(range(8))),

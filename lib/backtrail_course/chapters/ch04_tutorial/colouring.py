@@ -10,10 +10,16 @@ Edges = list[tuple[int, int]]
 
 
 def instance(rng: Random) -> tuple[int, Edges, list[int]]:
-    size = rng.choice([6, 7, 7])
-    hidden = [vertex % 3 for vertex in rng.sample(range(size), size)]  # so there is a colouring
-    allowed = [(a, b) for a, b in combinations(range(size), 2) if hidden[a] != hidden[b]]
-    return size, sorted(rng.sample(allowed, size + 3)), rng.sample(range(3), 3)
+    """Return a graph that has a colouring, but not by always taking the first colour that fits."""
+    while True:
+        size = rng.choice([7, 7, 8])
+        hidden = [vertex % 3 for vertex in rng.sample(range(size), size)]
+        allowed = [(a, b) for a, b in combinations(range(size), 2) if hidden[a] != hidden[b]]
+        edges, greedy = sorted(rng.sample(allowed, 11)), list[int]()
+        for vertex in range(size):
+            greedy.append(min({0, 1, 2, 3} - {greedy[a] for a, b in edges if b == vertex}))
+            if greedy[-1] == 3:
+                return size, edges, rng.sample(range(3), 3)
 
 
 def graph_of(size: int, edges: Edges) -> list[list[int]]:
@@ -21,12 +27,13 @@ def graph_of(size: int, edges: Edges) -> list[list[int]]:
 
 
 def statement(size: int, edges: Edges, colours: list[int]) -> str:
+    joined = ", ".join(f"`{a}-{b}`" for a, b in edges)
     return (
         f"Colour the vertices from 0 to {size - 1}, so that neighbours differ. The edges are "
-        f"{', '.join(f'{a}–{b}' for a, b in edges)}. At each vertex, try the colours in the order "
-        f"{', '.join(map(str, colours))}. Reject a colour that a neighbour has, and place one that "
-        "none has. When all three have been tried, step back, and carry on with the next colour "
-        "for the vertex before. Save the first whole colouring, and finish."
+        f"{joined}. At each vertex, try the colours in the order {', '.join(map(str, colours))}. "
+        "Reject a colour that a neighbour has, and place one that none has. When all three have "
+        "been tried, step back, and carry on with the next colour for the vertex before. Save the "
+        "first whole colouring, and finish."
     )
 
 

@@ -130,6 +130,7 @@ BY_HAND = ByHand(
     verbs={"write": "Write", "place": "Guess", "save": "Save solution"}
     | {"back": "Step back", "done": "Finish"},
     moves=(15, 26),
+    first=("583.126.9619.5..28472896.1529157.8.6.489615.2.65.28.91954187263836249157127635984",),
     afterwards="One step back took away a guess and all its singles. A copy per branch does that.",
     leads_to="search_sudoku",
 )

@@ -3,7 +3,7 @@
 from itertools import combinations
 from random import Random
 
-from backtrail.puzzles.boards.drawing import Drawing, centre, rect, text
+from backtrail.puzzles.boards.drawing import Drawing, Spot, line, rect, ring, text
 from backtrail.puzzles.csp_board import VariablesBoard
 
 LetterDomains = dict[str, list[int]]
@@ -31,13 +31,25 @@ class ComparisonsBoard(VariablesBoard):
     """Each constraint is an edge, with its text half way along."""
 
     def __init__(self, domains: LetterDomains, rules: list[str]) -> None:
-        super().__init__(domains, [(rule[0], rule[2]) for rule in rules])
+        super().__init__(domains)
         self.rules = rules
 
     def _draw(self) -> Drawing:
-        drawing = super()._draw()
-        for rule in self.rules:
-            (x1, y1), (x2, y2) = (centre(drawing.spots[name].box) for name in rule[::2])
+        label = ", ".join(f"{name} from {' '.join(left)}" for name, left in self.domains.items())
+        drawing = Drawing(f"Variables: {label}", domain=list("1234"))
+        points = dict(zip(self.domains, ring(len(self.domains), 124), strict=True))
+        ends = [(*points[rule[0]], *points[rule[2]]) for rule in self.rules]
+        drawing.under += [line("edge", *each) for each in ends]
+        for rule, (x1, y1, x2, y2) in zip(self.rules, ends, strict=True):
             x, y = (x1 + x2) / 2, (y1 + y2) / 2
-            drawing.under += [rect("paper", (x - 14, y - 7, 28, 14), 4), text("ink", x, y, rule)]
+            drawing.under += [
+                rect("paper", (x - 15, y - 8, 30, 16), 4),
+                text("ink", x, y, rule, 13),
+            ]
+        for name, (x, y) in points.items():
+            middle, side = 1.25 * x, 1 if y > 0 else -1  # the domain lies clear of the edges
+            pencil = (middle - 32, y + 36 * side - 12, 64, 24)
+            drawing.under += [rect("tag", pencil, 6), text("clue", middle, y + 60 * side, name, 16)]
+            box = (x - 20, y - 20, 40, 40)
+            drawing.spots[name] = Spot(box, radius=20, pencil=pencil, notes=self.domains[name])
         return drawing

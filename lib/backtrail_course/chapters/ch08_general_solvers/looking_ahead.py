@@ -13,7 +13,7 @@ def instance(rng: Random) -> tuple[LetterDomains, list[str]]:
     while True:
         domains = {name: sorted(rng.sample(range(1, 5), rng.choice([2, 3, 3]))) for name in "ABCDE"}
         rules = random_rules(rng, "ABCDE", "<<≠≠≠≠")
-        for _ in range(8):  # most students should get to save a solution
+        for _ in range(8):  # a solution that avoids the values tried first
             values = {name: rng.choice(domain[1:]) for name, domain in domains.items()}
             if all(holds(rule, values) for rule in rules):
                 return domains, rules

@@ -3,9 +3,9 @@
 from random import Random
 from typing import NamedTuple
 
-from backtrail.hand_search.moves import DONE
+from backtrail.hand_search.moves import DONE, SKIPPED
 from backtrail.hand_search.sheet import SearchSheet
-from backtrail.puzzles.boards.drawing import Drawing, Spot, rect, text
+from backtrail.puzzles.boards.drawing import Drawing, Spot, line, rect, text
 from backtrail.puzzles.csp_board import VariablesBoard
 from backtrail_course.by_hand import ByHand, Move, Reply, Turn
 
@@ -72,7 +72,8 @@ class ArcTable(VariablesBoard):
         self.arcs = arcs_of(rules)
 
     def _draw(self) -> Drawing:
-        drawing = Drawing("Four domains, and a table of arcs", domain=list("12345"))
+        label = ", ".join(f"{name} from {' '.join(left)}" for name, left in self.domains.items())
+        drawing = Drawing(f"A table of arcs, and variables: {label}", domain=list("12345"))
         for index, (name, values) in enumerate(self.domains.items()):
             box = (index % 2 * 166 - 50, index // 2 * 46 - 116, 130, 40)
             drawing.under.append(text("clue", box[0] - 14, box[1] + 20, name, 16))
@@ -83,6 +84,7 @@ class ArcTable(VariablesBoard):
             for col, spot in enumerate(arc.boxes):
                 drawing.spots[spot] = Spot((50 * col, 36 * arc.row, 50, 36))
         drawing.over.append(rect("frame", (0, 0, 50 * len(COLUMNS), 36 * len(self.arcs))))
+        drawing.pieces[SKIPPED] = [line("trail", -9, 0, -3, 7, 10, -8)]
         return drawing
 
     def name(self, spot: str) -> str:

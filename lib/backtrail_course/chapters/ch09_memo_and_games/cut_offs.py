@@ -66,7 +66,7 @@ class GameTreeBoard(DrawnBoard):
             drawing.under.append(text("faint", x - 23, y - 10, node.name))
         else:
             drawing.under += [
-                text("clue", x, y + 28, *node.scores, 16),
+                text("clue", x, y + 28, node.scores[0], 16),
                 text("faint", x, y + 45, node.name),
             ]
         for child in node.children:

@@ -21,8 +21,8 @@ class AmountsBoard(DrawnBoard):
             text("faint", -30, y, w, 11) for y, w in [(-36, "index"), (-14, "number")]
         ]
         drawing.under += [
-            text("faint", -30, 52, "to make", 11),
-            text("clue", -30, 20, self.target, 20),
+            text("faint", -30, 38, "to make", 11),
+            text("clue", -30, 16, self.target, 20),
         ]
         for index, number in enumerate(self.numbers):
             middle = 46 * index + 20
@@ -50,7 +50,8 @@ def statement(numbers: list[int], target: int) -> str:
         "large, and later leave it. Either way, place the amount that is then still to make. A "
         "state is (next index, amount). If you reach one that has failed before, press “Seen "
         "before”, and then step back. Step back too when both ways have failed, or the numbers run "
-        "out: that last state is not remembered. When the amount is 0, save and finish."
+        "out: that last state is not remembered. When the amount is 0, save and finish. Finish "
+        "too if index 0 fails both ways."
     )
 
 

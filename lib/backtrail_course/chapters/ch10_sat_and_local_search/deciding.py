@@ -2,12 +2,33 @@
 
 from random import Random
 
+from backtrail.puzzles.boards.drawing import Drawing, Spot, text
+from backtrail.puzzles.clauses import ClausesBoard
 from backtrail_course.by_hand import ByHand
 
 from .formulas import Clauses, random_formula
 
 Chosen = dict[int, bool]
 VARIABLES = range(1, 7)
+
+
+class ClausesToTap(ClausesBoard):
+    """The variables are large enough for a finger, and each clause is also written as a list."""
+
+    def _draw(self) -> Drawing:
+        drawing = Drawing(f"{len(self.clauses)} clauses in {len(self.variables)} variables")
+        for index, spot in enumerate(map(str, self.variables)):
+            drawing.under.append(text("clue", 58 * index + 26, -12, self.name(spot), 15))
+            drawing.spots[spot] = Spot((58 * index, 0, 52, 40), radius=8)
+        for row, clause in enumerate(self.clauses):
+            top = 56 + 32 * row
+            drawing.under.append(text("clue", 34, top + 13, clause, 13))
+            for place, literal in enumerate(clause):
+                spot, left = str(abs(literal)), 118 + 92 * place
+                words = "not " * (literal < 0) + self.name(spot)
+                drawing.under.append(text("ink", left - 3 - 3.3 * len(words), top + 13, words))
+                drawing.spots[spot].copies.append((left, top, 42, 26))
+        return drawing
 
 
 def instance(rng: Random) -> tuple[Clauses]:
@@ -27,7 +48,8 @@ def statement(clauses: Clauses) -> str:
         f"Satisfy `{clauses}`. Whenever a clause is a unit, force its open literal; take units in "
         "any order. When there is none, decide the lowest variable that has no value, True first. "
         "At a conflict, or when both values have failed, step back: that takes away one decision "
-        "and all that it forced. When every variable has a value, save and finish."
+        "and all that it forced. When every variable has a value, save and finish. Finish too "
+        "if x1 fails both ways. A box shows its variable's value, before any “not”."
     )
 
 
@@ -53,7 +75,7 @@ BY_HAND = ByHand(
     instance=instance,
     statement=statement,
     decisions=lambda clauses: dict.fromkeys(VARIABLES, (True, False)),
-    board="clauses",
+    board=ClausesToTap,
     dead_end=conflict,
     forced=units,
     verbs={"write": "Force", "place": "Decide", "save": "Save solution"}
