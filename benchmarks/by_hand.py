@@ -13,13 +13,10 @@ from pathlib import Path
 from random import Random
 from statistics import mean
 
-from backtrail_course.authoring.hand_questions import load_question
-from backtrail_course.authoring.locations import CHAPTERS, ExerciseFile
 from backtrail_course.by_hand.credit import count_steps
-from backtrail_course.by_hand.instances import _suitable as suitable
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from simulated_students import STUDENTS
+from simulated_students import STUDENTS, built_in_instances
 
 
 def main() -> None:
@@ -27,16 +24,14 @@ def main() -> None:
     parser.add_argument("--seed", default="measured")
     parser.add_argument("--instances", type=int, default=30)
     options = parser.parse_args()
-    paths = (path for path in sorted(CHAPTERS.glob("*/*.py")) if b"\nBY_HAND" in path.read_bytes())
-    files = {path.stem: ExerciseFile(path.stem, path) for path in paths}
+    questions = built_in_instances(options.seed)
     shares: defaultdict[str, dict[str, list[float]]] = defaultdict(dict)
-    for name, file in files.items():
-        drawn, rng = suitable(load_question(file), options.seed, []), Random(options.seed)
-        settings = [each.setting for each in islice(drawn, options.instances)]
+    for name, drawn in questions.items():
+        settings, rng = list(islice(drawn, options.instances)), Random(options.seed)
         for kind, student in STUDENTS.items():
             answers = ((each, student(each, rng)) for each in settings)
             shares[kind][name] = [count_steps(*each).share for each in answers if each[1]]
-    print(f"{'':38}", *(f"{name[:6]:>6}" for name in [*files, "mean", "least", "most", "full"]))
+    print(f"{'':38}", *(f"{name[:6]:>6}" for name in [*questions, "mean", "least", "most", "full"]))
     for kind, found in shares.items():
         every = [share for each in found.values() for share in each]
         means = (f"{100 * mean(each):6.0f}" if each else f"{'-':>6}" for each in found.values())

@@ -6,7 +6,7 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
-pytest_plugins = ["browser", "courses"]
+pytest_plugins = ["browser", "courses", "exam_class"]
 
 # What `-m "not slow"` leaves out, besides tests in a browser: files by folder, or None for all.
 SLOW = {
@@ -17,7 +17,7 @@ SLOW = {
     "diagnosis": "other_answers",
     "gradescope": None,
     "grading": "accidents cluster confinement damaged_course digests machine_faults newer_python "
-    "own_cells partial_credit points_need_solving regrading through_nbgrader",
+    "own_cells partial_credit points_need_solving questions regrading through_nbgrader",
     "live": None,
     "marking": None,
     "publishing": "frozen_settings handout in_a_course plain site theme",

@@ -7,10 +7,20 @@ from functools import partial
 
 from backtrail.hand_search.moves import BACK, DONE, SAVE, Move
 from backtrail.hand_search.sheet import SearchSheet
+from backtrail_course.authoring.hand_questions import load_question
+from backtrail_course.authoring.locations import CHAPTERS, ExerciseFile
 from backtrail_course.by_hand.credit import views_of
+from backtrail_course.by_hand.instances import _suitable
 from backtrail_course.by_hand.runs import right_at
 
 PATIENCE = 80  # moves, after which any of them stops
+
+
+def built_in_instances(seed):
+    """Return each built-in question's instances, drawn as they are needed."""
+    paths = (path for path in sorted(CHAPTERS.glob("*/*.py")) if b"\nBY_HAND" in path.read_bytes())
+    questions = {path.stem: load_question(ExerciseFile(path.stem, path)) for path in paths}
+    return {n: (each.setting for each in _suitable(q, seed, [])) for n, q in questions.items()}
 
 
 def blank(setting):
@@ -105,7 +115,7 @@ def misses_one_step(setting, rng, is_early=False):
         return rng.choice(right)
 
     made = play(setting, choose, start)
-    return made if made != perfect(setting, rng) and not _is_right(setting, made) else None
+    return None if _is_right(setting, made) else made
 
 
 def _is_right(setting, moves):

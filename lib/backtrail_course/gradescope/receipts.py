@@ -25,7 +25,8 @@ def receipt_tests(plan: Plan, work: Submission) -> Iterator[Json]:
 
 def _as_read(answer: GivenAnswer) -> str:
     if answer.unclear:
-        return f"{answer.unclear} Put that right, and submit again."
+        remedy = "Tell your instructor" if answer.is_outdated else "Put that right and submit again"
+        return f"{answer.unclear} {remedy}."
     if answer.is_blank:
         return "No answer was found."
     moves = f"{counted(len(answer.moves), 'move')}, under the id {answer.id}"

@@ -29,6 +29,8 @@ from backtrail_course.grading.secrecy import outputs_to_show
 from backtrail_course.grading.session import Session
 from backtrail_course.grading.submission import Submission
 
+MOST_SLIPS = 12  # under an answer, for formgrader
+
 
 @dataclass
 class Marked:
@@ -244,6 +246,8 @@ def _cell(master: Master, placed: Placed, index: int) -> dict[str, Any]:
 def _shown(judged: _Found) -> Outputs:
     said = [{"text/html": as_html(each), "text/plain": as_text(each)} for each in judged.reports]
     said += [{"text/plain": f"Partial credit: {judged.credit.in_words}"}] if judged.credit else []
+    if judged.answer and judged.answer.count:
+        said += [{"text/plain": slip.say} for slip in judged.answer.count.slips[:MOST_SLIPS]]
     return [{"output_type": "display_data", "data": data, "metadata": {}} for data in said]
 
 

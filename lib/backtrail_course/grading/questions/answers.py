@@ -17,6 +17,7 @@ class GivenAnswer:
     moves: tuple[Move, ...] = ()
     choice: int | None = None
     unclear: str = ""  # why any mark would be a guess
+    is_outdated: bool = False  # the doubt comes of a change to the master
 
     share: float | None = None
     count: StepCount | None = None
@@ -37,9 +38,11 @@ class GivenAnswer:
     def hold(self) -> str:
         """Return why it has no mark, and how to settle that, or ""."""
         if self.authors_error:
-            return "the question's own code stopped on it. Mend that code, and grade again"
-        remedy = "Put that right in the hand-in and grade again, or give the mark by hand"
-        return self.unclear and f"{self.unclear} {remedy}"
+            cause, remedy = "the question's own code stopped on it.", "mend that code"
+        else:
+            cause = self.unclear[:1].lower() + self.unclear[1:]
+            remedy = "restore the question" if self.is_outdated else "mend it in the hand-in"
+        return cause and f"{cause} Staff can {remedy} and grade again, or give the mark by hand"
 
 
 def answer_from_json(data: dict[str, Any]) -> GivenAnswer:

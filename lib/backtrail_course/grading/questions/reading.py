@@ -14,8 +14,8 @@ from backtrail.running.beginning import find_beginning
 from backtrail.running.cells import Cell
 from backtrail_course.grading.questions.answers import GivenAnswer
 from backtrail_course.grading.questions.asked import AskedQuestion, pool_from
+from backtrail_course.grading.questions.finding import MOST_ANSWERS
 
-MOST_ANSWERS = 20  # to one question, in one hand-in
 MOST_UNPACKED = 32 << 20
 
 
@@ -36,8 +36,8 @@ def _read_search(asked: AskedQuestion, written: WrittenAnswer, cells: list[Cell]
         return replace(answer, unclear=_first_of(written.problems or ["It has moves but no id."]))
     key = written.puzzle or pool_from(_as_given(asked, cells).pool).fingerprint_for(written.id)
     if key not in asked.pool.fingerprints:
-        unclear = f"It is to puzzle {key[:20]}, which the present master does not have."
-        return replace(answer, unclear=unclear)
+        unclear = f"It answers puzzle {key[:20]}, which the present master does not have."
+        return replace(answer, unclear=unclear, is_outdated=True)
     moves, unread, _ = read_moves(written, puzzle := asked.pool.puzzle(key))
     if read_moves(_next_to(written), puzzle).moves:
         unread.append("Some of its moves are outside the quotes.")
@@ -59,7 +59,8 @@ def _read_choice(asked: AskedQuestion, written: WrittenAnswer, cells: list[Cell]
     if len(theirs) != len(ours) or any(
         a != b and a in ours for a, b in zip(theirs, ours, strict=True)
     ):
-        return GivenAnswer(unclear="It is a choice that the present master does not have.")
+        unclear = "It is a choice that the present master does not have."
+        return GivenAnswer(unclear=unclear, is_outdated=True)
     return GivenAnswer(choice=index)
 
 
