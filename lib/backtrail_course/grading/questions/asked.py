@@ -4,7 +4,6 @@ import ast
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from importlib.util import decode_source
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from nbformat import NotebookNode
 
 from backtrail import catalog
 from backtrail.core.tasks import ExamQuestion
-from backtrail.exams.pools import Pool
+from backtrail.exams.pools import Pool, pool_in
 from backtrail.running.beginning import find_beginning
 from backtrail_course.authoring.data_files import named_in
 from backtrail_course.authoring.locations import CHAPTERS, OWN, ExerciseFile, find_exercise
@@ -21,8 +20,6 @@ from backtrail_course.building.exam_keys import ChoiceKey, SearchKey, keys_of
 from backtrail_course.by_hand.exam_pool import pool_seed
 from backtrail_course.course import Course
 from backtrail_course.errors import UserError
-
-pool_from = lru_cache(maxsize=32)(Pool)
 
 
 @dataclass(frozen=True)
@@ -36,7 +33,7 @@ class AskedQuestion:
 
     @property
     def pool(self) -> Pool:
-        return pool_from(self.released.pool)
+        return pool_in(self.released.pool)
 
     @property
     def is_own(self) -> bool:

@@ -8,12 +8,13 @@ from dataclasses import replace
 from backtrail.core.tasks import ExamQuestion
 from backtrail.core.values import has_shape, loads
 from backtrail.exams.answer_text import WrittenAnswer, answer_from
+from backtrail.exams.pools import pool_in
 from backtrail.exams.typed_choice import read_choice
 from backtrail.exams.typed_moves import read_moves
 from backtrail.running.beginning import find_beginning
 from backtrail.running.cells import Cell
 from backtrail_course.grading.questions.answers import GivenAnswer
-from backtrail_course.grading.questions.asked import AskedQuestion, pool_from
+from backtrail_course.grading.questions.asked import AskedQuestion
 from backtrail_course.grading.questions.finding import MOST_ANSWERS
 
 MOST_UNPACKED = 32 << 20
@@ -34,7 +35,7 @@ def _read_search(asked: AskedQuestion, written: WrittenAnswer, cells: list[Cell]
     answer = GivenAnswer(written.id[:100])
     if written.problems or not written.id:
         return replace(answer, unclear=_first_of(written.problems or ["It has moves but no id."]))
-    key = written.puzzle or pool_from(_as_given(asked, cells).pool).fingerprint_for(written.id)
+    key = written.puzzle or pool_in(_as_given(asked, cells).pool).fingerprint_for(written.id)
     if key not in asked.pool.fingerprints:
         unclear = f"It answers puzzle {key[:20]}, which the present master does not have."
         return replace(answer, unclear=unclear, is_outdated=True)
@@ -84,12 +85,12 @@ def _as_given(asked: AskedQuestion, cells: list[Cell]) -> ExamQuestion:
     """
     ours = asked.released
     beginning = find_beginning(cell.source for cell in cells if cell.kind == "code")
-    with suppress(ValueError, TypeError, LookupError, RecursionError, zlib.error):
+    with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError, zlib.error):
         rows = loads(_unpacked(beginning.checks if beginning else ""))[-1]
         theirs = {row[0]: ExamQuestion(*row) for row in rows}[ours.name]
         if theirs.pool != ours.pool:
             _unpacked(theirs.pool)
-            pool_from(theirs.pool)
+            pool_in(theirs.pool).fingerprint_for("")
         if has_shape(theirs.choices, [str]) and bool(theirs.choices) == bool(ours.choices):
             return theirs._replace(choices=theirs.choices[:26])
     return ours
