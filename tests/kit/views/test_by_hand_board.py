@@ -155,6 +155,38 @@ def test_a_beginner_on_a_phone_is_corrected_and_reaches_the_end(page):
     assert (placed(page), page.errors, page.requested) == ({}, [], [])
 
 
+def test_every_built_in_question_is_played_to_its_end_on_keys_that_stay_still(page):
+    """The questions come as the live book's do when a cell is run again: with no script."""
+    play = """async ([html, moves]) => {
+        document.body.innerHTML = html;
+        while (!document.querySelector('.bt-by-hand')) await new Promise(requestAnimationFrame);
+        const all = (selector) => [...document.querySelectorAll(selector)];
+        const tap = (on) => on?.dispatchEvent(new MouseEvent('click', { bubbles: true }));
+        const layouts = new Set();
+        for (const move of moves) {
+            layouts.add(JSON.stringify((PLACES)()));
+            const key = () => all('[data-move]').find((each) => each.dataset.move === move);
+            if (!key()) tap(all('[data-pick]').find((s) => s.dataset.pick === move.split(' ')[1]));
+            tap(key());
+        }
+        return [layouts.size, all('.bt-tree').length, all('.bt-join').length];
+    }""".replace("PLACES", PLACES)
+    page.set_viewport_size({"width": 360, "height": 740})
+    practise(page)
+    paths = sorted(Path(backtrail.__file__).parent.glob("data/*/by-hand-*"))
+    assert len(paths) >= 8
+    for question in (frozen(path.stem) for path in paths):
+        first = question["instances"][0]
+        moves = list(right_moves(first))
+        drawn = page.evaluate(play, [HandPractice(question).element(), moves])
+        assert drawn == [1, "place" in first["verbs"], moves.count("recall")], first["statement"]
+        assert "Slips 0" in page.locator(".bt-ending").inner_text()
+        page.get_by_role("button", name="Start again").click()
+        shown = first["turns"][0].get("variables", {}).items()
+        assert page.locator(".bt-shown > *").all_inner_texts() == [f"{n}: {v}" for n, v in shown]
+    assert page.errors == []
+
+
 def test_a_clicker_plays_the_search_in_full_screen(page):
     page.set_viewport_size({"width": 1280, "height": 720})
     practise(page)

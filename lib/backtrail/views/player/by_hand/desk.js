@@ -2,7 +2,7 @@
 // It shows whatever sheet it is given, and passes on each move that meets no obstacle.
 
 import { BoardView } from "../board.js";
-import { clamp, fill, h, put, svg } from "../dom.js";
+import { fill, h, put, svg } from "../dom.js";
 import { fullScreenToggle } from "../full-screen.js";
 import { panel, withCode } from "../panels.js";
 import { Timeline } from "../timeline.js";
@@ -12,7 +12,6 @@ import { Keypad } from "./keypad.js";
 import { Targets } from "./targets.js";
 
 const NOTHING = { spot: "", value: "" };
-const LEVEL = 25; // pixels that each level of the tree needs
 const WHERE = "First tap or click an open place on the board.";
 const CORNERS = "M1 1h5v2H3v3H1zM10 1h5v5h-2V3h-3zM1 10h2v3h3v2H1zM13 10h2v5h-5v-2h3z";
 
@@ -51,7 +50,8 @@ export class Desk {
   }
 
   fullScreenButton() {
-    const icon = svg("svg", { viewBox: "0 0 16 16" }, svg("path", { d: CORNERS }));
+    const corners = svg("path", { d: CORNERS });
+    const icon = svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, corners);
     const full = h("button", { type: "button", class: "bt-full" }, icon);
     const label = (isFull) => {
       const words = isFull ? "Leave full screen" : "Full screen";
@@ -171,9 +171,7 @@ export class Desk {
     const { clientWidth: width, clientHeight: height } = this.holder;
     if (!this.timeline?.nodes.length || width < 100) return;
     const tree = new TreeView(this.timeline, () => {}, width);
-    // A deep tree is drawn a little smaller before it is folded up.
-    const shrinking = clamp((LEVEL * (tree.depth + 2)) / height, 1, 1.3);
-    tree.resize(width * shrinking, height * shrinking);
+    tree.resize(width, height);
     tree.show();
     put(this.holder, tree.element);
   }

@@ -1,11 +1,18 @@
 // The keys for the picked spot: a row for each verb, with a key for each value. They are made once,
 // so that they neither move nor lose the focus.
 
-import { fill, h, put } from "../dom.js";
+import { clamp, fill, h, put } from "../dom.js";
 import { withArrowKeys } from "./arrow-keys.js";
 import { inOrder, spelt } from "./sheet.js";
 
 const MOST_ACROSS = 6;
+const PHONE = 304; // pixels that a row of keys has there
+
+// How many keys a row can hold, with a verb above a value on each.
+function roomFor(verbs, values) {
+  const widths = [...verbs.map((v) => 7 * v.length), ...values.map((v) => 11 * v.length)];
+  return clamp(Math.floor(PHONE / (Math.max(...widths) + 8)), 1, MOST_ACROSS);
+}
 
 export class Keypad {
   // `press` hears of (the key's move, whether by keyboard). Its spot is "" if none is picked.
@@ -29,7 +36,8 @@ export class Keypad {
     if (puzzle.verbs.skip) this.keys.unshift(key("skip"));
     const buttons = this.keys.map(({ button }) => button);
     const perVerb = hasRows ? this.waiting.length : buttons.length;
-    const across = Math.ceil(perVerb / Math.ceil(perVerb / MOST_ACROSS));
+    const room = roomFor(this.keys.map(({ verb }) => puzzle.verbs[verb]), all);
+    const across = Math.ceil(perVerb / Math.ceil(perVerb / room));
     this.element = h("div", { class: "bt-keys", style: `--bt-across: ${across}` }, buttons);
     this.stopAt = withArrowKeys(this.element, buttons);
   }

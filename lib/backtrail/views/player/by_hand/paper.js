@@ -6,7 +6,7 @@ import { Desk, button } from "./desk.js";
 import { Puzzle, Sheet, spelt } from "./sheet.js";
 
 class Paper {
-  constructor(puzzle, moves, onchange) {
+  constructor(puzzle, onchange) {
     this.puzzle = new Puzzle(puzzle);
     this.onchange = onchange;
     this.undoButton = button("undo", "Undo", () => this.undo());
@@ -18,8 +18,10 @@ class Paper {
       onmove: (move) => this.add(move),
     });
     const offered = this.puzzle.spots.flatMap((spot) => this.puzzle.movesOn(spot));
-    this.desk.open(this.puzzle, offered.map((move) => this.puzzle.told(move)));
-    this.setMoves(moves);
+    // One who backtracks with Undo would hand in a search that never stepped back.
+    const { back } = puzzle.verbs;
+    this.advice = back ? ` Undo is for slips. To backtrack, press “${back}”.` : "";
+    this.desk.open(this.puzzle, offered.map((move) => this.puzzle.told(move) + this.advice));
   }
 
   setMoves(moves) {
@@ -40,7 +42,7 @@ class Paper {
     if (!this.moves.length) return this.desk.refuse("there is no move to undo");
     const words = this.list.lastChild.textContent;
     this.show(this.moves.slice(0, -1));
-    this.desk.say("", "Undone", `${words}.`);
+    this.desk.say("", "Undone", `${words}.${this.advice}`);
     this.onchange(this.moves);
   }
 
@@ -68,7 +70,8 @@ class Paper {
 
 // Puts the board in `host`. `onchange` gets all the moves after each one, and after each Undo.
 export function mountPaper(host, puzzle, moves, onchange) {
-  const paper = new Paper(puzzle, moves, onchange);
+  const paper = new Paper(puzzle, onchange);
   put(host, paper.desk.element);
+  paper.setMoves(moves);
   return paper;
 }
