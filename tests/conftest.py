@@ -11,7 +11,7 @@ pytest_plugins = ["browser", "courses", "exam_class"]
 # What `-m "not slow"` leaves out, besides tests in a browser: files by folder, or None for all.
 SLOW = {
     "authoring": "authors_errors declared_plainly own_assignment",
-    "building": "late_days markers proof release_files run_all",
+    "building": "exam_questions late_days markers proof release_files run_all",
     "chapters": "ch04_tutorial ch07_propagation ch08_general_solvers ch10_sat_and_local_search "
     "every_exercise",
     "diagnosis": "other_answers",

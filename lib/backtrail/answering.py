@@ -1,5 +1,7 @@
 """`question` and `answer`, as the cells of a question with points call them."""
 
+import os
+
 from backtrail import catalog
 from backtrail.core.tasks import ExamQuestion, Unknown
 from backtrail.exams.answer_state import state_of
@@ -8,6 +10,13 @@ from backtrail.views.cell_output import Remark, Shown, is_collecting, present, s
 from backtrail.views.typed_answer import NO_BOARD, TypedAnswer
 
 _latest: dict[str, str] = {}  # each question's answer cell, for a page that cannot read it
+
+
+class NotAnswered(AssertionError):
+    """Without an error to quote, `nbgrader validate` would say that a blank earns partial credit."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
 
 
 def question(name: str) -> Shown:
@@ -24,6 +33,8 @@ def answer(name: str, text: str = "") -> Shown:
     """Show what is read from the text of an answer. Nothing says whether it is right."""
     asked = _named(name)
     written = answer_from(name, str(text))
+    if written.is_blank and "NBGRADER_VALIDATING" in os.environ:
+        raise NotAnswered(f"{name}: not answered.")
     if written.id or written.lines:
         _latest[name] = written.source(bool(asked.pool))
     return present(TypedAnswer(asked, state_of(asked, written)))

@@ -7,9 +7,10 @@ import pytest
 from nbgrader import utils
 
 import browser
-from backtrail import catalog
+from backtrail import answering, catalog
 from backtrail.exams.answer_state import state_in
 from backtrail.exams.pools import Pool
+from backtrail.views.player.exam_form import ExamForm
 from backtrail_course.building.cell_roles import grade_id
 from backtrail_course.building.exam_cells import on_pools
 from backtrail_course.building.exam_keys import keys_of
@@ -109,6 +110,21 @@ def test_a_plain_file_has_a_place_for_each_answer(root):
     exec(plain, {"__name__": "quiz"})
     states = [state_in(each, [plain]).summary for each in questions_of(released).values()]
     assert states == ["not answered", "answered: C"]
+
+
+def test_a_page_that_cannot_reach_the_cell_goes_on_from_its_last_run(root, monkeypatch):
+    monkeypatch.setattr(
+        catalog, "_current", catalog.chapter_of(*beginning_of(master(write_quiz(root))))
+    )
+    monkeypatch.setattr(answering, "_latest", latest := {})
+    asked = catalog.current().questions["empty"]
+    first = ExamForm(asked, latest)
+    answering.answer("empty", "choice: C")  # Run All gets here before the page has spoken
+    first._answer(None, {"sources": [first.text], "id": "", "cells": None, "ticket": 1}, [])
+    assert state_in(asked, [ExamForm(asked, latest).text]).chosen == 2
+    monkeypatch.setenv("NBGRADER_VALIDATING", "1")
+    with pytest.raises(AssertionError, match="empty: not answered"):
+        answering.answer("empty", "")
 
 
 def test_the_board_keeps_its_moves_in_the_notebook(root, page, tmp_path):

@@ -36,7 +36,7 @@ class ExamForm(SavedWidget):
             source = request["sources"][form["cell"]]
             if request["cells"]:
                 note_edit(request["cells"][form["cell"]], source)
-            else:
+            elif source != self.text:  # or the answer cell, if run since, is more up to date
                 self.text = self._latest[self.name] = source
         self.send({**form, "ticket": request["ticket"]})
 

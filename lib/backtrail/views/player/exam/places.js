@@ -109,6 +109,7 @@ export class PastingPlace extends WidgetPlace {
     const words =
       "What you do here is not saved, and will not be marked, until you copy all of this text " +
       "and paste it in place of what the answer cell below holds.";
-    return h("label", { class: "bt-player bt-paste" }, h("b", {}, words), box);
+    const resume = "To go on from what that cell holds, run it, and then run this one again.";
+    return h("label", { class: "bt-player bt-paste" }, h("b", {}, words), box, resume);
   }
 }
