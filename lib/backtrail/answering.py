@@ -13,7 +13,7 @@ _latest: dict[str, str] = {}  # each question's answer cell, for a page that can
 
 
 class NotAnswered(AssertionError):
-    """Without an error to quote, `nbgrader validate` would say that a blank earns partial credit."""
+    """Without an error to quote, `nbgrader validate` says that a blank earns partial credit."""
 
     def _render_traceback_(self) -> list[str]:
         return [str(self)]

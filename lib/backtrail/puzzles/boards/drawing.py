@@ -100,7 +100,7 @@ class Drawing:
         self.over.append(rect("frame", (0, 0, cols * CELL, rows * CELL)))
 
     def alarm(self, marks: Iterable[tuple[str, str]], box: Box, word: str) -> None:
-        """Light up `box`, with `word` in its corner, whenever the board holds all of these marks."""
+        """Light up `box`, with `word` in its corner, while the board holds all of these marks."""
         corner = box[0] + 4 + 3.6 * len(word), box[1] + 9
         shapes = [rect("alarm", box, 8), text("alarming", *corner, word, 12)]
         self.alarms.append({"marks": list(marks), "shapes": shapes})
