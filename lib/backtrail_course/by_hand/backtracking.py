@@ -83,7 +83,7 @@ class _Explainer(Backtracker):
         if why := says(self.chosen):
             return Reply(_sentence(f"A dead end: {why}"), _to_blame(says, self.chosen))
         spot = self.wiped_out[0]
-        return Reply(f"A dead end: no value is left for {self.puzzle.name(spot)}.", [spot])
+        return Reply(f"A wipe-out: no value is left for {self.puzzle.name(spot)}.", [spot])
 
     def _clash(self, move: Move) -> Reply | None:
         """Return why a move's value breaks a rule, with the spots to blame, or None."""
@@ -126,7 +126,7 @@ class _Explainer(Backtracker):
             stuck = Reply(f"{why.say} The search cannot go on from here.")
             yield from ((Move(verb), stuck) for verb in ("place", "reject"))
         if self.right[0] == BACK:
-            yield DONE, Reply(f"{why.say} But only this branch is over, and not the whole search.")
+            yield DONE, Reply(f"{why.say} Only this branch is over, not the whole search.")
         if self.stage is NodeStage.DECIDING:
             untried = Reply(f"Not yet: {self.puzzle.phrase(self.right[0])} is still untried.")
             name = self.puzzle.name(self.spots[0])

@@ -3,7 +3,7 @@
 from itertools import product
 from random import Random
 
-from backtrail.puzzles.boards.drawing import Drawing, rect
+from backtrail.puzzles.boards.drawing import Drawing, centre, rect, text
 from backtrail.puzzles.queens import QueensBoard
 from backtrail_course.by_hand import ByHand
 
@@ -18,7 +18,8 @@ class QueensWithHoles(QueensBoard):
     def _draw(self) -> Drawing:
         drawing = super()._draw()
         for row, col in self.holes:
-            drawing.under.append(rect("wall", drawing.spots[str(row)].places.pop(str(col))))
+            box = drawing.spots[str(row)].places.pop(str(col))
+            drawing.under += [rect("paper", box), text("faint", *centre(box), "×", 36)]
             drawing.label += f", with a hole on row {row}, column {col}"
         return drawing
 
@@ -35,7 +36,7 @@ def decisions(n: int, holes: Squares) -> dict[int, list[int]]:
 
 def statement(n: int, holes: Squares) -> str:
     return (
-        f"Place {n} queens so that none attacks another. The black squares are holes: pass over "
+        f"Place {n} queens so that none attacks another. The crossed squares are holes: pass over "
         "them, though a queen attacks across them. Fill the rows from the top, and try each row's "
         "squares from the left. Reject a square that is attacked, and place a queen on one that is "
         "not. When a row has no square left to try, step back, and carry on from the next square "
