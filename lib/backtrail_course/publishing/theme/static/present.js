@@ -172,7 +172,8 @@
       (this.screen.shown(".bt-player")[0] ?? this.screen.element).focus({ preventScroll: true });
     }
 
-    /** Zoom as a full-screen player does. What is too large loses its lead-in, then shrinks. */
+    /** Zoom as a full-screen player does. What is too large loses its lead-in, then shrinks.
+     * Lines of output are wrapped only if no shrinking would do, since that spoils a table. */
     fit() {
       const { page } = this;
       const fits = () =>
@@ -181,6 +182,9 @@
       const zoom = (/** @type {number} */ share) =>
         page.style.setProperty("--present-zoom", String(usual * share));
       const { leadIn } = this.screen;
+      page.classList.remove("present-wraps");
+      zoom(Math.min(...SHRINKINGS));
+      page.classList.toggle("present-wraps", page.scrollWidth > page.clientWidth);
       zoom(1);
       for (const block of leadIn) block.classList.add("present-shown", "present-lead-in");
       while (leadIn.length && !fits())
