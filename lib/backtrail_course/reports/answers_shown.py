@@ -84,7 +84,8 @@ def _with_slips(
 
 def _step_for(slip: Slip, node: int) -> Step:
     """Show the wrong move where it was made. One with no spot leaves the eye on the move due."""
-    step = Step("conflict", f"{_label(slip)}. {slip.say}", node, against=slip.against)
+    say = f"{_label(slip)}. {slip.say}"
+    step = Step("conflict" if slip.against else "step", say, node, against=slip.against)
     shown = slip.made if slip.made and slip.made.spot and not slip.left_out else slip.due
     step.at = [shown.spot] if shown.spot else []
     if shown.value and shown.verb != "cross":
