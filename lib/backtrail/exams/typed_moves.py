@@ -65,6 +65,11 @@ class _MoveReader:
             each: defaultdict(dict) for each in (_squeezed, _folded, _words)
         }
         self.sentences: list[tuple[Words, Words, Move]] = []
+        verbs = "|".join(map(re.escape, [*puzzle.verbs, *puzzle.verbs.values()]))
+        self.puzzle, self.between = puzzle, re.compile(rf";|,(?= *(?:{verbs})\b)", re.I)
+
+    def _learn_other_spellings(self, puzzle: HandPuzzle) -> None:
+        """This is slow, and moves that the board wrote have no need of it."""
         for move in puzzle.moves():
             name, phrase = move.spot and puzzle.name(move.spot), puzzle.phrase(move)
             for verb in (move.verb, puzzle.verbs[move.verb]):
@@ -73,8 +78,6 @@ class _MoveReader:
                     for reading, table in self.tables.items():
                         if reading(move.value) or not move.value:  # or it could be left out
                             table[reading(f"{verb} {rest}")][move] = None
-        verbs = "|".join(map(re.escape, [*puzzle.verbs, *puzzle.verbs.values()]))
-        self.between = re.compile(rf";|,(?= *(?:{verbs})\b)", re.I)
 
     def pieces(self, line: str) -> list[str]:
         parts = [line] if line in self.exact else self.between.split(line.partition(" # ")[0])
@@ -85,6 +88,8 @@ class _MoveReader:
             return [self.exact[text]]
         if len(text) > _LONGEST_LINE:
             return []
+        if not self.sentences:
+            self._learn_other_spellings(self.puzzle)
         if numbering := _NUMBERING.match(text):
             text = text[numbering.end() :]
         for reading, table in self.tables.items():
