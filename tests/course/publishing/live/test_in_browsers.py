@@ -479,7 +479,9 @@ def test_moves_and_a_choice_go_into_the_download_and_come_back(page, book, tmp_p
     expect(meter).to_have_text("2 of 2 answered")
     with page.expect_download() as download:
         button(page, "Download my notebook").click()
-    download.value.save_as(tmp_path / "quiz.ipynb")
+    notebook = nbformat.read(download.value.path(), 4)
+    next(cell for cell in notebook.cells if cell.id == "digits").metadata = {}  # as if made anew
+    nbformat.write(notebook, tmp_path / "quiz.ipynb")
 
     for _ in range(2):
         button(page, "Undo").click()

@@ -63,8 +63,12 @@ export async function workIn(file, chapter, works) {
   let hasAnswerCell = false;
   for (const work of works.filter(({ plan }) => plan.editable)) {
     const [name, id] = [gradeId(work.released), work.released.id];
-    const copies = notebook.cells.filter((cell) =>
-      name ? gradeId(cell) === name : id && cell.id === id,
+    // The answer to a question with points names it, and may be in a cell that was made anew.
+    const call = work.plan.question && work.blank.split("\n")[0];
+    const copies = notebook.cells.filter(
+      (cell) =>
+        (name ? gradeId(cell) === name : id && cell.id === id) ||
+        (call && sourceOf(cell).includes(call)),
     );
     hasAnswerCell ||= copies.length > 0 && work.plan.role !== "lesson";
     // A pasted copy of an answer cell carries the same name, and the last one run is what counts.
