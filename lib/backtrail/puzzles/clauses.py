@@ -48,7 +48,7 @@ class ClausesBoard(DrawnBoard):
                 drawing.under.append(text("faint", left + WIDE / 2, top - 8, self.name(spot), 13))
                 drawing.spots[spot].copies.append((left, top, WIDE, HIGH))
             box = WIDE + 16, row * DOWN - 16, max(1, len(clause)) * ACROSS - 6, DOWN + 1
-            drawing.alarm(_falsifying(clause), box, "false")
+            drawing.alarm(_falsifying(clause), box)
         return drawing
 
     def _read(self, value: Any) -> Marks:

@@ -67,11 +67,12 @@ def test_no_sentence_points_at_code_that_is_not_listed(monkeypatch, call, on, sa
 def test_the_false_clause_alone_is_lit(page):
     rec = Recorder("SAT", make("clauses", [[[1, 2], [-1, -2], [1, -1], [-2, 3]]]))
     rec.place(1, True)
-    rec.place(2, True, against=[1, 2])
+    rec.place(2, True)
+    rec.say("A conflict.", "conflict", against=[1, 2])
     recording = rec.finish()
-    styles = [shape[1] for shape in board_shapes(recording.scene, recording.steps[:3])]
+    styles = [shape[1] for shape in board_shapes(recording.scene, recording.steps[:4])]
     assert (styles.count("alarm"), styles.count("against")) == (1, 0)
-    page.set_content(player.page(recording, 2))
+    page.set_content(player.page(recording, 3))
     page.wait_for_selector(".bt-player")
     lit = page.locator(".bt-s-alarm").bounding_box()
     second_clause = page.locator(".bt-mark[data-spot='1'] text").nth(2).bounding_box()

@@ -99,10 +99,11 @@ class Drawing:
         self.under += [text("faint", (col + 0.5) * CELL, -10, col, 11) for col in range(cols)]
         self.over.append(rect("frame", (0, 0, cols * CELL, rows * CELL)))
 
-    def alarm(self, marks: Iterable[tuple[str, str]], box: Box, word: str) -> None:
-        """Light up `box`, with `word` in its corner, while the board holds all of these marks."""
-        corner = box[0] + 4 + 3.6 * len(word), box[1] + 9
-        shapes = [rect("alarm", box, 8), text("alarming", *corner, word, 12)]
+    def alarm(self, marks: Iterable[tuple[str, str]], box: Box) -> None:
+        """Light up and cross `box` at any conflict in which the board holds all these marks."""
+        x, y = box[0] + box[2] - 3, box[1] + 3
+        cross = [line("onbadge", x - 3, y - up, x + 3, y + up) for up in (-3, 3)]
+        shapes = [rect("alarm", box, 8), disc("badge", x, y, 7), *cross]
         self.alarms.append({"marks": list(marks), "shapes": shapes})
 
     def view(self) -> Box:

@@ -127,7 +127,8 @@ export class BoardView {
     const failed = step.kind === "conflict";
     const known = (ids = []) => ids.map((id) => this.spots.get(id)).filter(Boolean);
     const [low, high] = [[], []];
-    const alarms = (this.scene.alarms ?? []).filter((alarm) =>
+    // Only a step that names a conflict shows it: by hand, finding one is the student's job.
+    const alarms = ((failed && this.scene.alarms) || []).filter((alarm) =>
       alarm.marks.every(([id, value]) => held.get(id) === value),
     );
     put(this.lit, alarms.map(({ shapes }) => shapes.map(drawShape)));

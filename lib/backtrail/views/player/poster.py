@@ -64,7 +64,7 @@ def board_shapes(scene: dict[str, Any], steps: list[Step]) -> Iterator[Shape]:
     step, marks, notes = steps[-1], _state(steps, "marks"), _state(steps, "notes")
     held, spots = marks | step.trying, {spot["id"]: spot for spot in scene["spots"]}
     sources = [b for s in step.against if s in spots for b in _focus(spots[s], marks.get(s))]
-    for alarm in scene.get("alarms", []):
+    for alarm in scene.get("alarms", []) if step.kind == "conflict" else ():
         if all(held.get(name) == value for name, value in alarm["marks"]):
             sources = []
             yield from alarm["shapes"]

@@ -49,8 +49,9 @@
     said = make("div", { className: "visually-hidden", role: "status" });
     blank = make("div", { className: "present-blank", hidden: true });
     opener = make("button", { type: "button", className: "present-open" }, "Present");
-    changes = new MutationObserver(() => {
-      this.fit();
+    changes = new MutationObserver((records) => {
+      // A player fits itself, and may change many times a second.
+      if (records.some(({ target }) => !target.parentElement?.closest(".bt-player"))) this.fit();
       if (document.activeElement === document.body) this.focus(); // what had it was replaced
     });
     blankedAt = 0;
