@@ -173,7 +173,7 @@ def presses_buttons_at_random(setting, rng):
 
 def takes_the_first_value(setting, rng):
     puzzle = setting.puzzle
-    verb = next(each for each in ("place", "write", "cross") if each in puzzle.verbs)
+    verb = next((each for each in ("place", "write", "cross") if each in puzzle.verbs), None)
     moves = [
         Move(verb, spot, next(iter(values))) for spot, values in puzzle.choices.items() if values
     ]
