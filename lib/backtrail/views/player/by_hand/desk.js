@@ -12,6 +12,7 @@ import { Keypad } from "./keypad.js";
 import { Targets } from "./targets.js";
 
 const NOTHING = { spot: "", value: "" };
+const LOWEST_TREE = 170; // pixels: in less, its levels would overlap, so it is scaled down
 const WHERE = "First tap or click an open place on the board.";
 const CORNERS = "M1 1h5v2H3v3H1zM10 1h5v5h-2V3h-3zM1 10h2v3h3v2H1zM13 10h2v5h-5v-2h3z";
 
@@ -75,6 +76,7 @@ export class Desk {
     });
     const [, , width, height] = puzzle.scene.view;
     this.layout.style = `--bt-wide: ${width}; --bt-tall: ${height}`;
+    this.layout.classList.toggle("bt-tall", height > 300);
     const heading = h("div", { class: "bt-prompt" }, this.prompt, this.tried);
     const forest = puzzle.verbs.place && panel("growing", "Your search tree", this.holder);
     const longest = replies.reduce((a, b) => (b.length > a.length ? b : a), this.howToStart);
@@ -92,8 +94,8 @@ export class Desk {
   }
 
   get howToStart() {
-    const then = this.keypad ? "then press a button to say what happens there" : "to make a move";
-    return `Tap or click the board where the search begins, ${then}.`;
+    const then = this.keypad ? ", then press a button to say what happens there" : "";
+    return `Tap or click the board where your first move goes${then}.`;
   }
 
   reply(tone, badge, words) {
@@ -169,9 +171,10 @@ export class Desk {
 
   drawTree() {
     const { clientWidth: width, clientHeight: height } = this.holder;
-    if (!this.timeline?.nodes.length || width < 100) return;
+    if (!this.timeline?.nodes.length || width < 100 || !height) return;
     const tree = new TreeView(this.timeline, () => {}, width);
-    tree.resize(width, height);
+    const scale = Math.max(1, LOWEST_TREE / height);
+    tree.resize(width * scale, height * scale);
     tree.show();
     put(this.holder, tree.element);
   }

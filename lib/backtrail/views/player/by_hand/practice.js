@@ -128,7 +128,7 @@ export class Practice {
       .map(([verb, words]) => [words, this.made.filter(({ move }) => move[0] === verb).length]);
     const shown = this.made.filter(({ isShown }) => isShown).length;
     const tile = ([words, number]) => h("li", {}, h("span", {}, words), " ", h("b", {}, number));
-    const lead = `Now have Python do it: the exercise \`${exercise}\` is this search as code.`;
+    const lead = `Next, have Python do it, in the exercise \`${exercise}\`.`;
     return [
       h("div", { class: "bt-title" }, `Finished, in ${this.made.length} moves`),
       h("ul", {}, [...counts, ["Slips", this.slips], ["Steps shown", shown]].map(tile)),
