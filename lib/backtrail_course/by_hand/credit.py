@@ -128,6 +128,8 @@ class _StepMarker:
                 return "Placed a value where the rule forbids it"
             case "reject", "place" if made[1:] == due[1:]:
                 return "Rejected a value that breaks no rule"
+            case "place" | "reject", "place" | "reject":
+                return f"Tried a {'value' if made.spot == due.spot else 'decision'} out of order"
         if made == DONE:
             return "Finished too soon"
         if made.verb != due.verb:

@@ -14,7 +14,7 @@ from backtrail_course.grading.questions.asked import AskedQuestion
 from backtrail_course.ledger.marks import Mark
 from backtrail_course.reports.answers_shown import board_at
 
-MOST_KINDS = 8
+MOST_KINDS = 6
 MOST_BOARDS = 3  # for each question
 
 

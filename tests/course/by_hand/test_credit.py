@@ -46,7 +46,7 @@ def without(letter):
         (RIGHT.replace(FAILING, "r00"), 11, 1, 32, "Rejected a value that breaks no rule"),
         (RIGHT.replace(FAILING, "p00 b"), 12, 1, 32, "Stepped back with a value untried"),
         (f"b {RIGHT}", 32, 1, 32, "Made a move that the board does not allow"),
-        (f"{FAILING} {FAILING} d", 21, 2, 32, "Chose “Place” with the wrong value"),
+        (f"{FAILING} {FAILING} d", 21, 2, 32, "Tried a value out of order"),
         ("d", 0, 1, 32, "Finished too soon"),
     ],
 )
