@@ -4,7 +4,7 @@ import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import * as commands from "@codemirror/commands";
 import { python } from "@codemirror/lang-python";
 import * as language from "@codemirror/language";
-import { countColumn, EditorState, StateEffect, StateField } from "@codemirror/state";
+import { EditorState, StateEffect, StateField } from "@codemirror/state";
 import * as view from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
@@ -31,12 +31,13 @@ const faultyLine = StateField.define({
 
 // A long line wraps, since scrolling to its end would hide the start of every other. Its later rows
 // hang further in than its first, so that they cannot be taken for lines of an outer block.
-const hangingRows = EditorView.decorations.compute(["doc"], ({ doc, tabSize }) => {
+const hangingRows = EditorView.decorations.compute(["doc"], ({ doc }) => {
   const marks = [];
   for (let number = 1; number <= doc.lines; number++) {
     const { text, from } = doc.line(number);
-    const indent = countColumn(text, tabSize, text.length - text.trimStart().length);
-    if (indent) marks.push(Decoration.line({ attributes: { style: `--indent:${indent}ch` } }).range(from));
+    const indent = text.length - text.trimStart().length;
+    const style = text.includes("\t") ? "--hang:0ch" : `--indent:${indent}ch`; // it would move tab stops
+    marks.push(Decoration.line({ attributes: { style } }).range(from));
   }
   return Decoration.set(marks);
 });
