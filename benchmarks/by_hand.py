@@ -21,8 +21,8 @@ from simulated_students import STUDENTS, built_in_instances
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", default="measured")
-    parser.add_argument("--instances", type=int, default=30)
+    parser.add_argument("--seed", default="unseen")
+    parser.add_argument("--instances", type=int, default=20)
     options = parser.parse_args()
     questions = built_in_instances(options.seed)
     shares: defaultdict[str, dict[str, list[float]]] = defaultdict(dict)

@@ -172,12 +172,12 @@ def presses_buttons_at_random(setting, rng):
 
 
 def takes_the_first_value(setting, rng):
-    puzzle = setting.puzzle
-    verb = next((each for each in ("place", "write", "cross") if each in puzzle.verbs), None)
-    moves = [
-        Move(verb, spot, next(iter(values))) for spot, values in puzzle.choices.items() if values
-    ]
-    return [*moves, *[SAVE] * ("save" in puzzle.verbs), DONE]
+    """Give each spot in turn the first move that the board offers on it."""
+    firsts = {}
+    for move in setting.puzzle.moves():
+        firsts.setdefault(move.spot, move)
+    moves = [move for spot, move in firsts.items() if spot]
+    return [*moves, *[SAVE] * ("save" in setting.puzzle.verbs), DONE]
 
 
 def rejects_everything(setting, rng):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 from backtrail.hand_search.moves import BACK, DONE, Move
 from backtrail.hand_search.sheet import SearchSheet
@@ -24,8 +25,8 @@ def views_of(setting: Setting) -> list[Setting]:
     found = [setting]
     for hook in ("ruled_out", "forced"):
         if getattr(question := found[-1].question, hook):
-            blind = replace(question, verbs=setting.puzzle.verbs, **{hook: None})
-            found.append(Setting(blind, setting.args))
+            changes: dict[str, Any] = {hook: None, "verbs": setting.puzzle.verbs}
+            found.append(Setting(replace(question, **changes), setting.args))
     return found
 
 
@@ -89,7 +90,8 @@ class _StepMarker:
         return None
 
     def _is_deduction(self, move: Move) -> bool:
-        return move.verb in ("cross", "write") and not self.setting.question.turn
+        """A search of the author's own may write what it merely looks at, as alpha-beta does."""
+        return move.verb == "cross" or (move.verb == "write" and not self.setting.question.turn)
 
     def _is_in_a_searched_branch(self) -> bool:
         return any(below.choice in above.moves[:-1] for above, below in pairwise(self.sheet.path))

@@ -64,7 +64,7 @@ def _slips(asked: AskedQuestion, answers: list[GivenAnswer]) -> list[CommonSlip]
         for heading in dict.fromkeys(headings):
             seen[heading].append((headings.index(heading), answer))
     firsts = {heading: sum(not at for at, _ in found) for heading, found in seen.items()}
-    common = []
+    common: list[CommonSlip] = []
     for heading in sorted(seen, key=lambda each: (-len(seen[each]), each))[:MOST_KINDS]:
         at, answer = min(seen[heading], key=lambda each: (each[0], -(each[1].share or 0)))
         assert answer.count

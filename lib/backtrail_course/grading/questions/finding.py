@@ -64,8 +64,8 @@ def _pieces(cell: Cell) -> list[str]:
 def _strays(name: str, cells: list[Cell], master: Master) -> Iterator[WrittenAnswer]:
     """Yield, as one answer, what is beside the quotes, or in a new cell after the board's."""
     if len(cells) == 1:  # in a script, the lesson's prose is comments
-        texts = (re.sub(r"(?m)^#.*", "", text) for text in _pieces(cells[0])[1:])
-        cells = [Cell("code", text.strip()) for text in texts]
+        code = (re.sub(r"(?m)^#.*", "", text) for text in _pieces(cells[0])[1:])
+        cells = [Cell("code", text.strip()) for text in code]
     released = master.released.cells
     ids = {grade_id(cell) or cell.get("id") for cell in released} - {name, ""}
     sources = {cell.source.strip() for cell in released if grade_id(cell) != name} - {""}
