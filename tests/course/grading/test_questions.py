@@ -90,6 +90,12 @@ def test_what_is_unclear_is_held_and_a_blank_is_nothing(quiz):
     assert (quiz.marks("blank"), results["blank"].after.awaiting) == ((0, 0, 4), set())
     assert quiz.marks("hedges") == (5, None, 4)
 
+    path, before = record_path(quiz.course, "quiz", "blank"), quiz.record("blank", "quiz")
+    data = json.loads(path.read_bytes())
+    del data["marks"][-1]["answer"]  # as an earlier release wrote an exercise's mark
+    path.write_text(json.dumps(data))
+    assert quiz.record("blank", "quiz") == before
+
 
 def test_the_authors_error_holds_a_mark_and_a_mended_rule_regrades(quiz):
     quiz.sit("right")
@@ -124,21 +130,11 @@ def test_an_answer_to_an_earlier_release_is_read_as_it_was_meant(quiz):
     quiz.sit("typed", rising=re.sub("puzzle: .*\n", "", quiz.answer("typed")))
     quiz.edit("exercises/rising.py", "range(1, 5), 4", "range(2, 6), 4")
     quiz.edit("lessons/quiz.md", "[ ] The first\nNot *that* one.\n", "")
+    quiz.edit("lessons/quiz.md", "{exercise}`01-enumeration/handshakes`", "")
     quiz.command("build", "quiz")
     [line] = quiz.grade("quiz")["typed"].lost
     assert "the present master does not have" in line
-    assert quiz.marks("typed") == (None, 2, 4)
-
-
-def test_a_record_from_before_questions_opens(quiz):
-    quiz.hand_in("old", quiz.notebook())
-    quiz.grade()
-    path, before = record_path(quiz.course, "01-enumeration", "old"), quiz.record("old")
-    data = json.loads(path.read_bytes())
-    for mark in data["marks"]:
-        del mark["answer"]
-    path.write_text(json.dumps(data))
-    assert quiz.record("old") == before
+    assert quiz.marks("typed") == (None, 2, 0)
 
 
 def test_the_list_of_strangers_the_feedback_and_the_report(quiz, page):
