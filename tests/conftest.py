@@ -41,3 +41,6 @@ def pytest_collection_modifyitems(items):
         is_listed = names is None or item.path.stem.removeprefix("test_") in names.split()
         if is_listed or item.path.suffix == ".ipynb" or "chromium" in item.fixturenames:
             item.add_marker(pytest.mark.slow)
+    # Workers take whole files in this order, so a long one at the end would leave the others idle.
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: ("publishing" not in item.path.parts, item.path not in slow))

@@ -99,8 +99,9 @@ def test_the_watch_button_names_its_inputs_as_a_report_does(monkeypatch):
     monkeypatch.setattr(watch_button, "task_for", lambda fn: task)
     monkeypatch.setattr(watch_button, "player_for", lambda recording: recording)
     case = Case((2, [8205], 3, 0, 1))
+    monkeypatch.setattr(type(task), "visible_cases", lambda task, part: [case])
     with collected() as shown:
-        watch_button.watch_answer(load(exercise, source_of(exercise)), case)
+        watch_button.watch_answer(load(exercise, source_of(exercise)), 0)
     [explorer] = shown
     assert (
         explorer.items[0].title == title_of(task, case.args) == "min_conflicts(2, Random(8205), 3)"

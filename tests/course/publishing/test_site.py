@@ -228,7 +228,8 @@ def test_each_solution_is_folded_under_its_exercise(page, address):
     page.goto(f"{address}../solved/{FIRST.id}.html")
     folded = page.locator("details.solution:not([open]) pre").all_text_contents()
     assert [code.strip() for code in folded] == [source_of(one) for one in FIRST.exercises]
-    assert page.locator("details:not(.hint, .choice, .solution, .bt-player *)").count() == 0
+    others = page.locator("details:not(.hint, .choice, .solution, .bt-player *) > summary")
+    assert set(others.all_text_contents()) <= {"The numbers"}  # of a chart
 
 
 def test_on_a_dark_phone_every_page_fits_and_is_dark(page, address):
