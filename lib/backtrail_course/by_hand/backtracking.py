@@ -8,7 +8,7 @@ from backtrail.hand_search.sheet import SearchSheet
 from backtrail.puzzles.boards.partial_answers import spot_id
 from backtrail_course.by_hand.declaration import Reply, Turn
 from backtrail_course.by_hand.next_moves import Backtracker, NodeStage
-from backtrail_course.by_hand.setting import Setting
+from backtrail_course.by_hand.setting import Setting, reason
 
 
 def turn_at(setting: Setting, sheet: SearchSheet) -> Turn:
@@ -64,7 +64,9 @@ class _Explainer(Backtracker):
             case NodeStage.DEDUCING:
                 verb, spot, _ = self.right[0]
                 what = "can be crossed out" if verb == "cross" else "is forced"
-                return Reply(f"Not yet: a value {what}. Look at {self.puzzle.name(spot)}.", [spot])
+                spots = self.deductions[self.right[0]].against or [spot]
+                where = " and ".join(map(self.puzzle.name, spots))
+                return Reply(f"Not yet: a value {what}. Look at {where}.", spots)
             case NodeStage.SOLVED:
                 return Reply("Nothing is left to decide, and this has not been saved yet.")
         name = self.puzzle.name(self.spots[0])
@@ -81,7 +83,8 @@ class _Explainer(Backtracker):
             return self.setting.ask(self.question.dead_end, chosen)
 
         if why := says(self.chosen):
-            return Reply(_sentence(f"A dead end: {why}"), _to_blame(says, self.chosen))
+            blamed = reason(why).against or _to_blame(says, self.chosen)
+            return Reply(_sentence(f"A dead end: {reason(why).say}"), blamed)
         spot = self.wiped_out[0]
         return Reply(f"A wipe-out: no value is left for {self.puzzle.name(spot)}.", [spot])
 
@@ -100,7 +103,7 @@ class _Explainer(Backtracker):
     def _agreeing(self, move: Move, why: Reply) -> Reply:
         told = self.puzzle.told(move)
         if move in self.deductions:
-            return Reply(_sentence(f"{told}: {self.deductions[move]}"))
+            return Reply(_sentence(f"{told}: {self.deductions[move].say}"))
         if move == SAVE:
             return Reply("Nothing is left to decide. This is a solution.")
         if move == RECALL:
@@ -180,7 +183,7 @@ class _Explainer(Backtracker):
                 elif clash:
                     yield place, clash
                 elif spot in due:
-                    fine = "That breaks no rule so far. Only going on will show whether it works."
+                    fine = f"There is no reason to reject {phrase}: it breaks no rule so far."
                     yield reject, Reply(fine)
 
     def _early(self, due: Move) -> str:

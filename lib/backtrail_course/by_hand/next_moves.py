@@ -7,7 +7,8 @@ from typing import Any
 from backtrail.hand_search.moves import BACK, DONE, RECALL, SAVE, Move
 from backtrail.hand_search.sheet import Level, SearchSheet
 from backtrail.puzzles.boards.partial_answers import spot_id
-from backtrail_course.by_hand.setting import Setting
+from backtrail_course.by_hand.declaration import Reply
+from backtrail_course.by_hand.setting import Setting, reason
 
 
 class NodeStage(Enum):
@@ -80,12 +81,12 @@ class Backtracker:
         return self.setting.ask(self.question.state, self.setting.chosen(level))
 
     @cached_property
-    def deductions(self) -> dict[Move, str]:
+    def deductions(self) -> dict[Move, Reply]:
         """Return those that are due, and why. They come before any value is tried at a node."""
         for verb, hook in ("cross", self.question.ruled_out), ("write", self.question.forced):
             if hook and not self.tried:
                 found = self.setting.ask(hook, self.chosen, self.left) or {}
-                moves = {self.setting.move(verb, *pair): str(why) for pair, why in found.items()}
+                moves = {self.setting.move(verb, *pair): reason(why) for pair, why in found.items()}
                 if due := {m: moves[m] for m in moves if m.value in self.open.get(m.spot, ())}:
                     return due
         return {}

@@ -17,6 +17,13 @@ class BadDeclaration(ValueError):
     """Its arguments are a field of the ByHand, and what is wrong with it."""
 
 
+def reason(why: object) -> Reply:
+    """Return an author's reason, which is words or else a Reply that names spots, as a Reply."""
+    if isinstance(why, Reply):
+        return Reply(why.say, list(map(spot_id, why.against)))
+    return Reply(str(why))
+
+
 class Setting:
     """The board and the moves speak of spots and values as text. This translates for the author."""
 
@@ -52,10 +59,9 @@ class Setting:
         if not self.question.objection:
             return self.board.conflict(level.marks | {spot: value}, spot)
         choice = self.decisions[spot], self.values[spot][value]
-        why = self.ask(self.question.objection, *choice, self.chosen(level))
-        if isinstance(why, Reply):
-            return Conflict(why.say, list(map(spot_id, why.against)))
-        return Conflict(str(why), []) if why else None
+        if not (why := self.ask(self.question.objection, *choice, self.chosen(level))):
+            return None
+        return Conflict(reason(why).say, list(reason(why).against))
 
     @cached_property
     def board(self) -> DrawnBoard:
