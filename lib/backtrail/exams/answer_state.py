@@ -124,7 +124,7 @@ def _with_id(
     """Return the answer under another id, and what to say. Moves stay with their own puzzle."""
     alone = WrittenAnswer(answer.name, new_id)
     if len(new_id) > LONGEST_ID or list(answers_in(alone.source(), answer.name)) != [alone]:
-        return answer, ["That is not an id. Type just the id, with no quotes or semicolons."]
+        return answer, ["That is not an id. Type just the id, with no quotes, ; or #."]
     pool = pool_in(question.pool)
     own = pool.fingerprint_for(new_id)
     earlier = answer.puzzle or (pool.fingerprint_for(answer.id) if answer.id else own)

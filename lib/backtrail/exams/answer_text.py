@@ -15,6 +15,7 @@ _CALL = rf"^[ \t]*(?:\w+\.)?answer[ \t]*\(\s*[{QUOTES}]*"
 _ANY_CALL = re.compile(_CALL, re.M | re.I)
 _CLOSING = re.compile(r"""(?:["“”]{3}|['‘’]{3})\s*\)?|^[ \t]*["“”'‘’]{0,2}\)[ \t]*$""", re.M)
 _FIELD = re.compile(r"(?:(?:my|student) )?(id|puzzle) *[:=](.*)", re.I)
+_COMMENT_ALONE = re.compile(r"^#(?= )")  # or else an id may begin with #
 _INVISIBLE = str.maketrans({"\xa0": " ", "\t": " ", "\u200b": "", "\ufeff": ""})
 
 
@@ -53,8 +54,9 @@ def answer_from(name: str, text: str) -> WrittenAnswer:
     for line in filter(None, map(str.strip, text.translate(_INVISIBLE).splitlines())):
         first, _, rest = line.partition(";")
         while found := _FIELD.fullmatch(first.strip()):
-            _set(answer, found[1].lower(), found[2].strip(f" ,<>{QUOTES}"))
-            line = rest.strip()
+            value, sign, comment = _COMMENT_ALONE.sub(" #", found[2].strip()).partition(" #")
+            _set(answer, found[1].lower(), value.strip(f" ,<>{QUOTES}"))
+            line = f"#{comment}{line[len(first) :]}" if sign else rest.strip()
             first, _, rest = line.partition(";")
         if line:
             (answer.comments if line.startswith("#") else answer.lines).append(line)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from backtrail.exams.answer_text import QUOTES, WrittenAnswer
 
 _LABEL = re.compile(r"^(?:my )?(?:choice|answer|option)\b *[:=]? *", re.I)
+_COMMENT = re.compile(" #|# ")
 _LETTER = re.compile(rf"[(\[*{QUOTES}]*([A-Z])[)\]*.:{QUOTES}]*")
 
 
@@ -20,7 +21,8 @@ def read_choice(answer: WrittenAnswer, choices: Sequence[str]) -> ChoiceRead:
     """Return the choice that is named by its letter, its words or both. A letter comes first."""
     unread, named = list(answer.problems), set()
     for line in answer.lines:
-        if found := _meanings(_LABEL.sub("", line), choices):
+        text = _LABEL.sub("", line)
+        if found := _meanings(text, choices) or _meanings(_COMMENT.split(text)[0].strip(), choices):
             named |= found
         else:
             unread.append(f"`{line[:60]}` is not a letter from A to {LETTERS[len(choices) - 1]}.")

@@ -14,6 +14,11 @@ MOST_MOVES = 1000
 _LONGEST_LINE = 300
 _NUMBERING = re.compile(r"(?:(?:step|move) *)?\(?\d+ *[.):]? *(?=[^\W\d])|[-*•] *", re.I)
 _WORD = re.compile(r"(?<!\w)-?\d+(?:\.\d+)?|\d+|[^\W\d_]+|[^\w\s,.:;=()\[\]{}\"'`“”‘’]")
+_OTHER_NAMES = {
+    "back": ["backtrack", "back track", "back up", "go back", "stepback"],
+    "done": ["finished"],
+}
+_UNDO = re.compile(r"\bundo\b", re.I)  # on the board, Undo is not Step back
 
 Words = tuple[str, ...]
 
@@ -39,6 +44,8 @@ def read_moves(answer: WrittenAnswer, puzzle: HandPuzzle) -> MovesRead:
             sheet = sheet.after(fitting[0])
         elif fitting:
             read.unread.append(f"{which} could mean `{fitting[0]}` or `{fitting[1]}`.")
+        elif _UNDO.search(text) and "back" in puzzle.verbs:
+            read.unread.append(f"{which} could mean `back`, or that the last move was a mistake.")
         else:
             read.unread.append(f"{which} is not a move on this board.")
     return read
@@ -65,14 +72,16 @@ class _MoveReader:
             each: defaultdict(dict) for each in (_squeezed, _folded, _words)
         }
         self.sentences: list[tuple[Words, Words, Move]] = []
-        verbs = "|".join(map(re.escape, [*puzzle.verbs, *puzzle.verbs.values()]))
+        self.names = {v: [v, words, *_OTHER_NAMES.get(v, [])] for v, words in puzzle.verbs.items()}
+        self.comment = " # " if "#" in repr(puzzle.choices) else "#"  # it may be part of a move
+        verbs = "|".join(re.escape(name) for names in self.names.values() for name in names)
         self.puzzle, self.between = puzzle, re.compile(rf";|,(?= *(?:{verbs})\b)", re.I)
 
     def _learn_other_spellings(self, puzzle: HandPuzzle) -> None:
         """This is slow, and moves that the board wrote have no need of it."""
         for move in puzzle.moves():
             name, phrase = move.spot and puzzle.name(move.spot), puzzle.phrase(move)
-            for verb in (move.verb, puzzle.verbs[move.verb]):
+            for verb in self.names[move.verb]:
                 self.sentences.append((_words(verb), _words(phrase), move))
                 for rest in (f"{move.spot} {move.value}", f"{name} {move.value}", phrase):
                     for reading, table in self.tables.items():
@@ -80,7 +89,9 @@ class _MoveReader:
                             table[reading(f"{verb} {rest}")][move] = None
 
     def pieces(self, line: str) -> list[str]:
-        parts = [line] if line in self.exact else self.between.split(line.partition(" # ")[0])
+        parts = (
+            [line] if line in self.exact else self.between.split(line.partition(self.comment)[0])
+        )
         return [part.strip() for part in parts if part.strip()]
 
     def meanings(self, text: str) -> list[Move]:

@@ -14,7 +14,7 @@ from backtrail.exams.answer_text import WrittenAnswer
 from backtrail_course.authoring.hand_questions import for_question
 from backtrail_course.authoring.lessons import Lesson
 from backtrail_course.building.cell_roles import graded, with_role
-from backtrail_course.building.exam_keys import ChoiceKey, SearchKey, key_line
+from backtrail_course.building.exam_keys import ChoiceKey, SearchKey, choice_statement, key_line
 from backtrail_course.building.exercise_cells import points_heading
 from backtrail_course.building.folds import BadQuestion, question_parts, without_answers
 from backtrail_course.by_hand.exam_pool import ReleasedPool, pool_seed, released_pool
@@ -29,7 +29,10 @@ _ON_A_SEARCH = (
     "will say whether a move is right, and you can undo any. Your moves are written in the answer "
     "cell under the board, and what that cell holds is marked. If no board appears, type your "
     "id in that cell and run it."
-    f"\n\n{THE_RULE}"
+)
+_ON_LENGTH = (
+    "Our own search of each puzzle takes {} moves. If yours is much "
+    "shorter or longer, look for a slip."
 )
 
 
@@ -52,7 +55,12 @@ def _pool_of(lesson: Lesson, name: str) -> ReleasedPool:
 def search_question(lesson: Lesson, name: str, points: float) -> SetQuestion:
     pool, key = _pool_of(lesson, name), SearchKey(name, lesson.by_hand[name].home, lesson.id)
     solution = f"{pool.reference.source()}\n{key_line(key)}"
-    return SetQuestion(ExamQuestion(name, points, [], pool.packed), _ON_A_SEARCH, solution)
+    statement = "\n\n".join([_ON_A_SEARCH, _ON_LENGTH.format(_span(pool.lengths)), THE_RULE])
+    return SetQuestion(ExamQuestion(name, points, [], pool.packed), statement, solution)
+
+
+def _span(lengths: list[int]) -> str:
+    return " to ".join(map(str, sorted({min(lengths), max(lengths)})))
 
 
 def choice_question(lesson: Lesson, name: str, points: float, block: str) -> SetQuestion:
@@ -60,14 +68,13 @@ def choice_question(lesson: Lesson, name: str, points: float, block: str) -> Set
     prompt, choices, right, explanations = question_parts(without_answers(block, True))
     if not 2 <= len(choices) <= len(ascii_uppercase) or not all(choices):
         raise BadQuestion(prompt, "a question with points needs 2 to 26 choices, each with words")
-    listed = (f"- **{a}.** {each}" for a, each in zip(ascii_uppercase, choices, strict=False))
     salt = hashlib.sha256(f"salt {_seed_of(lesson, name)}".encode()).hexdigest()[:24]
     solution = [
         WrittenAnswer(name, lines=[f"choice: {ascii_uppercase[right]}"]).source(has_id=False),
         key_line(ChoiceKey(name, prompt, choices, right, explanations)),
         f"# So that no choice can be tried against this notebook's digest: {salt}",
     ]
-    statement = "\n".join([prompt, "", *listed])
+    statement = choice_statement(prompt, choices)
     return SetQuestion(ExamQuestion(name, points, choices, ""), statement, "\n".join(solution))
 
 
@@ -88,9 +95,8 @@ def on_pools(lesson: Lesson) -> Iterator[str]:
     """Yield what the build says of each by-hand question with points."""
     for name in (name for name in lesson.by_hand if name in lesson.settings.points):
         packed, lengths, has_all, _ = _pool_of(lesson, name)
-        span = " to ".join(map(str, sorted({min(lengths), max(lengths)})))
         size = f"{math.ceil(len(packed) / 1000)} KB of the notebook"
-        yield f"{name}: {counted(len(lengths), 'puzzle')} of {span} moves, in {size}."
+        yield f"{name}: {counted(len(lengths), 'puzzle')} of {_span(lengths)} moves, in {size}."
         # One student's chance of sharing with any of n others is 1 - (1 - 1/count)^n.
         most = 1 + int(math.log(0.5) / math.log(1 - 1 / len(lengths))) if lengths[1:] else 1
         if most < USUAL_CLASS:

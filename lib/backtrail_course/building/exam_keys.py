@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from nbformat import NotebookNode
@@ -23,6 +24,12 @@ class ChoiceKey(NamedTuple):
 
 
 _LEAD = "# For the grader: "
+
+
+def choice_statement(prompt: str, choices: list[str]) -> str:
+    """Return the Markdown that a student reads."""
+    listed = (f"- **{a}.** {each}" for a, each in zip(ascii_uppercase, choices, strict=False))
+    return "\n".join([prompt, "", *listed])
 
 
 def key_line(key: SearchKey | ChoiceKey) -> str:

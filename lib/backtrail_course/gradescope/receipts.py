@@ -29,7 +29,7 @@ def _as_read(answer: GivenAnswer) -> str:
         return f"{answer.unclear} {remedy}."
     if answer.is_blank:
         return "No answer was found."
-    moves = f"{counted(len(answer.moves), 'move')}, under the id {answer.id}"
+    moves = f"{counted(len(answer.moves), 'move')}, {answer.under_id}"
     what = moves if answer.choice is None else f"Choice {LETTERS[answer.choice]}"
     return f"{what}. This does not say whether it is right."
 
@@ -38,5 +38,5 @@ def stranger_tests(plan: Plan, work: Submission, ids: list[str]) -> Iterator[Jso
     """Yield a line for staff on each instance that none of the ids is given."""
     for key, answer in work.answers.items():
         if ids and answer.puzzle and not plan.questions[key].gives(answer.puzzle, ids):
-            line = f"{NOT_THEIRS}, under the id {answer.id!r}. The mark stands."
+            line = f"{NOT_THEIRS}, {answer.under_id}. The mark stands."
             yield {"name": f"{key[1]} (whose puzzle)", "output": line, "visibility": "hidden"}

@@ -105,6 +105,9 @@ class _Trial:
         blank = self.marked({})
         worth, by_hand = _worth(blank.marks), self.plan.points - _worth(blank.marks)
         besides = f", with {counted(by_hand, 'point')} left to mark by hand" if by_hand else ""
+        if not worth:
+            yield f"The grader has nothing to mark here{besides}."
+            return
         full = f"{figure(worth)} of {figure(worth)}"
         yield f"From the grader, the reference answer earns {full}{besides}."
         yield f"A blank earns {figure(_total(blank.marks))}."

@@ -30,8 +30,8 @@ class InstanceOwners:
             asked = self._questions.get((mark.notebook, mark.name))
             if asked and (answer := mark.answer) and answer.puzzle:
                 if not asked.gives(answer.puzzle, ids):
-                    typed = f"{answer.id!r}{self._whose(answer.id, team)}"
-                    lines.append(f"{mark.name}, under the id {typed}")
+                    whose = answer.id and self._whose(answer.id, team)
+                    lines.append(f"{mark.name}, {answer.under_id}{whose}")
         return lines
 
     def _whose(self, typed: str, team: list[str]) -> str:

@@ -66,6 +66,8 @@ def test_the_build_counts_the_puzzles_and_warns_of_too_few(root):
     count = len(Pool(questions_of(master(quiz))["digits"].pool))
     said, warning = on_pools(quiz)
     assert said.startswith(f"digits: {count} puzzles of ")
+    span = said.split(" of ")[1].partition(",")[0]
+    assert f"each puzzle takes {span}." in notebook_text(release(master(quiz)))
     most = int(warning.split("more than ")[1].partition(",")[0])
     assert (1 - 1 / count) ** most < 0.5 <= (1 - 1 / count) ** (most - 1)
 

@@ -13,6 +13,7 @@ from backtrail_course.grading.records import record_path
 from exam_class import HANDSHAKES, place_of
 
 FULL = (5, 2, 4)
+IMPATIENT = "from backtrail_course.authoring import loading; loading.PATIENCE_SECONDS = 1"
 
 
 def as_script(notebook):
@@ -33,6 +34,7 @@ def test_answers_survive_the_usual_repairs(quiz, monkeypatch):
     quiz.sit("typed", rising=re.sub("puzzle: .*\n", "", quiz.answer("TYPED")), pick="b")
     quiz.sit("unclosed", rising=quiz.answer("unclosed").removesuffix('""")'))
     quiz.sit("together", rising="", handshakes=f"{quiz.answer('together')}\n{HANDSHAKES}")
+    quiz.sit("no-id", rising=quiz.answer("no-id").replace("id: no-id", "id:"))
     for student in ("bare", "pasted", "markdown", "below"):
         paper = quiz.paper(student)
         answer = paper.cells[at := place_of(paper, "rising")]
@@ -69,7 +71,7 @@ def test_answers_survive_the_usual_repairs(quiz, monkeypatch):
 def test_what_is_unclear_is_held_and_a_blank_is_nothing(quiz):
     right, moves = quiz.answer("s"), quiz.moves("s")
     unclear = {
-        "moves but no id": right.replace("id: s", "id: "),
+        "moves but no id": re.sub("id: s\npuzzle: .*", "id: ", right),
         "master does not have": re.sub("puzzle: .*", "puzzle: 00000000", right),
         "2 answers to it": f"{right}\n{quiz.answer('s', moves[:2])}",
         "`plaice A 1`": right.replace(moves[0], "plaice A 1", 1),
@@ -100,12 +102,21 @@ def test_what_is_unclear_is_held_and_a_blank_is_nothing(quiz):
 def test_the_authors_error_holds_a_mark_and_a_mended_rule_regrades(quiz):
     quiz.sit("right")
     quiz.sit("strays", rising=quiz.answer("strays", ["place C 1", "done"]))
-    faulty = "chosen['A'] if chosen else None\n    if chosen and"
+    for student, first in {"a-hangs": "place B 1", "a-ends": "place B 2"}.items():
+        quiz.sit(student, rising=quiz.answer(student, [first, "done"]))
+    faulty = """while chosen == {"B": 1}: pass
+    if chosen == {"B": 2}: __import__("os")._exit(0)
+    chosen["A"] if chosen else None
+    if chosen and"""
+    quiz.edit("exercises/rising.py", "BY_HAND =", f"{IMPATIENT}; BY_HAND =")
     quiz.edit("exercises/rising.py", "if chosen and", faulty)
     results = quiz.grade("quiz")
     assert (quiz.marks("right"), quiz.marks("strays")) == (FULL, (None, 2, 4))
     [(where, what)] = results["strays"].authors_errors.items()
-    assert where == "exercises/rising.py, line 8" and "KeyError" in what
+    assert where == "exercises/rising.py, line 10" and "KeyError" in what
+    for student, cause in {"a-hangs": "still running", "a-ends": "ends Python"}.items():
+        assert quiz.marks(student) == (None, 2, 4)
+        assert cause in str(results[student].authors_errors)
     assert "KeyError" not in quiz.feedback("strays", "quiz")
     quiz.edit("exercises/rising.py", faulty, "if chosen and")
     quiz.grade("quiz")
@@ -127,14 +138,30 @@ def test_digests_follow_the_rule_and_the_right_choice(quiz):
 
 
 def test_an_answer_to_an_earlier_release_is_read_as_it_was_meant(quiz):
-    quiz.sit("typed", rising=re.sub("puzzle: .*\n", "", quiz.answer("typed")))
+    paper = quiz.paper("typed", rising=re.sub("puzzle: .*\n", "", quiz.answer("typed")))
+    quiz.sit("typed", paper)
+    quiz.hand_in_file("script", "quiz.py", as_script(paper), "quiz")
+    plain = plain_file(nbformat.read(quiz.root / "release/quiz/quiz.ipynb", 4), "quiz.ipynb")
+    plain = plain.replace("id: \n", "\n".join(["id: typed", *quiz.moves("typed"), ""]), 1)
+    plain = plain.replace('"pick", r"""', '"pick", r"""\nB', 1)
+    quiz.hand_in_file("plain", "answers.py", plain, "quiz")
+    quiz.hand_in_file("cut", "answers.py", plain.partition("# The checker")[0], "quiz")
+    paper.cells = [cell for cell in paper.cells if "backtrail.begin(" not in cell.source]
+    quiz.sit("headless", paper)
+    quiz.grade("quiz")
+    assert quiz.marks("headless") == (None, 2, 4)  # the statement shows what B was
     quiz.edit("exercises/rising.py", "range(1, 5), 4", "range(2, 6), 4")
     quiz.edit("lessons/quiz.md", "[ ] The first\nNot *that* one.\n", "")
     quiz.edit("lessons/quiz.md", "{exercise}`01-enumeration/handshakes`", "")
     quiz.command("build", "quiz")
-    [line] = quiz.grade("quiz")["typed"].lost
-    assert "the present master does not have" in line
-    assert quiz.marks("typed") == (None, 2, 0)
+    results = quiz.grade("quiz")
+    for student in ("typed", "script", "plain"):
+        [line] = results[student].lost
+        assert "the present master does not have" in line
+        assert quiz.marks(student) == (None, 2, 0)
+    for student in ("cut", "headless"):
+        assert all("which release it answers" in line for line in results[student].lost)
+        assert quiz.marks(student) == (None, None, 0)
 
 
 def test_the_list_of_strangers_the_feedback_and_the_report(quiz, page):
@@ -145,6 +172,7 @@ def test_the_list_of_strangers_the_feedback_and_the_report(quiz, page):
     own = quiz.pool.fingerprint_for
     copier = next(each for n in range(99) if own(each := f"copies{n}") != own("slips"))
     quiz.sit(copier, rising=quiz.answer("slips"))
+    quiz.sit("unsigned", rising=quiz.answer(copier).replace(f"id: {copier}", "id:"), pick="")
     email = next(each for n in range(99) if own(each := f"e{n}@example.org") != own("by-email"))
     quiz.sit("by-email", rising=quiz.answer(email.upper()))
     with quiz.course.gradebook() as gradebook:
@@ -152,7 +180,8 @@ def test_the_list_of_strangers_the_feedback_and_the_report(quiz, page):
 
     listed = quiz.command("grade", "quiz").partition("not their own, and the mark stands:\n")[2]
     assert listed.split("\n")[:-2] == [
-        f"  {copier}: rising, under the id 'slips', which is slips's"
+        f"  {copier}: rising, under the id 'slips', which is slips's",
+        "  unsigned: rising, with no id",
     ]
     assert quiz.marks(copier) == FULL
     assert 0 < quiz.marks("slips")[0] < 5
@@ -164,6 +193,10 @@ def test_the_list_of_strangers_the_feedback_and_the_report(quiz, page):
     said = page.inner_text("main")
     assert "You chose A, which is not right" in said and "Not that one." in said
     assert "secret" not in page.content() and "The second" not in page.content()
+    with page.context.browser.new_context(java_script_enabled=False) as scriptless:
+        (still := scriptless.new_page()).goto(page.url)
+        picture = still.get_by_role("img", name=f"Move {at + 1}. You chose “Place")
+        assert picture.bounding_box()["height"] > 100
     assert "<script" not in (quiz.root / "feedback/by-email/quiz/quiz.html").read_text("utf-8")
 
     assert "change no mark: 0." in quiz.command("report", "quiz", "--output", "report.html")

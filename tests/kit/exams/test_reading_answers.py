@@ -28,6 +28,7 @@ GRID = puzzle_of({"2,3": "row 2, column 3", "0,1": "row 0, column 1"}, "123", "{
 ODD = puzzle_of(
     {"x": "x"}, ["(", ")", "a", "A", "b", "-1", "1", ";", "#", "light blue"], "{1} for {0}"
 )
+TWO_BACKS = replace(QUEENS, verbs={"recall": "backtrack", "back": "Step back"})
 PUZZLES = {f"{n:08x}": replace(QUEENS, statement=f"Puzzle {n}.") for n in range(50)}
 SEARCH = ExamQuestion("q", 5, [], packed_pool(PUZZLES))
 POOL = Pool(SEARCH.pool)
@@ -51,6 +52,8 @@ def cell(text):
         (QUEENS, "- reject row 2 col 0  # attacked", "reject 2 0"),
         (QUEENS, "“place 2 0”; Step back, finish;", "place 2 0; back; done"),
         (QUEENS, "3) Cross out 1=2", "cross 1 2"),
+        (QUEENS, "place 2 0, Backtrack; go back#why; done", "place 2 0; back; back"),
+        (ODD, "Place x #", "place x #"),
         (GRID, "place (2, 3) 1", "place 2,3 1"),
         (GRID, "Write 1 in row 2, column 3", "write 2,3 1"),
         (ODD, "Place x ')'", "place x )"),
@@ -72,7 +75,9 @@ def test_moves_are_read_as_people_type_them(puzzle, line, meant):
         (GRID, "write 1 in row 3", "is not a move on this board."),
         (QUEENS, "place column 0 row 2", "is not a move on this board."),
         (QUEENS, "place 2 4", "is not a move on this board."),
-        (QUEENS, "undo", "is not a move on this board."),
+        (QUEENS, "undo", "could mean `back`, or that the last move was a mistake."),
+        (QUEENS, "backtrack 2", "is not a move on this board."),
+        (TWO_BACKS, "backtrack", "could mean `recall` or `back`."),
         (GRID, "place 1 2 3", "is not a move on this board."),  # not 1 in row 2, column 3
         (ODD, "PLACE X A", "could mean `place x a` or `place x A`."),
         (ODD, "place x", "is not a move on this board."),
@@ -93,6 +98,7 @@ def test_every_move_that_the_board_writes_is_read_back(puzzle):
     "source",
     [
         cell("id: Ann\nplace 0 1\nback"),
+        cell("id: Ann  # mine; done\npuzzle: # none yet\nplace 0 1 #first\nback"),
         'backtrail.answer("q", r"""\r\n ID = "Ann"\r\n\r\n\tplace\xa00 1\r\nback',
         "backtrail.answer(“q”, r“““\nid: Ann\nplace 0 1\nback”””)\nprint(",
         "x = (\nanswer('q', '''student id: Ann; place 0 1; back''')",
@@ -170,6 +176,7 @@ def test_ids_spread_evenly_and_keep_their_puzzle_when_others_go():
         *(([line], 1) for line in ("choice: B", "b", "(B).", "Answer = “b”", "[]", "B. `[]`")),
         (["a"], 0),  # a letter, though it is also the words of C
         (["B", "choice: b"], 1),
+        (["Choice: b  # I think"], 1),
         *((lines, None) for lines in (["A", "B"], ["D"], ["2"], ["A or B"], ["A. []"])),
     ],
 )

@@ -28,6 +28,10 @@ class GivenAnswer:
         return not (self.moves or self.unclear) and self.choice is None
 
     @property
+    def under_id(self) -> str:
+        return f"under the id {self.id!r}" if self.id else "with no id"
+
+    @property
     def mistake(self) -> str:
         """Return the first slip or the wrong choice, in words that others may share."""
         if self.choice is not None and self.share == 0:

@@ -1,23 +1,22 @@
 """Read what was found as moves or as a choice. This needs the release alone, and judges nothing."""
 
-import base64
-import zlib
-from contextlib import suppress
 from dataclasses import replace
 
 from backtrail.core.tasks import ExamQuestion
-from backtrail.core.values import has_shape, loads
 from backtrail.exams.answer_text import WrittenAnswer, answer_from
 from backtrail.exams.pools import pool_in
 from backtrail.exams.typed_choice import read_choice
 from backtrail.exams.typed_moves import read_moves
-from backtrail.running.beginning import find_beginning
 from backtrail.running.cells import Cell
 from backtrail_course.grading.questions.answers import GivenAnswer
 from backtrail_course.grading.questions.asked import AskedQuestion
 from backtrail_course.grading.questions.finding import MOST_ANSWERS
+from backtrail_course.grading.questions.own_release import as_given
 
-MOST_UNPACKED = 32 << 20
+_NO_RELEASE = (
+    "The hand-in does not show which release it answers, as the notebook's first code cell or the "
+    "end of the plain file would."
+)
 
 
 def read_answer(asked: AskedQuestion, found: list[WrittenAnswer], cells: list[Cell]) -> GivenAnswer:
@@ -25,17 +24,22 @@ def read_answer(asked: AskedQuestion, found: list[WrittenAnswer], cells: list[Ce
     if len(found) > MOST_ANSWERS:
         return GivenAnswer(unclear=f"The hand-in has over {MOST_ANSWERS} answers to it.")
     read = _read_search if asked.released.pool else _read_choice
-    first, *others = [read(asked, each, cells) for each in found] or [GivenAnswer()]
+    given = as_given(asked, cells) if found else None
+    first, *others = [read(asked, each, given) for each in found] or [GivenAnswer()]
     if any(replace(each, id=first.id) != first for each in others):
         return GivenAnswer(unclear=f"The hand-in has {len(found)} answers to it, which differ.")
     return first
 
 
-def _read_search(asked: AskedQuestion, written: WrittenAnswer, cells: list[Cell]) -> GivenAnswer:
+def _read_search(
+    asked: AskedQuestion, written: WrittenAnswer, given: ExamQuestion | None
+) -> GivenAnswer:
     answer = GivenAnswer(written.id[:100])
-    if written.problems or not written.id:
+    if written.problems or not (written.id or written.puzzle):
         return replace(answer, unclear=_first_of(written.problems or ["It has moves but no id."]))
-    key = written.puzzle or pool_in(_as_given(asked, cells).pool).fingerprint_for(written.id)
+    key = written.puzzle or (given and pool_in(given.pool).fingerprint_for(written.id))
+    if not key:
+        return replace(answer, unclear=f"It has no `puzzle:` line. {_NO_RELEASE}")
     if key not in asked.pool.fingerprints:
         unclear = f"It answers puzzle {key[:20]}, which the present master does not have."
         return replace(answer, unclear=unclear, is_outdated=True)
@@ -47,19 +51,23 @@ def _read_search(asked: AskedQuestion, written: WrittenAnswer, cells: list[Cell]
     return replace(answer, puzzle=key, moves=tuple(moves))
 
 
-def _read_choice(asked: AskedQuestion, written: WrittenAnswer, cells: list[Cell]) -> GivenAnswer:
-    theirs, ours = _as_given(asked, cells).choices, asked.released.choices
+def _read_choice(
+    asked: AskedQuestion, written: WrittenAnswer, given: ExamQuestion | None
+) -> GivenAnswer:
+    if not given:
+        return GivenAnswer(unclear=_NO_RELEASE)
+    theirs, ours = given.choices, asked.released.choices
     index, unread = read_choice(written, theirs)
     if index is None:
         return GivenAnswer(unclear=_first_of(unread))
     if read_choice(_next_to(written), theirs).index not in (None, index):
         return GivenAnswer(unclear="It has another choice outside the quotes.")
-    if theirs != ours and theirs[index] in ours:
+    if theirs == ours:
+        return GivenAnswer(choice=index)
+    if ours.count(theirs[index]) == 1:
         return GivenAnswer(choice=ours.index(theirs[index]))
-    # Words that have been mended keep their letter, so long as nothing else has moved.
-    if len(theirs) != len(ours) or any(
-        a != b and a in ours for a, b in zip(theirs, ours, strict=True)
-    ):
+    # Mended words keep their letter only if all the others stand, or they may have moved too.
+    if len(theirs) != len(ours) or sum(map(str.__ne__, theirs, ours)) > 1:
         unclear = "It is a choice that the present master does not have."
         return GivenAnswer(unclear=unclear, is_outdated=True)
     return GivenAnswer(choice=index)
@@ -76,29 +84,3 @@ def _first_of(sentences: list[str]) -> str:
     return "".join(sentences[:1]) + f" There {'is' if more == 1 else 'are'} {more} more." * (
         more > 0
     )
-
-
-def _as_given(asked: AskedQuestion, cells: list[Cell]) -> ExamQuestion:
-    """Return the question as the student's own notebook has it, which may be an earlier release.
-
-    The kit's own reader would run the code of any contract that it found there.
-    """
-    ours = asked.released
-    beginning = find_beginning(cell.source for cell in cells if cell.kind == "code")
-    with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError, zlib.error):
-        rows = loads(_unpacked(beginning.checks if beginning else ""))[-1]
-        theirs = {row[0]: ExamQuestion(*row) for row in rows}[ours.name]
-        if theirs.pool != ours.pool:
-            _unpacked(theirs.pool)
-            pool_in(theirs.pool).fingerprint_for("")
-        if has_shape(theirs.choices, [str]) and bool(theirs.choices) == bool(ours.choices):
-            return theirs._replace(choices=theirs.choices[:26])
-    return ours
-
-
-def _unpacked(packed: str) -> bytes:
-    inflater = zlib.decompressobj()
-    data = inflater.decompress(base64.b64decode(packed), MOST_UNPACKED)
-    if not inflater.eof:
-        raise ValueError("cut short, or too long")
-    return data

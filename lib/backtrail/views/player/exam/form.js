@@ -6,12 +6,15 @@
 //   write(cell, text)   `cell` is an index into those, or null for a new one
 //   ask(request, reply) has Python read {sources, id}; there may be no reply
 //   status, waiting     what to say of saving, and while Python has not replied
+//   neighbours()        the text of the cells that may hold other questions' answers
 //   footer()            anything else to show
 
 import { mountPaper } from "../by_hand/paper.js";
 import { spelt } from "../by_hand/sheet.js";
 import { h, put } from "../dom.js";
 import { withCode } from "../panels.js";
+
+const ID_LINE = /^id: *([^\s;#][^\n;#]*)/im;
 
 const letter = (index) => String.fromCharCode(65 + index);
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
@@ -43,7 +46,17 @@ export class Form {
       this.board,
       place.footer?.(),
     );
-    this.changed = () => (same(place.sources(), this.known) ? this.sayStatus() : this.read());
+    this.changed = () => {
+      this.offerId();
+      return same(place.sources(), this.known) ? this.sayStatus() : this.read();
+    };
+  }
+
+  // It is only put in the box, and never over what the student has typed there.
+  offerId() {
+    if (this.data?.id !== "" || this.field.value !== (this.offered ?? "")) return;
+    const ids = this.place.neighbours?.().map((text) => ID_LINE.exec(text)?.[1].trim());
+    this.field.value = this.offered = ids?.find(Boolean) ?? "";
   }
 
   open() {
@@ -99,7 +112,8 @@ export class Form {
     const before = this.data;
     this.data = data;
     this.idRow.hidden = data.id === null;
-    if (data.id !== before?.id) this.field.value = data.id ?? "";
+    if (data.id !== before?.id) [this.field.value, this.offered] = [data.id ?? "", ""];
+    this.offerId();
     const mend = data.unread.length && data.puzzle && "Mend that in the answer cell, to go on.";
     const notes = [...new Set([...data.unread, mend, ...(this.said ?? []), ...data.cautions])];
     if (!same(notes, this.noted))

@@ -61,6 +61,10 @@ export class NotebookPlace extends WidgetPlace {
     return this.#holding("answer").map((cell) => cell.getSource());
   }
 
+  neighbours() {
+    return this.notebook.cells.map((cell) => cell.getSource()).filter((text) => text.includes("answer("));
+  }
+
   cellIds() {
     return this.#holding("answer").map((cell) => cell.getId());
   }

@@ -10,12 +10,15 @@ import { editsIn, saveResult } from "./progress.js";
 const TAG = "backtrail-exam";
 
 export class QuestionCell extends CodeCell {
+  /** @type {QuestionCell[]} */
+  static #all = [];
   #store;
   #summary = "";
   #place = Object.assign(new EventTarget(), {
     status: "This fills in the answer cell below. To hand it in, download your notebook.",
     waiting: "Reading your answer… This waits for Python to start, and for any cell that is running.",
     sources: () => [this.work.text],
+    neighbours: () => QuestionCell.#all.map((cell) => cell.work.text),
     write: (/** @type {unknown} */ _, /** @type {string} */ text) => this.work.replace(text),
     ask: this.#read.bind(this),
   });
@@ -24,6 +27,7 @@ export class QuestionCell extends CodeCell {
   constructor(work, runner, store) {
     super(work, runner);
     this.#store = store;
+    QuestionCell.#all.push(this);
   }
 
   /** @param {Element} element */
@@ -73,6 +77,6 @@ export class QuestionCell extends CodeCell {
 
   refresh() {
     super.refresh();
-    this.#place.dispatchEvent(new Event("change"));
+    for (const cell of QuestionCell.#all) cell.#place.dispatchEvent(new Event("change"));
   }
 }
