@@ -5,12 +5,12 @@ Each returns its moves, or None if the instance gives it no chance to show its f
 
 from functools import partial
 
-from backtrail.hand_search.moves import BACK, DONE, SAVE, Move
+from backtrail.hand_search.moves import BACK, DONE, SAVE, VERBS, Move
 from backtrail.hand_search.sheet import SearchSheet
 from backtrail_course.authoring.hand_questions import load_question
 from backtrail_course.authoring.locations import CHAPTERS, ExerciseFile
-from backtrail_course.by_hand.credit import views_of
 from backtrail_course.by_hand.instances import _suitable
+from backtrail_course.by_hand.readings import views_of
 from backtrail_course.by_hand.runs import right_at
 
 PATIENCE = 80  # moves, after which any of them stops
@@ -129,6 +129,30 @@ def leaves_out(verb, setting, rng):
     return kept if kept != moves else None
 
 
+def _changes_one(verbs, change, setting, rng, is_early=False):
+    """Put `change(move)` for one move, and go on as if all were well."""
+    moves = perfect(setting, rng)
+    if not (chances := [at for at, move in enumerate(moves) if move.verb in verbs]):
+        return None
+    at = chances[0] if is_early else rng.choice(chances)
+    return [*moves[:at], *change(moves[at]), *moves[at + 1 :]]
+
+
+omits_one_place = partial(_changes_one, ["place"], lambda move: [])
+one_extra_back = partial(_changes_one, ["back"], lambda move: [move, BACK])
+double_clicks = partial(_changes_one, set(VERBS) - {"done"}, lambda move: [move, move])
+
+
+def gives_only_the_answer(setting, rng):
+    """Fill in the first solution, with none of the search that finds it."""
+    moves = perfect(setting, rng)
+    if SAVE not in moves or BACK not in moves:
+        return None
+    path = _sheets_along(setting, moves)[moves.index(SAVE)].path
+    filled = ([level.choice, *(m for m in level.moves if m.verb == "write")] for level in path)
+    return [*(move for each in filled for move in each if move), SAVE, DONE]
+
+
 def makes_no_deduction(setting, rng):
     views = views_of(setting)
     return perfect(views[-1], rng) if views[1:] else None
@@ -216,11 +240,16 @@ SLIP_ONCE = {
     for name, student in [
         *((kind.__name__, partial(one_slip, kind)) for kind in _SLIPS),
         ("misses_one_step", misses_one_step),
+        ("omits_one_place", omits_one_place),
+        ("one_extra_back", one_extra_back),
+        ("double_clicks", double_clicks),
     ]
     for when in ("early", "anywhere")
 }
 PARTLY_RIGHT = {
     "leaves_out_rejections": partial(leaves_out, "reject"),
+    "leaves_out_every_back": partial(leaves_out, "back"),
+    "gives_only_the_answer": gives_only_the_answer,
     "makes_no_deduction": makes_no_deduction,
     "finishes_at_the_first_dead_end": finishes_at_the_first_dead_end,
     "forces_a_way_on": forces_a_way_on,

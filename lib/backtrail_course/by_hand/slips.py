@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from backtrail.hand_search.moves import Move
 
 THE_RULE = (
-    "You earn the share of the search's steps that you get right, each judged from the board as "
-    "your earlier steps left it. A wrong step cancels a right one, and a search that never steps "
-    "back from a dead end earns at most half."
+    "You earn the share of your search's steps that you get right, and a slip counts once, whether "
+    "you go on from it or as if it had not happened. A wrong step, or a choice or deduction that "
+    "is left out, also cancels a right step. A search that a slip cuts short is marked out of at "
+    "least half of the full one; if it never returns from a finished branch, though the full one "
+    "does, it is marked out of all of that and earns at most half."
 )
 MOST_WITHOUT_A_STEP_BACK = 0.5
 
@@ -29,12 +31,13 @@ class Slip:
 
 @dataclass
 class StepCount:
-    length: int = 0  # of a right search that begins as the student's does
+    length: int = 0  # the fewest steps that it is marked out of
     right: int = 0
     repeated: int = 0  # steps in a branch that had been searched already, which earn nothing
     slips: list[Slip] = field(default_factory=list)
-    played: list[Move] = field(default_factory=list)  # those that the board took
-    never_steps_back: bool = False  # where that is right, though it meets a dead end
+    played: list[Move] = field(default_factory=list)  # the search as it was read
+    supplied: list[int] = field(default_factory=list)  # which of those the student left out
+    never_steps_back: bool = False  # rightly, though the right search does
 
     @property
     def wrong(self) -> int:
@@ -47,7 +50,7 @@ class StepCount:
 
     @property
     def out_of(self) -> int:
-        """Return the steps of the student's own search, which a slip cannot make a short one."""
+        """Return the steps of the student's own search, if that is not too short."""
         return max(self.length, self.right + sum(slip.left_out for slip in self.slips))
 
     @property

@@ -42,7 +42,7 @@ def _sum_of(count: StepCount) -> str:
     less = f", less {count.wrong} wrong, leaves {count.net}" * bool(count.wrong)
     said = f"{count.right} right{less}, out of {count.out_of}."
     if count.share < count.net / count.out_of:
-        said += " You never stepped back from a dead end, so that earns half of the points."
+        said += " Your search never returns from a finished branch, so it earns half of the points."
     if count.repeated:
         said += f" Searching a branch again ({counted(count.repeated, 'step')}) earns nothing."
     return said
@@ -75,7 +75,8 @@ def _with_slips(
         slips[slip.played].append(slip)
     steps, places = list[Step](), {}
     for played, step in enumerate(recording.steps):
-        steps.append(step)
+        is_supplied = played - 1 in count.supplied
+        steps.append(replace(step, say=f"Left out: {step.say}") if is_supplied else step)
         for slip in slips[played]:
             places[len(steps)] = slip
             steps.append(_step_for(slip, step.node))

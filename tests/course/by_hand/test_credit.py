@@ -41,9 +41,21 @@ def without(letter):
         (RIGHT.replace("r10 ", "", 1), 31, 0, 32, "Left out “Reject”"),
         (without("r"), 14, 0, 32, "Left out “Reject”"),
         (RIGHT.replace("r23 b p13", "r23 p13"), 31, 0, 32, "Left out “Step back”"),
-        (RIGHT.replace("r10", "p10 b", 1), 31, 2, 32, "Placed a value where the rule forbids it"),
+        (RIGHT.replace("r10", "p10 b", 1), 31, 2, 31, "Placed a value where the rule forbids it"),
         (RIGHT.replace(FAILING, "r00"), 11, 1, 32, "Rejected a value that breaks no rule"),
         (RIGHT.replace(FAILING, "p00 b"), 12, 1, 32, "Stepped back with a value untried"),
+        (RIGHT.replace("p12 ", "", 1), 31, 1, 32, "Left out “Place”"),
+        (RIGHT.replace("b p13", "b b p13"), 32, 1, 32, "Stepped back with a value untried"),
+        (RIGHT.replace("r11", "r11 r11", 1), 32, 1, 32, "Tried a value out of order"),
+        (without("b"), 28, 0, 32, "Left out “Step back”"),
+        ("p01 p13 p20 p32 s d", 5, 1, 32, "Tried a value out of order"),
+        (
+            RIGHT.replace("p12 r20 r21 r22 r23 b", "r12"),
+            26,
+            1,
+            26,
+            "Rejected a value that breaks no rule",
+        ),
         (f"b {RIGHT}", 32, 1, 32, "Made a move that the board does not allow"),
         (f"{FAILING} {FAILING} d", 21, 2, 32, "Tried a value out of order"),
         ("d", 0, 1, 32, "Finished too soon"),
@@ -62,6 +74,13 @@ def test_a_slip_says_what_was_done_why_it_is_wrong_and_what_was_due():
     assert slip.say.startswith("You chose “Place a queen on row 1, column 1”. ")
     assert "the queen on row 0, column 0 attacks it" in slip.say
     assert slip.say.endswith("The move due was “Reject a queen on row 1, column 1”.")
+
+
+def test_a_slip_on_a_corrected_board_says_so_and_claims_no_move_that_was_not_made():
+    count = counted(RIGHT.replace("r10 r11", "r11 r10", 1))
+    assert [count.played[at] for at in count.supplied] == [Move("reject", "1", "0")]
+    assert "On the board as corrected so far, the move due was" in count.slips[1].say
+    assert "already" not in count.slips[1].say
 
 
 @pytest.fixture(scope="module")
@@ -84,11 +103,18 @@ def test_one_slip_costs_something_but_on_the_whole_not_most(settings):
     assert max(found) < 1 and mean(found) > 0.65
 
 
+@pytest.mark.parametrize("way", ["omits_one_place", "one_extra_back", "double_clicks"])
+def test_a_slip_that_the_student_takes_no_notice_of_is_charged_once(settings, way):
+    assert min(shares(SLIP_ONCE[f"{way}, anywhere"], settings)) > 0.75
+
+
 @pytest.mark.parametrize("habit", BLIND)
 def test_a_blind_habit_earns_about_nothing(settings, habit):
     assert mean(shares(BLIND[habit], settings)) < 0.1
 
 
-@pytest.mark.parametrize("way", ["finishes_at_the_first_dead_end", "forces_a_way_on"])
+@pytest.mark.parametrize(
+    "way", ["finishes_at_the_first_dead_end", "forces_a_way_on", "gives_only_the_answer"]
+)
 def test_never_stepping_back_earns_at_most_half(settings, way):
     assert 0 < max(shares(PARTLY_RIGHT[way], settings)) <= 0.5
