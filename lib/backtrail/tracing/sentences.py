@@ -1,6 +1,7 @@
 """The sentences that describe a run."""
 
 import ast
+import inspect
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -32,9 +33,15 @@ def name_of(fn: Callable[..., Any]) -> str:
 
 
 def call_text(fn: Callable[..., Any], args: Sequence[Any], width: int = 70) -> str:
-    """The call as it would be typed, with long arguments cut."""
-    room = max(width // max(len(args), 1), 12)
-    return f"{name_of(fn)}({', '.join(show(Copier().copy(arg), room) for arg in args)})"
+    """The call as it would be typed, with "…" for what cannot be typed or is too long."""
+    texts = [
+        name_of(arg) if inspect.isroutine(arg) else show(Copier().copy(arg), 2 * width)
+        for arg in args
+    ]
+    for at in sorted(range(len(texts)), key=lambda at: -len(texts[at])):
+        if len(", ".join(texts)) > width or texts[at].startswith("<"):
+            texts[at] = "…"
+    return f"{name_of(fn)}({', '.join(texts)})"
 
 
 def title_of(task: Task, args: Args, width: int = 90) -> str:

@@ -84,7 +84,7 @@ def _question(block: str) -> str:
     prompt, choices, right, explanations = question_parts(block)
     parts = [f"**Predict.** {prompt}"]
     for at, (label, explanation) in enumerate(zip(choices, explanations, strict=True)):
-        kind, verdict = ("right", "✓ **Yes.**") if at == right else ("wrong", "✗ **No.**")
+        kind, verdict = ("right", "✓ **Right.**") if at == right else ("wrong", "✗ **Wrong.**")
         parts.append(fold(f"choice {kind}", label, f"{verdict} {explanation}"))
     # Every renderer sets a quotation apart, so what follows cannot be taken for the answer.
     return "\n\n".join(['<blockquote class="question">', *parts, "</blockquote>"])

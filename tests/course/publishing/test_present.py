@@ -37,9 +37,9 @@ CONTROL = """<div class='live-choices'><label>n <select onchange='result.textCon
 <option>0<option selected>1<option>2</select></label></div><p id='result'>1</p>"""
 
 
-def showing(html):
-    output = new_output("display_data", {"text/html": html})
-    return new_code_cell("the_code_of_the_cell()", outputs=[output])
+def showing(*pages):
+    outputs = [new_output("display_data", {"text/html": html}) for html in pages]
+    return new_code_cell("the_code_of_the_cell()", outputs=outputs)
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +50,7 @@ def lesson(tmp_path_factory):
         new_markdown_cell(with_questions(QUESTION)),
         showing(CONTROL + PICTURE),
         new_markdown_cell(PROSE),
+        showing(*(Embedding({name: search(name)}).element() for name in ("queens", "rooks"))),
     ]
     sources = {
         "index.ipynb": nbformat.writes(new_notebook(cells=cells)).encode(),
@@ -86,34 +87,51 @@ def hold(page, repeats):
 
 
 def test_a_clicker_steps_skips_reveals_and_turns_a_control(room):
-    assert click(room, "PageDown", "PageDown", "ArrowRight") == "2 / 4"
+    assert click(room, "PageDown", "PageDown", "ArrowRight") == "2 / 6"
     assert room.inner_text(".bt-counter") == "3 / 96"
-    assert room.locator(".bt-board").bounding_box()["height"] > 450
+    assert room.locator(".bt-board:visible").bounding_box()["height"] > 450
     hold(room, 2)
-    room.get_by_text("Rooks", exact=True).wait_for()
+    room.get_by_role("group", name="Rooks").wait_for()
     hold(room, 5)  # which skips one screen, and no more
-    assert (click(room), room.inner_text(".present-bar h1")) == ("3 / 4", "Vote")
+    assert (click(room), room.inner_text(".present-bar h1")) == ("3 / 6", "Vote")
     seen = room.inner_text("body")
     assert "Take four queens." in seen and "mirror" not in seen and "prose" not in seen
-    assert click(room, "PageDown") == "3 / 4" and "mirror" in room.inner_text(":focus")
+    assert click(room, "PageDown") == "3 / 6" and "mirror" in room.inner_text(":focus")
     assert accessibility_faults(room) == []
-    assert click(room, "PageDown") == "4 / 4" and "the_code" not in room.inner_text("body")
-    settings = [click(room, "PageDown") and room.inner_text("#result") for _ in range(3)]
-    assert settings == ["2", "0", "0"]
-    assert click(room, *["PageUp"] * 5) == "2 / 4"
+    assert click(room, "PageDown") == "4 / 6" and "the_code" not in room.inner_text("body")
+    settings = [click(room, "PageDown") and room.inner_text("#result") for _ in range(2)]
+    assert settings == ["2", "0"] and click(room, "PageDown") == "5 / 6"
+    assert click(room, *["PageUp"] * 6) == "2 / 6"
     assert room.inner_text(".bt-counter").startswith("2 /")
 
 
 def test_blanking_jumping_and_leaving_keep_the_place(room):
     room.get_by_label("Go to").select_option(label="2. Player: Queens")
-    assert click(room, ".") == "2 / 4" and room.is_visible(".present-blank")
-    assert click(room, "PageDown", "F5") == "2 / 4" and room.is_hidden(".present-blank")
+    assert click(room, ".") == "2 / 6" and room.is_visible(".present-blank")
+    assert click(room, "PageDown", "F5") == "2 / 6" and room.is_hidden(".present-blank")
     assert room.inner_text(".bt-counter") == "1 / 96"
     blank = "document.body.dispatchEvent(new KeyboardEvent('keydown', {key: 'b'}));"
     room.evaluate(blank * 4)  # in one call, so that a busy machine cannot make it slow
-    assert click(room) == "3 / 4"
+    assert click(room) == "3 / 6"
     room.evaluate("document.exitFullscreen()")  # as the browser does on Escape
     top = "document.querySelector('.question').getBoundingClientRect().top"
     room.wait_for_function(f"scrollY > 1000 && Math.abs({top} - 80) < 2")
     assert "How many ways?" in room.inner_text(":focus") and room.is_hidden(".present-bar")
-    assert click(room, "F5") == "3 / 4" and room.is_visible(".present-bar")
+    assert click(room, "F5") == "3 / 6" and room.is_visible(".present-bar")
+
+
+def test_players_of_one_cell_have_a_screen_each(room):
+    for place, title in [(5, "Queens"), (6, "Rooks")]:
+        room.get_by_label("Go to").select_option(label=f"{place}. Player: {title}")
+        assert room.locator(".bt-title:visible").all_inner_texts() == [title]
+        assert room.locator(".bt-player:visible").bounding_box()["height"] > 650
+
+
+def test_one_key_shows_the_text_and_code_before_a_question(room):
+    room.get_by_label("Go to").select_option(index=2)
+    assert click(room, "t", "PageUp") == "3 / 6"
+    seen = room.inner_text("body")
+    assert "the_code_of_the_cell()" in seen and seen.endswith("Take four queens.")
+    assert click(room, "PageDown", "PageDown") == "3 / 6"
+    seen = room.inner_text("body")
+    assert "How many ways?" in seen and "the_code" not in seen and "mirror" not in seen

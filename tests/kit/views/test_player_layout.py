@@ -9,6 +9,7 @@ from PIL import Image
 
 from backtrail import trace
 from backtrail.tracing.recording import Recording
+from backtrail.tracing.sentences import call_text
 from backtrail.views import player
 from backtrail.views.chart_picture import picture_of
 from backtrail.views.charts import Chart
@@ -117,9 +118,29 @@ def test_in_full_screen_a_clicker_takes_one_step_wherever_the_focus_is(page):
         page.evaluate(f"document.{move}")
         page.keyboard.press("PageDown")
         assert page.inner_text(".bt-counter") == f"{step} / 96"
+    page.evaluate("self.heard = []; document.onkeydown = ({ key }) => { heard.push(key) }; 0")
+    for move in moves:
+        page.evaluate(f"document.{move}")
+        page.keyboard.press("x")  # with which a notebook would cut the cell
+    assert page.evaluate("heard") == []
     page.keyboard.press("End")
     page.keyboard.press("PageDown")
     page.get_by_text(search("sudoku").title, exact=True).wait_for()
+    page.keyboard.press(".")
+    assert Image.open(io.BytesIO(page.screenshot())).convert("L").getextrema() == (0, 0)
+    page.keyboard.press("PageDown")  # which only ends the blank
+    page.keyboard.press("PageDown")
+    assert page.inner_text(".bt-counter").startswith("2 /")
+    for _ in range(5):  # held down
+        page.keyboard.down("PageUp")
+    page.get_by_text(search("queens").title, exact=True).wait_for()
+    assert page.inner_text(".bt-counter") == "1 / 96"
+
+
+def test_a_title_names_functions_and_cuts_no_value_in_half():
+    tree = [[[4, 6], [7, 9]], [[1, 3], [8, 2]]]
+    assert call_text(map, [tree, max, lambda: 0]) == f"map({tree}, max, …)"
+    assert call_text(map, [tree * 3, 7]) == "map(…, 7)"
 
 
 @pytest.mark.parametrize(

@@ -77,6 +77,7 @@ export class Panels {
     const rows = [...needs.values()].reduce((sum, each) => sum + each, 0);
     const isCrowded = this.variables.classList.toggle("bt-crowded", rows > ROWS);
     this.variables.parentElement?.style.setProperty("--bt-rows", isCrowded ? needs.size : rows);
+    this.variables.parentElement?.style.setProperty("--bt-names", needs.size);
     this.code.parentElement?.style.setProperty("--bt-rows", this.lines.length);
   }
 

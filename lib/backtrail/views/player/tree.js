@@ -9,6 +9,7 @@ const TREE_HEIGHT = 300;
 const MAP_HEIGHT = 64;
 const LEVELS_IN_VIEW = 7;
 const CLOSEST_LEVELS = 23;
+const LARGEST_ZOOM = 1.4; // of the nodes, where a given box has room to spare
 
 // Sets x from 0 to the returned width, giving each leaf its own room and centring each parent.
 function spread(roots, childrenOf, roomFor) {
@@ -91,7 +92,8 @@ export class TreeView {
     this.whole &&= squeeze >= 0.7;
     if (!this.whole) needed = spread(this.roots, reached, () => 1);
     const scale = this.whole ? Math.min(2.2, room / needed) : room / needed;
-    this.zoom = Math.min(1, scale * 1.04, squeeze);
+    const largest = height ? clamp(squeeze / 2, 1, LARGEST_ZOOM) : 1;
+    this.zoom = Math.min(largest, Math.max(scale / 1.1, Math.min(1, scale * 1.04)), squeeze);
     this.left = (x) => width / 2 + (x - needed / 2) * scale;
     const levels =
       this.depth +

@@ -17,19 +17,32 @@ class LectureScreen {
   /** @type {WeakMap<Element, string>} the setting at which a clicker found each control */
   static #firstSettings = new WeakMap();
 
-  /** Return the screens of the page as it is now. What is folded, as hints are, is left out. */
-  static all() {
+  /** Return the blocks of the page. What is folded, as hints are, is left out. */
+  static #blocks() {
     const blocks = document.querySelectorAll("article section > :not(section, details)");
-    return [.../** @type {NodeListOf<HTMLElement>} */ (blocks)].flatMap((block) => {
+    return [.../** @type {NodeListOf<HTMLElement>} */ (blocks)];
+  }
+
+  /** Return the screens of the page as it is now. */
+  static all() {
+    return this.#blocks().flatMap((block) => {
       const has = (/** @type {string[]} */ [sign]) =>
         block.matches(sign) || block.querySelector(`:is(${sign}):not(details *)`);
       const kind = this.#KINDS.find(has)?.[1];
-      return kind ? [new this(block, kind)] : [];
+      if (!kind) return [];
+      // Players that one control changes together stay together.
+      const players = [...block.querySelectorAll(".bt-embed:not(details *)")];
+      if (players.length < 2 || block.querySelector(".live-choices")) return new this(block, kind);
+      return players.map((player) => new this(block, kind, players.filter((p) => p !== player)));
     });
   }
 
-  /** @param {HTMLElement} element @param {string} kind */
-  constructor(element, kind) {
+  /**
+   * @param {HTMLElement} element @param {string} kind
+   * @param {Element[]} aside the players of the block that have screens of their own
+   */
+  constructor(element, kind, aside = []) {
+    this.aside = aside;
     this.element = element;
     this.kind = kind;
     const headings = [];
@@ -40,21 +53,34 @@ class LectureScreen {
   }
 
   get name() {
-    const title = this.element.querySelector(".bt-title, figcaption, .question > p, img");
+    const titles = this.element.querySelectorAll(".bt-title, figcaption, .question > p, img");
+    const title = [...titles].find((each) => !this.aside.some((player) => player.contains(each)));
     const words = title?.getAttribute("alt") ?? title?.textContent?.replace("Predict. ", "") ?? "";
     const short = words.length > 50 ? `${words.slice(0, 49)}…` : words;
     return short ? `${this.kind}: ${short}` : this.kind;
   }
 
-  /** The prose, table or diagram just before a question, which it may lean on. Nearest first. */
+  /** The prose, code or table just before, for a screen that has no title. Nearest first. */
   get leadIn() {
     const blocks = [];
-    let block = this.kind === "Question" ? this.element.previousElementSibling : null;
-    while (block?.matches("p, ul, ol, .table-wrapper, [class^=highlight]") && blocks.length < 2) {
+    const most = { Question: 2, Picture: 1, Controls: 1 }[this.kind] ?? 0;
+    let block = this.element.previousElementSibling;
+    const prose = "p, ul, ol, .table-wrapper, [class^=highlight]";
+    const screens = LectureScreen.#KINDS.map(([sign]) => sign);
+    const code = `.cell:not(.live-answer, :has(${screens}))`;
+    while (block?.matches(`${prose}, ${code}`) && blocks.length < most) {
       blocks.push(block);
       block = block.previousElementSibling;
     }
     return blocks;
+  }
+
+  /** The prose and code that lead up to this screen. What follows might give its answer away. */
+  get text() {
+    const blocks = LectureScreen.#blocks();
+    return blocks
+      .slice(0, blocks.indexOf(this.element) + 1)
+      .filter((block) => !block.matches(".question, .chapter-note, .present-title, button"));
   }
 
   /** @param {string} selector */

@@ -16,6 +16,7 @@
     ["Next and Back", "on a clicker, or the arrow keys: one step, an answer, or the next screen"],
     ["Hold Next", "or press Blank twice, quickly: skip to the next recording or screen"],
     ["Blank", "or B: hide the screen, until the next key"],
+    ["T", "show the text and code that lead up to the screen, and go back"],
     ["Esc", "leave, at the same place in the page"],
   ];
   const QUICKLY = 600; // milliseconds
@@ -48,6 +49,7 @@
     list = make("select", { ariaLabel: "Go to" });
     said = make("div", { className: "visually-hidden", role: "status" });
     blank = make("div", { className: "present-blank", hidden: true });
+    textButton = button("Text", "Text and code before this screen (T)", () => this.toggleText());
     opener = make("button", { type: "button", className: "present-open" }, "Present");
     changes = new MutationObserver((records) => {
       // A player fits itself, and may change many times a second.
@@ -69,6 +71,7 @@
         "div",
         { className: "present-bar" },
         this.heading,
+        this.textButton,
         button("‹", "Previous screen", () => this.show(this.at - 1)),
         make("label", { title: "Go to" }, this.place, this.list),
         button("›", "Next screen", () => this.show(this.at + 1)),
@@ -87,7 +90,7 @@
         this.hasJustLeft = false;
         if (!resumes) return;
         event.preventDefault();
-        this.enter(this.screen.element);
+        this.enter(this.at);
       };
       for (const type of ["keydown", "pointerdown"]) addEventListener(type, resume, true);
     }
@@ -96,14 +99,18 @@
       return this.screens[this.at];
     }
 
-    /** @param {Element} [from] by default, the first screen not yet scrolled past */
+    get showsText() {
+      return this.page.classList.contains("present-text");
+    }
+
+    /** @param {number} [from] by default, the first screen not yet scrolled past */
     enter(from) {
       this.opener.after(this.start);
       this.screens = LectureScreen.all();
       const isAtTop = (this.opener.previousElementSibling?.getBoundingClientRect().bottom ?? 0) > 0;
       const isStart = (/** @type {LectureScreen} */ { element }) =>
-        from ? element === from : isAtTop || element.getBoundingClientRect().bottom > 80;
-      const at = this.screens.findIndex(isStart);
+        isAtTop || element.getBoundingClientRect().bottom > 80;
+      const at = from ?? this.screens.findIndex(isStart);
       this.list.replaceChildren();
       this.screens.forEach(({ heading, name }, order) => {
         if (heading !== this.screens[order - 1]?.heading)
@@ -148,8 +155,24 @@
 
     unmark() {
       this.changes.disconnect();
-      for (const each of this.page.querySelectorAll(".present-shown"))
-        each.classList.remove("present-shown", "present-lead-in");
+      this.page.classList.remove("present-text");
+      this.textButton.ariaPressed = "false";
+      for (const each of this.page.querySelectorAll(".present-shown, .present-aside"))
+        each.classList.remove("present-shown", "present-lead-in", "present-aside");
+    }
+
+    toggleText() {
+      if (this.showsText) {
+        this.show(this.at);
+        return this.focus();
+      }
+      this.unmark();
+      this.page.classList.add("present-text");
+      this.textButton.ariaPressed = "true";
+      for (const block of this.screen.text) block.classList.add("present-shown");
+      this.fit();
+      this.page.scrollTop = this.page.scrollHeight;
+      this.textButton.focus({ preventScroll: true });
     }
 
     /** @param {number} at */
@@ -157,7 +180,8 @@
       if (!this.screens[at]) return void (this.said.textContent = "There are no more screens.");
       this.unmark();
       this.list.selectedIndex = this.at = at;
-      const { element, heading, name } = this.screen;
+      const { element, heading, name, aside } = this.screen;
+      for (const player of aside) player.classList.add("present-aside");
       element.classList.add("present-shown");
       if (!element.hasAttribute("tabindex")) element.tabIndex = -1;
       this.heading.textContent = heading;
@@ -182,6 +206,10 @@
       const usual = Math.max(1, Math.min(innerWidth / 680, innerHeight / 480));
       const zoom = (/** @type {number} */ share) =>
         page.style.setProperty("--present-zoom", String(usual * share));
+      if (this.showsText) {
+        page.classList.add("present-wraps");
+        return zoom(1);
+      }
       const { leadIn } = this.screen;
       page.classList.remove("present-wraps");
       zoom(Math.min(...SHRINKINGS));
@@ -226,6 +254,11 @@
       } else if (isBlankKey) {
         this.blank.hidden = repeat;
         this.blankedAt = timeStamp;
+      } else if (key.toLowerCase() === "t" && !isTyping) {
+        if (!repeat) this.toggleText();
+      } else if (by && this.showsText) {
+        this.skipsFrom = Infinity;
+        if (!this.scroll(by) && by > 0 && !repeat) this.toggleText();
       } else if (by && repeat) {
         if (timeStamp >= this.skipsFrom) {
           this.skipsFrom = timeStamp + BETWEEN_SKIPS;
