@@ -8,8 +8,8 @@ from nbgrader import utils
 from backtrail_course.grading.grouping import Key
 from backtrail_course.grading.marking import Marked
 from backtrail_course.grading.plan import Plan
+from backtrail_course.grading.questions.showing import choice_made, first_slip_picture
 from backtrail_course.grading.records import CellMark
-from backtrail_course.reports.answers_shown import choice_made
 from backtrail_course.reports.rendering import finding_rows
 from backtrail_course.wording import counted, printable
 
@@ -45,14 +45,25 @@ def scored_tests(plan: Plan, marked: Marked, visibility: str) -> list[Json]:
     """Return a test for each exercise, with its marks."""
     tests = []
     for name, marks in _by_exercise(plan, marked, automatic_cells(plan)):
-        test = _test(name, marks, visibility) | _scores(marks)
+        tests.append(test := _test(name, marks, visibility) | _scores(marks))
         if answer := marks[0].answer:
             asked = plan.questions[marks[0].notebook, marks[0].name]
             test["output"] = _text(filter(None, [test["output"], *choice_made(asked, answer)]))
             # Even the mark would give the answer to one who can submit again.
             test["visibility"] = "after_due_date" if visibility == "visible" else visibility
-        tests.append(test)
+            if picture := first_slip_picture(asked, answer):
+                tests.append(_picture_test(name, picture, test["visibility"]))
     return tests
+
+
+def _picture_test(name: str, picture: str, visibility: str) -> Json:
+    """Return a test of its own, so that no text is ever sent as HTML."""
+    return {
+        "name": f"{name} (your first slip, on the board)",
+        "output": f'<img src="data:image/png;base64,{picture}" alt="The board at your first slip">',
+        "output_format": "html",
+        "visibility": visibility,
+    }
 
 
 def visible_tests(plan: Plan, marked: Marked) -> list[Json]:

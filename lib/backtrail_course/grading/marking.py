@@ -22,6 +22,7 @@ from backtrail_course.grading.partial_credit import credit_for
 from backtrail_course.grading.plain_cells import Bench, Outputs, PlainCell, without
 from backtrail_course.grading.plan import Master, Plan
 from backtrail_course.grading.questions.answers import GivenAnswer
+from backtrail_course.grading.questions.showing import first_slip_picture
 from backtrail_course.grading.records import CellMark, Credit, Raised, as_stored
 from backtrail_course.grading.repair import Placed, Repaired, repair
 from backtrail_course.grading.sandbox import Sandboxes
@@ -51,6 +52,7 @@ class _Found:
     reports: list[Report] = field(default_factory=list)
     credits: list[Credit | None] = field(default_factory=list)  # for each one that did not pass
     answer: GivenAnswer | None = None
+    picture: str = ""  # of its first slip
 
     @property
     def credit(self) -> Credit | None:
@@ -113,6 +115,7 @@ def _add_answers(
         name = "" if slot is None else grade_id(master.released.cells[slot])
         if name in master.questions:
             cell.answer = answer = submission.answers.get((master.name, name), GivenAnswer())
+            cell.picture = first_slip_picture(master.questions[name], answer)
             where, _, what = answer.authors_error.partition(": ")
             cell.hold, cell.authors_errors = answer.hold, {where: what} if where else {}
 
@@ -246,6 +249,7 @@ def _cell(master: Master, placed: Placed, index: int) -> dict[str, Any]:
 def _shown(judged: _Found) -> Outputs:
     said = [{"text/html": as_html(each), "text/plain": as_text(each)} for each in judged.reports]
     said += [{"text/plain": f"Partial credit: {judged.credit.in_words}"}] if judged.credit else []
+    said += [{"image/png": judged.picture}] if judged.picture else []
     if judged.answer and judged.answer.count:
         said += [{"text/plain": slip.say} for slip in judged.answer.count.slips[:MOST_SLIPS]]
     return [{"output_type": "display_data", "data": data, "metadata": {}} for data in said]

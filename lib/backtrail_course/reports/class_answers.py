@@ -11,8 +11,8 @@ from backtrail_course.by_hand.slips import Slip
 from backtrail_course.grading.plan import Plan
 from backtrail_course.grading.questions.answers import GivenAnswer
 from backtrail_course.grading.questions.asked import AskedQuestion
+from backtrail_course.grading.questions.showing import board_at
 from backtrail_course.ledger.marks import Mark
-from backtrail_course.reports.answers_shown import board_at
 
 MOST_KINDS = 6
 MOST_BOARDS = 3  # for each question

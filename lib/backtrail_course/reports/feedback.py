@@ -13,6 +13,7 @@ from backtrail_course.grading.grouping import Question
 from backtrail_course.grading.own_work import Excerpt, OwnWork
 from backtrail_course.grading.plan import Plan
 from backtrail_course.grading.questions.asked import AskedQuestion
+from backtrail_course.grading.questions.showing import board_at, choice_made
 from backtrail_course.grading.records import CellMark
 from backtrail_course.grading.submission import RECEIPTS
 from backtrail_course.ledger.entries import Enrolment
@@ -20,7 +21,6 @@ from backtrail_course.ledger.marks import Mark
 from backtrail_course.ledger.results import Result, Term, scaled
 from backtrail_course.lms.files.back_end import Files
 from backtrail_course.lms.files.sheets import number
-from backtrail_course.reports.answers_shown import board_at, choice_made
 from backtrail_course.reports.rendering import findings, outcome, render, work_of
 from backtrail_course.reports.rubric_sums import comment_for
 

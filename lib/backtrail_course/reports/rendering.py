@@ -20,10 +20,10 @@ from backtrail_course.grading.marking import lay_out
 from backtrail_course.grading.own_work import OwnWork
 from backtrail_course.grading.plan import Plan
 from backtrail_course.grading.prose import from_markdown
+from backtrail_course.grading.questions.showing import answer_rows
 from backtrail_course.grading.records import CellMark, Raised
 from backtrail_course.grading.submission import read_submission
 from backtrail_course.ledger.marks import Mark
-from backtrail_course.reports.answers_shown import answer_rows
 from backtrail_course.wording import counted, figure
 
 MOST_COLOURED_CHARACTERS = 20_000

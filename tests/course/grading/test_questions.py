@@ -186,6 +186,8 @@ def test_the_list_of_strangers_the_feedback_and_the_report(quiz, page):
     assert quiz.marks(copier) == FULL
     assert 0 < quiz.marks("slips")[0] < 5
 
+    assert '"image/png"' in (quiz.root / "autograded/slips/quiz/quiz.ipynb").read_text("utf-8")
+
     quiz.command("feedback", "quiz")
     page.goto((quiz.root / "feedback/slips/quiz/quiz.html").as_uri())
     page.wait_for_selector(".bt-embed svg")

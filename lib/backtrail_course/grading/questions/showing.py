@@ -1,5 +1,6 @@
 """An answer to a question with points: in words, and with its slips on the board."""
 
+import base64
 from collections import defaultdict
 from dataclasses import replace
 from string import ascii_uppercase as LETTERS
@@ -61,9 +62,20 @@ def choice_made(asked: AskedQuestion, answer: GivenAnswer) -> tuple[str, str]:
 
 def board_at(slip: Slip, count: StepCount, puzzle: HandPuzzle, title: str) -> Markup:
     """Return the player over the student's moves, open at a slip. With no script, a picture."""
+    return Markup(_player_at(slip, count, puzzle, title).element())
+
+
+def first_slip_picture(asked: AskedQuestion, answer: GivenAnswer) -> str:
+    """Return a PNG of the board in base64, for where no script of ours runs. With no slip, ""."""
+    if not (count := answer.count) or not count.slips:
+        return ""
+    player = _player_at(count.slips[0], count, asked.pool.puzzle(answer.puzzle), "The first slip")
+    return base64.b64encode(player.poster).decode()
+
+
+def _player_at(slip: Slip, count: StepCount, puzzle: HandPuzzle, title: str) -> Embedding:
     recording, places = _with_slips(count, puzzle, title)
-    start = next((at for at, each in places.items() if each is slip), 0)
-    return Markup(Embedding(recording, start).element())
+    return Embedding(recording, next((at for at, each in places.items() if each is slip), 0))
 
 
 def _with_slips(
