@@ -167,3 +167,13 @@ def test_no_edit_gives_the_greedy_version_its_search_back(course):
     (course.root / "backtrail.toml").write_text('format = 3\npartial_credit = ["hw"]')
     said = backtrail(course, "build")
     assert "never steps back, earns 0" in said and "earns marks in" not in said
+
+
+def test_a_lesson_with_no_points_is_not_said_to_earn_any(new_course):
+    scratch = new_course()
+    (scratch.root / "lessons").mkdir(exist_ok=True)
+    (scratch.root / "lessons/read.md").write_text(
+        "# Read\n\n```{question}\nIs it?\n[x] Yes\n[ ] No\n```\n"
+    )
+    said = backtrail(scratch, "build", "read")
+    assert "The grader has nothing to mark here." in said and "0 of 0" not in said

@@ -172,7 +172,8 @@ def test_the_list_of_strangers_the_feedback_and_the_report(quiz, page):
     own = quiz.pool.fingerprint_for
     copier = next(each for n in range(99) if own(each := f"copies{n}") != own("slips"))
     quiz.sit(copier, rising=quiz.answer("slips"))
-    quiz.sit("unsigned", rising=quiz.answer(copier).replace(f"id: {copier}", "id:"), pick="")
+    unsigned = next(each for n in range(99) if own(each := f"unsigned{n}") != own(copier))
+    quiz.sit(unsigned, rising=quiz.answer(copier).replace(f"id: {copier}", "id:"), pick="")
     email = next(each for n in range(99) if own(each := f"e{n}@example.org") != own("by-email"))
     quiz.sit("by-email", rising=quiz.answer(email.upper()))
     with quiz.course.gradebook() as gradebook:
@@ -181,7 +182,7 @@ def test_the_list_of_strangers_the_feedback_and_the_report(quiz, page):
     listed = quiz.command("grade", "quiz").partition("not their own, and the mark stands:\n")[2]
     assert listed.split("\n")[:-2] == [
         f"  {copier}: rising, under the id 'slips', which is slips's",
-        "  unsigned: rising, with no id",
+        f"  {unsigned}: rising, with no id",
     ]
     assert quiz.marks(copier) == FULL
     assert 0 < quiz.marks("slips")[0] < 5
