@@ -102,7 +102,7 @@ def test_a_profile_of_a_long_call_is_labelled_by_the_functions_name():
         return len(items) > 1 and [halves(items[::2]), halves(items[1::2])]
 
     [picture] = shown_by(plot_profile, halves, list(range(32)))
-    assert "your halves: 63 in all" in picture.alt
+    assert "halves(…): 63 in all" in picture.alt
 
 
 def test_explore_redraws_and_keeps_a_picture_for_pages_with_no_kernel():

@@ -33,7 +33,8 @@ export function fullScreenToggle(player, changed) {
     if (event.ctrlKey || event.metaKey || event.altKey || key === "Escape") return;
     const isAstray = !event.composedPath().includes(player);
     const by = !event.shiftKey && (CLICKER.get(key) ?? (isAstray && ARROWS.get(key)));
-    const isBlankKey = [".", "b", "B"].includes(key);
+    const isTyping = player.querySelector(":is(textarea, input[type=text]):focus");
+    const isBlankKey = [".", "b", "B"].includes(key) && !isTyping;
     if (player.classList.contains("bt-blank")) {
       player.classList.toggle("bt-blank", repeat);
       skipsFrom = Infinity;

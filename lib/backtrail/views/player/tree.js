@@ -100,7 +100,8 @@ export class TreeView {
       (this.showRejects &&
         this.nodes.some((node) => node.depth === this.depth && node.rejects.length));
     this.height = height ?? TREE_HEIGHT + (this.whole ? 0 : MAP_HEIGHT - 14);
-    this.gap = Math.min(84, (this.height - 48) / Math.max(1, levels));
+    const margins = 20 + 28 * Math.max(1, this.zoom);
+    this.gap = Math.min(84, (this.height - margins) / Math.max(1, levels));
     this.element.setAttribute("viewBox", `0 0 ${width} ${this.height}`);
     this.view = svg("g");
     put(this.element, this.whole ? null : this.drawMap(), this.view);
