@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 from typing import Any
 
@@ -108,7 +108,7 @@ def form_data(question: ExamQuestion, sources: Sequence[str], new_id: str = "") 
         "frame": state.answer.frame(has_id),
         "id": answer.id if has_id else None,
         "fingerprint": state.answer.puzzle,
-        "puzzle": state.puzzle and asdict(state.puzzle),
+        "puzzle": state.puzzle and state.puzzle.for_the_browser(),
         "moves": state.moves,
         "choices": question.choices,
         "chosen": state.chosen,

@@ -1,7 +1,7 @@
 """One instance of a by-hand question, and the moves that can be made on it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 VERBS = {
@@ -49,13 +49,33 @@ class HandPuzzle:
         """Return each spot's values, if it has any and they can be crossed out."""
         return {s: list(v) for s, v in self.choices.items() if v and "cross" in self.verbs}
 
+    @property
+    def ordered_scene(self) -> dict[str, Any]:
+        """Return the scene, each spot having a `domain` that holds its values in order of trying.
+
+        That is the board's own if it agrees, so that a value has the same place in every spot.
+        """
+        shared = self.scene.get("domain", [])
+
+        def ordered(spot: dict[str, Any]) -> dict[str, Any]:
+            values = list(self.choices.get(spot["id"], ()))
+            agrees = [value for value in shared if value in values] == values
+            return {**spot, "domain": shared if agrees else values} if values else spot
+
+        return {**self.scene, "spots": list(map(ordered, self.scene["spots"]))}
+
+    def for_the_browser(self) -> dict[str, Any]:
+        """Return JSON data. JavaScript reorders the keys of `choices`, so it goes by the scene."""
+        return {**asdict(self), "scene": self.ordered_scene}
+
     def moves(self) -> Iterator[Move]:
         """Yield every move that the board offers, right or wrong."""
         for verb in self.verbs:
             if verb in WITH_VALUE:
                 yield from (Move(verb, s, v) for s, values in self.choices.items() for v in values)
             elif verb == "skip":
-                yield from (Move(verb, spot) for spot in self.choices)
+                pencilled = self.pencil_marks  # such a spot is there to be crossed out
+                yield from (Move(verb, spot) for spot in self.choices if spot not in pencilled)
             else:
                 yield Move(verb)
 

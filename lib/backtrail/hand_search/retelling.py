@@ -28,7 +28,7 @@ def retold(title: str, puzzle: HandPuzzle, moves: Iterable[Move]) -> Recording:
     sheet = SearchSheet.blank(puzzle)
     start = Step("start", "No move has been made.", notes=dict(sheet.here.notes))
     nodes = [Node(None, 0)] if "place" in puzzle.verbs else []
-    recording = Recording(title, puzzle.scene, nodes=nodes, steps=[start])
+    recording = Recording(title, puzzle.ordered_scene, nodes=nodes, steps=[start])
     for move in moves:
         before, sheet = sheet, sheet.after(move)
         if obstacle := before.obstacle(move):

@@ -14,7 +14,7 @@ from backtrail.views.player import assets
 
 DATA_NAME = "by-hand-{}"
 _NO_SCRIPTS = "Do this on paper, or run the cell in JupyterLab to do it on a board that answers."
-_PICTURE_SIZE = 300  # pixels high, or twice that wide
+_PICTURE_SIZE = 300  # pixels high, or twice that wide, unless the board is larger
 
 
 class HandPractice:
@@ -22,15 +22,18 @@ class HandPractice:
 
     def __init__(self, question: dict[str, Any]) -> None:
         self.question = question
-        first = question["instances"][0]
-        self.puzzle = HandPuzzle(*(first[field.name] for field in fields(HandPuzzle)))
+        self.puzzle = _puzzle_of(question["instances"][0])
 
     def __repr__(self) -> str:
-        return f"{self.puzzle.statement}\n{_NO_SCRIPTS}"
+        puzzle = self.puzzle
+        listed = (spot["id"] for spot in puzzle.scene["spots"] if "notes" in spot)
+        rows = (f"{puzzle.name(s)}: {', '.join(v)}" for s in listed if (v := puzzle.choices.get(s)))
+        return "\n".join([puzzle.statement, *rows, _NO_SCRIPTS])
 
     def element(self, meanwhile: str = "") -> str:
         """Return the board for a page that has its script. It takes the place of `meanwhile`."""
-        packed = assets.deflate(self.question)
+        drawn = [each | _puzzle_of(each).for_the_browser() for each in self.question["instances"]]
+        packed = assets.deflate({**self.question, "instances": drawn})
         shown = meanwhile or _paragraph(self.puzzle.statement)
         return f"<backtrail-by-hand data-question='{packed}'>{shown}</backtrail-by-hand>"
 
@@ -38,6 +41,10 @@ class HandPractice:
         element = self.element(still(self.puzzle) + _paragraph(_NO_SCRIPTS))
         script = assets.inline_script("by-hand.css", "by-hand.js")
         return {"text/html": f"{element}<script>{script}</script>", "text/plain": repr(self)}
+
+
+def _puzzle_of(instance: dict[str, Any]) -> HandPuzzle:
+    return HandPuzzle(*(instance[field.name] for field in fields(HandPuzzle)))
 
 
 def by_hand(name: str) -> Shown:
@@ -51,9 +58,9 @@ def still(puzzle: HandPuzzle) -> str:
     from backtrail.views.player.poster import board_shapes
 
     left, top, width, height = puzzle.scene["view"]
-    zoom = _PICTURE_SIZE / max(height, width / 2, _PICTURE_SIZE / 1.6)
+    zoom = max(1, _PICTURE_SIZE / max(height, width / 2, _PICTURE_SIZE / 1.6))
     canvas = Canvas(round(width * zoom), round(height * zoom))
-    shapes = board_shapes(puzzle.scene, retold("", puzzle, []).steps)
+    shapes = board_shapes(puzzle.ordered_scene, retold("", puzzle, []).steps)
     canvas.paint(shapes, -left * zoom, -top * zoom, zoom)
     picture = base64.b64encode(canvas.png()).decode()
     return (

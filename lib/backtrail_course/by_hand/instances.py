@@ -1,6 +1,6 @@
 """Draw a question's instances: a few to practise on, or an exam's many, all of like length."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from random import Random
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from backtrail.hand_search.moves import DONE, SAVE, Move
 from backtrail.hand_search.sheet import SearchSheet
 from backtrail_course.by_hand.declaration import ByHand
-from backtrail_course.by_hand.runs import positions, right_moves
+from backtrail_course.by_hand.runs import MOST_MOVES, positions, right_moves
 from backtrail_course.by_hand.setting import BadDeclaration, Setting
 
 FOR_PRACTICE = 6
@@ -39,6 +39,15 @@ def _moves_of(setting: Setting) -> tuple[Move, ...]:
     return tuple(right_moves(setting, sheet, setting.question.moves[1]))
 
 
+def _fits(question: ByHand, run: Sequence[Move]) -> bool:
+    return run[-1] == DONE and question.moves[0] <= len(run) <= question.moves[1]
+
+
+def _unused(setting: Setting, run: Sequence[Move]) -> set[str]:
+    """Return the verbs that a search has no need of. One with no solution may leave out Save."""
+    return setting.verbs.keys() - {move.verb for move in [*run, SAVE]}
+
+
 def _suitable(question: ByHand, seed: str, others: list[Setting]) -> Iterator[Drawn]:
     """Yield instances of the declared length that need every kind of move.
 
@@ -47,15 +56,37 @@ def _suitable(question: ByHand, seed: str, others: list[Setting]) -> Iterator[Dr
     seen = set(map(_moves_of, others))
     for args in distinct_args(question, seed):
         run = _moves_of(setting := Setting(question, args))
-        unused = setting.verbs.keys() - {move.verb for move in [*run, SAVE]}
-        if run[-1] == DONE and len(run) >= question.moves[0] and not unused and run not in seen:
+        if _fits(question, run) and not _unused(setting, run) and run not in seen:
             seen.add(run)
             yield Drawn(setting, len(run))
 
 
 def _too_few(question: ByHand) -> BadDeclaration:
-    cause = "gives too few different searches that take {} to {} moves and need every button"
-    return BadDeclaration("instance", cause.format(*question.moves))
+    """Return the error that says what a sample of the instances lacks."""
+    sample = [Setting(question, args) for args in islice(distinct_args(question, ""), _SAMPLE)]
+    most = max(MOST_MOVES, question.moves[1])
+    runs = {each: right_moves(each, SearchSheet.blank(each.outline), most) for each in sample}
+    fitting = {each: run for each, run in runs.items() if _fits(question, run)}
+    lengths = sorted(map(len, runs.values()))
+    or_more = " or more" * any(run[-1] != DONE for run in runs.values())
+    found = f"The {len(runs)} that were tried take {lengths[0]} to {lengths[-1]} moves{or_more}"
+    wanted = "{} to {} moves".format(*question.moves)
+    verbs = sample[0].verbs
+    if never := set.intersection(*(_unused(*pair) for pair in runs.items())):
+        names = " or ".join(f"“{words}”" for verb, words in verbs.items() if verb in never)
+        kept = {verb: words for verb, words in verbs.items() if verb not in never}
+        cure = f"To do without, give verbs={kept}"
+        if "back" in never:
+            cure = "No choice ever fails: is `objection` or `dead_end` missing from ByHand(...)?"
+        cause = f"gives no search that needs {names}. {found}. {cure}"
+    elif not fitting:
+        cause = f"gives no search of {wanted}. {found}. Change its size, or give other `moves`"
+    elif all(lacking := [_unused(*pair) for pair in fitting.items()]):
+        names = " or ".join(f"“{w}”" for verb, w in verbs.items() if verb in set.union(*lacking))
+        cause = f"gives no search of {wanted} that needs every button: each lacks {names}. {found}"
+    else:
+        cause = f"gives too few different searches of {wanted}. {found}. Have it vary more"
+    return BadDeclaration("instance", cause)
 
 
 def for_practice(question: ByHand) -> list[Setting]:

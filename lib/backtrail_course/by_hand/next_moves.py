@@ -47,7 +47,7 @@ class Backtracker:
             return NodeStage.RECALLED, [self.leave]
         if self.question.state and not self.tried and self.state in self.memo:
             return NodeStage.IN_THE_MEMO, [RECALL]
-        if self.wiped_out or self.setting.ask(self.question.dead_end, self.chosen):
+        if self.wiped_out or self.setting.why("dead_end", self.chosen):
             # Which deductions come before the dead end is noticed depends on their order.
             return NodeStage.DEAD_END, [self.leave, *self._may_deduce()]
         if self.deductions:

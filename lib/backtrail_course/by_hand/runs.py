@@ -55,9 +55,9 @@ def checked_turn(setting: Setting, sheet: SearchSheet) -> Turn:
     field = "turn" if setting.question.turn else "verbs"
     if not turn.right:
         raise BadDeclaration(field, "gives no right move")
+    offered = set(puzzle.moves())
     for move in turn.right:
-        values = puzzle.choices.get(move.spot, {})
-        if move.verb not in puzzle.verbs or (move.value and move.value not in values):
+        if move not in offered:
             raise BadDeclaration(field, f"leaves the student no way to make the move '{move}'")
         if obstacle := sheet.obstacle(move):
             raise BadDeclaration(field, f"asks for the move '{move}', but {obstacle}")

@@ -8,7 +8,7 @@ from backtrail.hand_search.sheet import Level
 from backtrail.puzzles import boards
 from backtrail.puzzles.boards import Conflict, DrawnBoard
 from backtrail.puzzles.boards.partial_answers import spot_id
-from backtrail.puzzles.csp_board import VariablesBoard
+from backtrail_course.by_hand.decisions_board import DecisionsBoard
 from backtrail_course.by_hand.declaration import ByHand, Hook, Reply
 from backtrail_course.by_hand.grid_board import GivenGrid
 
@@ -32,12 +32,23 @@ class Setting:
         declared = question.decisions(*args)
         if not isinstance(declared, dict) or not declared:
             raise BadDeclaration("decisions", "should return a dict of decisions and their values")
+        for decision, values in declared.items():
+            if isinstance(values, set | frozenset):
+                cause = f"gives {decision!r} a set, which has no order of trying: use sorted(...)"
+                raise BadDeclaration("decisions", cause)
         self.decisions = {spot_id(decision): decision for decision in declared}
         self.values = {spot_id(d): {str(v): v for v in values} for d, values in declared.items()}
 
     def ask(self, hook: Hook | None, *first: Any) -> Any:
         """Return what one of the author's functions says, or None if there is none."""
         return hook(*first, *self.args) if hook else None
+
+    def why(self, field: str, *first: Any) -> Any:
+        """Return what `objection` or `dead_end` says, which students will read."""
+        why = self.ask(getattr(self.question, field), *first)
+        if why and not isinstance(why, str | Reply):
+            raise BadDeclaration(field, f"returned {why!r}: it should say why in words, or be None")
+        return why
 
     def chosen(self, level: Level) -> dict[Any, Any]:
         return {self.decisions[s]: self.values[s][value] for s, value in level.marks.items()}
@@ -59,7 +70,7 @@ class Setting:
         if not self.question.objection:
             return self.board.conflict(level.marks | {spot: value}, spot)
         choice = self.decisions[spot], self.values[spot][value]
-        if not (why := self.ask(self.question.objection, *choice, self.chosen(level))):
+        if not (why := self.why("objection", *choice, self.chosen(level))):
             return None
         return Conflict(reason(why).say, list(reason(why).against))
 
@@ -67,7 +78,7 @@ class Setting:
     def board(self) -> DrawnBoard:
         declared = self.question.board
         if not declared:
-            return VariablesBoard({spot: list(values) for spot, values in self.values.items()})
+            return DecisionsBoard({spot: list(values) for spot, values in self.values.items()})
         drawn = declared(*self.args) if callable(declared) else boards.make(declared, self.args)
         if drawn is None:
             raise BadDeclaration("board", f"cannot be drawn for the arguments {self.args}")

@@ -1,13 +1,16 @@
 """What a question that declares only its rule says of the usual mistakes."""
 
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from backtrail.hand_search.sheet import SearchSheet
 from backtrail_course.by_hand import ByHand, Move, instances
 from backtrail_course.by_hand.backtracking import turn_at
-from backtrail_course.by_hand.setting import Setting
+from backtrail_course.by_hand.practice import practice_data
+from backtrail_course.by_hand.setting import BadDeclaration, Setting
 
 
 def clash(name, value, chosen, order, title):
@@ -69,3 +72,38 @@ def test_instances_that_only_look_different_count_as_one(monkeypatch):
     exam = [each.setting.args[0] for each in instances.for_an_exam(question, "seed")]
     orders = list(map(tuple, practice + exam))
     assert exam and len(orders) == len(set(orders))
+
+
+def manual_examples():
+    manual = (Path(__file__).parents[3] / "docs/reference/by-hand.md").read_text("utf-8")
+    for source in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
+        exec(source, names := {})
+        yield names["BY_HAND"]
+
+
+ROTA, TIMETABLE = manual_examples()
+
+
+@pytest.mark.parametrize(("question", "verb"), [(ROTA, "reject"), (TIMETABLE, "cross")])
+def test_the_manuals_examples_give_practice_and_an_exam(question, verb, monkeypatch):
+    monkeypatch.setattr(instances, "MOST_DRAWS", 150)
+    drawn = practice_data(question)["instances"]
+    assert [set(each["verbs"]) for each in drawn] == [{"place", verb, "save", "back", "done"}] * 6
+    assert len(instances.for_an_exam(question, "seed")) > 5
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        (replace(TIMETABLE, objection=lambda *_: None), r"needs “Reject”.* verbs=\{'place'"),
+        (replace(ROTA, objection=None), "needs “Step back”.* 7 to 7 moves.*`dead_end`"),
+        (replace(ROTA, moves=(1, 3)), r"no search of 1 to 3 moves.* take \d+ to \d+ moves"),
+        (replace(ROTA, objection=lambda *_: True), "objection.*returned True"),
+        (replace(ROTA, dead_end=lambda *_: True), "dead_end.*returned True"),
+        (replace(ROTA, decisions=lambda free: {"Mon": {1, 2}}), "decisions.*Mon.* a set"),
+    ],
+)
+def test_a_question_that_cannot_be_built_is_told_the_cause(question, said, monkeypatch):
+    monkeypatch.setattr(instances, "MOST_DRAWS", 30)
+    with pytest.raises(BadDeclaration, match=said):
+        instances.for_practice(question)

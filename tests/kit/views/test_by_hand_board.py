@@ -16,6 +16,8 @@ from backtrail.hand_search.sheet import SearchSheet
 from backtrail.puzzles.csp_board import VariablesBoard
 from backtrail.views import player
 from backtrail.views.by_hand import HandPractice
+from backtrail.views.player.poster import board_shapes
+from backtrail_course.by_hand.decisions_board import DecisionsBoard
 
 QUEENS = frozen("by-hand-queens")
 MARKUP = "<img src=x onerror=alert(1)></script>"
@@ -62,7 +64,8 @@ def make(page, *moves):
     for move in (Move(*each.split()) for each in moves):
         key = page.locator(f"[data-move='{move}']")
         if not key.count():
-            page.locator(f"[data-pick='{move.spot}']").first.click()
+            spot = f"[data-pick='{move.spot}']"
+            page.locator(f"{spot}:not([data-value]), {spot}[data-value='{move.value}']").click()
         key.click()
 
 
@@ -104,7 +107,7 @@ def test_the_sheet_in_the_browser_does_what_pythons_does(sources):
         fields = ("kind", "node", "marks", "notes", "at", "trying")
         return {name: step[name] for name in fields if step.get(name)}
 
-    sent = json.loads(json.dumps([(asdict(puzzle), moves) for puzzle, moves in runs]))
+    sent = json.loads(json.dumps([(puzzle.for_the_browser(), moves) for puzzle, moves in runs]))
     met = set()
     for (puzzle, moves), found in zip(
         runs, json.loads(sources.evaluate(replay, sent)), strict=True
@@ -133,6 +136,7 @@ def test_a_beginner_on_a_phone_is_corrected_and_reaches_the_end(page):
     assert "attacks" in said(page) and placed(page) == {"0": "0"}
     assert page.locator("[data-against='0']").count() == 1
     assert page.locator(".bt-hint").is_hidden()
+    assert page.locator(".bt-keys button:visible").all_inner_texts() == ["Place", "Reject"]
     make(page, "back")
     assert "untried" in said(page) and placed(page) == {"0": "0"}
     assert page.evaluate(PLACES) == places
@@ -166,7 +170,9 @@ def test_every_built_in_question_is_played_to_its_end_on_keys_that_stay_still(pa
         for (const move of moves) {
             layouts.add(JSON.stringify((PLACES)()));
             const key = () => all('[data-move]').find((each) => each.dataset.move === move);
-            if (!key()) tap(all('[data-pick]').find((s) => s.dataset.pick === move.split(' ')[1]));
+            const [, spot, named] = move.split(' ');
+            const isIt = ({ dataset: { pick, value = named } }) => pick === spot && value === named;
+            if (!key()) tap(all('[data-pick]').find(isIt));
             tap(key());
         }
         return [layouts.size, all('.bt-tree').length, all('.bt-join').length];
@@ -208,7 +214,7 @@ def test_paper_takes_any_move_that_can_be_made_and_undoes_it(sources):
         mountPaper(host, puzzle, moves, (all) => heard.push(all.slice(moves.length)));
     }"""
     typed = [["back", "", ""], ["place", "nowhere", MARKUP]]
-    sources.evaluate(mount, [json.loads(json.dumps(asdict(EVERY_VERB))), typed])
+    sources.evaluate(mount, [json.loads(json.dumps(EVERY_VERB.for_the_browser())), typed])
     make(sources, "cross x 1", "place x 2", "write 7 <b>", "done")
     sources.locator("[data-move=back]").click(force=True)
     assert sources.locator(".bt-moves li").all_inner_texts() == [
@@ -225,6 +231,34 @@ def test_paper_takes_any_move_that_can_be_made_and_undoes_it(sources):
     heard = sources.evaluate("heard")
     assert list(map(len, heard)) == [1, 2, 3, 4, 3, 2]
     assert heard[-1] == [["cross", "x", "1"], ["place", "x", "2"]]
+
+
+def test_values_are_drawn_and_offered_in_their_order_and_a_filled_spot_disarms_the_keys(sources):
+    values = {"x": ["11", "9", "10"], "y": ["9", "-1", "11"], "z": list("mlkjihgfedcba")}
+    choices = {s: {v: [f"{v} for {s}", v] for v in values[s]} for s in values}
+    verbs = {verb: VERBS[verb] for verb in ("place", "back", "done")}
+    puzzle = HandPuzzle("Search.", DecisionsBoard(values).scene(), verbs, choices)
+    mount = """async (puzzle) => {
+        const { mountPaper } = await import('/by_hand/paper.js');
+        mountPaper(host, JSON.parse(puzzle), [], () => {});
+    }"""
+    as_read = """notes => notes.map(each => [each.getBBox(), each.textContent])
+        .sort(([a], [b]) => a.y - b.y || a.x - b.x).map(([, value]) => value)"""
+    sources.evaluate(mount, json.dumps(puzzle.for_the_browser()))
+    keys = sources.locator(".bt-keys button:visible b")
+    assert keys.count() == 0
+    for spot, order in values.items():
+        assert sources.locator(f"[data-notes={spot}] text").evaluate_all(as_read) == order
+        sources.locator(f"[data-pick={spot}]").click()
+        assert keys.all_inner_texts() == order
+    shapes = board_shapes(puzzle.ordered_scene, retold("", puzzle, []).steps)
+    still = sorted((s[3], s[2], s[5]) for s in shapes if s[1] == "note")
+    assert [value for *_, value in still] == [v for order in values.values() for v in order]
+
+    make(sources, "place x 9")
+    for spot in "yx":
+        sources.locator(f"[data-pick={spot}]").click(force=True)
+    assert keys.count() == 0 and "Step back" in said(sources)
 
 
 def test_without_scripts_there_is_the_statement_and_a_picture(chromium, capsys):

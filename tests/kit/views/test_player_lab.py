@@ -28,7 +28,11 @@ def run(page, index):
 def play_by_hand_with_the_keyboard(page):
     page.locator("[data-pick='0']").first.click()
     commands = "d d x a m"  # which would each edit the notebook
-    moves = "Enter Enter ArrowDown Enter ArrowDown Enter ArrowRight Space ArrowRight ArrowUp Enter"
+    moves = (
+        "Enter Enter ArrowDown"
+        + " Enter ArrowRight Space ArrowRight" * 2
+        + " Enter ArrowLeft Enter"
+    )
     for key in f"{commands} {moves} {commands}".split():
         page.keyboard.press(key)
     queens = page.locator(".bt-by-hand .bt-mark").all()

@@ -77,6 +77,7 @@ class Spot:
     token: list[Shape] = field(default_factory=list)  # centred on 0, 0
     pencil: Box | None = None  # where notes go, if not in the box
     notes: list[str] | None = None  # shown until a step gives others
+    across: int = 0  # notes in a row, of which all are then shown; by default, as many as fit best
 
 
 @dataclass

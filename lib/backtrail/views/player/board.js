@@ -93,15 +93,17 @@ export class BoardView {
           ),
       );
     }
-    const { domain = [] } = this.scene;
-    const fixed = domain.length <= 12 && all.every((value) => domain.includes(value));
-    const order = fixed ? domain : all.length > 12 ? values : all.sort(byNumber);
+    const domain = spot.domain ?? this.scene.domain ?? [];
+    const most = spot.across ? Infinity : 12;
+    const fixed = domain.length <= most && all.every((value) => domain.includes(value));
+    const order = fixed ? domain : all.length > most ? values : all.sort(byNumber);
     const [x, y, width, height] = spot.pencil ?? grown(spot.box, -2 - (spot.radius ?? 0) / 5);
-    if (order.length > 12) return write("note", `${values.length} left`, [x, y, width, height], 12);
+    if (order.length > most)
+      return write("note", `${values.length} left`, [x, y, width, height], 12);
     const roominess = (columns) =>
       Math.min((1.25 * width) / columns, height / Math.ceil(order.length / columns));
-    let across = 1;
-    for (let more = 2; more <= order.length; more++)
+    let across = spot.across ?? 1;
+    for (let more = 2; !spot.across && more <= order.length; more++)
       if (roominess(more) >= roominess(across)) across = more;
     const [w, tall] = [width / across, height / Math.ceil(order.length / across)];
     return order.map((value, index) => {

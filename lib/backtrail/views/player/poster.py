@@ -147,10 +147,11 @@ def _pencil(spot: Spot, values: list[str], domain: list[str]) -> Iterator[Shape]
     elif "style" not in spot:
         yield from (disc("dot", *centre(b), 4) for value in values for b in _places(spot, value))
     else:
-        order = domain if len(domain) <= 12 and set(values) <= set(domain) else values
-        if len(order) > 12:
+        domain, most = spot.get("domain", domain), math.inf if "across" in spot else 12
+        order = domain if len(domain) <= most and set(values) <= set(domain) else values
+        if len(order) > most:
             order = values = [f"{len(values)} left"]
-        across = max(
+        across = spot.get("across") or max(
             range(len(order), 0, -1),
             key=lambda columns: min(
                 1.25 * width / columns, height / math.ceil(len(order) / columns)

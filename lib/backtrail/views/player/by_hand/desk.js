@@ -16,6 +16,8 @@ const LOWEST_TREE = 170; // pixels: in less, its levels would overlap, so it is 
 const WHERE = "First tap or click an open place on the board.";
 const CORNERS = "M1 1h5v2H3v3H1zM10 1h5v5h-2V3h-3zM1 10h2v3h3v2H1zM13 10h2v5h-5v-2h3z";
 
+const cannot = (why) => `That cannot be done: ${why}.`;
+
 export const button = (name, words, click) =>
   h("button", { type: "button", class: `bt-${name}`, click }, words);
 
@@ -68,8 +70,12 @@ export class Desk {
     this.picked = NOTHING;
     this.board = new BoardView({ ...puzzle.scene, alarms: [] }); // one would say when to step back
     this.targets = new Targets(puzzle, (...picked) => this.pick(...picked));
-    const needsKeys = puzzle.spots.some((spot) => puzzle.movesOn(spot).length > 1);
-    this.keypad = needsKeys ? new Keypad(puzzle, (...pressed) => this.press(...pressed)) : null;
+    const keyed = puzzle.spots.filter((spot) => {
+      const tapped = puzzle.isTappedByValue(spot) ? puzzle.values(spot)[0] : "";
+      return this.movesAt(spot, tapped).length > 1;
+    });
+    const press = (...pressed) => this.press(...pressed);
+    this.keypad = keyed.length ? new Keypad(puzzle, keyed, press) : null;
     this.plain = puzzle.plainVerbs.map((verb) => {
       const click = () => this.press([verb, "", ""]);
       return h("button", { type: "button", "data-move": verb, click }, puzzle.verbs[verb]);
@@ -79,7 +85,9 @@ export class Desk {
     this.layout.classList.toggle("bt-tall", height > 300);
     const heading = h("div", { class: "bt-prompt" }, this.prompt, this.tried);
     const forest = puzzle.verbs.place && panel("growing", "Your search tree", this.holder);
-    const longest = replies.reduce((a, b) => (b.length > a.length ? b : a), this.howToStart);
+    const filled = puzzle.spots.map((spot) => cannot(puzzle.filled(spot)) + this.howToGoBack);
+    const longer = (a, b) => (b.length > a.length ? b : a);
+    const longest = [...replies, ...filled].reduce(longer, this.howToStart);
     put(this.spacer, this.reply("", "✕ Try again", longest));
     put(
       this.layout,
@@ -98,6 +106,11 @@ export class Desk {
     return `Tap or click the board where your first move goes${then}.`;
   }
 
+  get howToGoBack() {
+    const { back } = this.puzzle.verbs;
+    return back ? ` To take back the latest choice, press “${back}”.` : "";
+  }
+
   reply(tone, badge, words) {
     const sentence = h("span", { class: "bt-sentence" }, withCode(words));
     return h("div", { "data-tone": tone }, h("b", {}, badge), " ", sentence);
@@ -107,9 +120,23 @@ export class Desk {
     put(this.said, this.reply(tone, badge, words));
   }
 
+  get hasKeys() {
+    const { spot, value } = this.picked;
+    return Boolean(spot && (value || !this.puzzle.isTappedByValue(spot)));
+  }
+
+  movesAt(spot, value) {
+    return this.puzzle.movesOn(spot).filter((move) => !value || move[2] === value);
+  }
+
   pick(spot, value, byKeyboard) {
+    // Whatever comes of a tap elsewhere, the next key must not act on the spot picked before it.
+    if (spot !== this.picked.spot) {
+      this.picked = NOTHING;
+      this.draw({ kind: "try", at: [] });
+    }
     if (!spot) return this.say("", "Not there", WHERE);
-    const moves = this.puzzle.movesOn(spot).filter((move) => !value || move[2] === value);
+    const moves = this.movesAt(spot, value);
     if (!moves.length) return this.refuse(`no move is made on ${this.puzzle.name(spot)}`);
     if (moves.length === 1) return this.press(moves[0]);
     if (moves.every((move) => this.sheet.obstacle(move))) return this.press(moves[0]);
@@ -119,15 +146,14 @@ export class Desk {
   }
 
   press(move, byKeyboard = false) {
-    if (!this.puzzle.offers(move)) return this.say("", "Where?", WHERE);
     const obstacle = this.sheet.obstacle(move);
-    if (obstacle) return this.refuse(obstacle);
+    if (obstacle) return this.refuse(obstacle, this.sheet.canFree(move[1]) ? this.howToGoBack : "");
     this.onmove(move);
-    if (byKeyboard && !this.picked.spot && !this.sheet.isFinished) this.targets.focus();
+    if (byKeyboard && !this.hasKeys && !this.sheet.isFinished) this.targets.focus();
   }
 
-  refuse(why) {
-    this.say("", "No move", `That cannot be done: ${why}.`);
+  refuse(why, advice = "") {
+    this.say("", "No move", cannot(why) + advice);
   }
 
   // The spot of the latest step stays picked while it is empty, as after stepping back to it.
@@ -156,7 +182,9 @@ export class Desk {
       each.setAttribute("aria-disabled", Boolean(sheet.obstacle([each.dataset.move, "", ""])));
     const isFull = puzzle.spots.every((spot) => sheet.here.marks.has(spot));
     const idle = isFull ? "The board is full" : "Choose a place on the board";
-    put(this.prompt, !sheet.isFinished && (picked.spot ? `For ${puzzle.name(picked.spot)}` : idle));
+    const isNamed = picked.spot && puzzle.isTappedByValue(picked.spot);
+    const about = this.hasKeys && puzzle.phrase(picked.spot, isNamed ? picked.value : "");
+    put(this.prompt, !sheet.isFinished && (about ? `For ${about}` : idle));
     put(this.tried, this.triedHere());
   }
 

@@ -1,5 +1,5 @@
 // What any moves do to the board, as in hand_search/ of the kit, to which a test holds this.
-// A puzzle is a HandPuzzle's data, and a move is [verb, spot, value].
+// A puzzle is a HandPuzzle's data for the browser, and a move is [verb, spot, value].
 
 const WITH_VALUE = ["place", "reject", "write", "cross"];
 const SKIPPED = "×";
@@ -18,8 +18,6 @@ const KINDS = {
 
 export const spelt = (move) => move.filter(Boolean).join(" ");
 export const same = (a, b) => a.every((part, order) => part === b[order]);
-// JavaScript puts keys such as "0" first, whatever their order was, so numbers are all sorted.
-export const inOrder = (values) => (values.some(isNaN) ? values : values.sort((a, b) => a - b));
 
 export class Puzzle {
   constructor({ statement, scene, verbs, choices }) {
@@ -30,14 +28,31 @@ export class Puzzle {
     this.spots = Object.keys(choices);
   }
 
+  drawn(spot) {
+    return this.scene.spots.find(({ id }) => id === spot);
+  }
+
+  // In the order of trying, which the keys of an object would not keep.
   values(spot) {
-    return inOrder(this.spots.includes(spot) ? Object.keys(this.choices[spot]) : []);
+    const domain = this.drawn(spot)?.domain ?? [];
+    return domain.filter((value) => Object.hasOwn(this.choices[spot], value));
+  }
+
+  // Whether each value has a square of its own, as in a queen's row, so that a tap names one.
+  isTappedByValue(spot) {
+    const [{ style, places = {} }, values] = [this.drawn(spot), this.values(spot)];
+    return !style && values.length > 0 && values.every((value) => Object.hasOwn(places, value));
+  }
+
+  isPencilled(spot) {
+    return Boolean(this.verbs.cross) && this.values(spot).length > 0;
   }
 
   movesOn(spot) {
     const values = this.values(spot);
     const moves = this.valueVerbs.flatMap((verb) => values.map((value) => [verb, spot, value]));
-    return this.verbs.skip && this.spots.includes(spot) ? [...moves, ["skip", spot, ""]] : moves;
+    const maySkip = this.verbs.skip && this.spots.includes(spot) && !this.isPencilled(spot);
+    return maySkip ? [...moves, ["skip", spot, ""]] : moves;
   }
 
   offers(move) {
@@ -46,7 +61,11 @@ export class Puzzle {
   }
 
   name(spot) {
-    return this.scene.spots.find(({ id }) => id === spot).name;
+    return this.drawn(spot).name;
+  }
+
+  filled(spot) {
+    return `${this.name(spot)} is filled already`;
   }
 
   phrase(spot, value) {
@@ -62,7 +81,7 @@ export class Puzzle {
 export class Sheet {
   constructor(puzzle) {
     this.puzzle = puzzle;
-    const pencilled = puzzle.spots.filter((s) => puzzle.verbs.cross && puzzle.values(s).length);
+    const pencilled = puzzle.spots.filter((spot) => puzzle.isPencilled(spot));
     const notes = new Map(pencilled.map((spot) => [spot, puzzle.values(spot)]));
     this.path = [{ node: 0, marks: new Map(), notes, tried: [] }];
     this.nodes = puzzle.verbs.place ? [{ parent: null, depth: 0, label: "" }] : [];
@@ -78,12 +97,17 @@ export class Sheet {
     return this.here.tried.some((move) => move[1] === spot && move[2] === value);
   }
 
+  // Whether the spot is filled, and stepping back far enough would empty it.
+  canFree(spot) {
+    return !this.isFinished && this.here.marks.has(spot) && !this.path[0].marks.has(spot);
+  }
+
   // Why a move cannot be made at all, or "".
   obstacle([verb, spot, value]) {
     const { marks, notes } = this.here;
     if (this.isFinished) return "the search has been finished";
     if (verb === "back" && this.path.length === 1) return "there is no choice to take back";
-    if (marks.has(spot)) return `${this.puzzle.name(spot)} is filled already`;
+    if (marks.has(spot)) return this.puzzle.filled(spot);
     if (verb === "cross" && !notes.get(spot).includes(value)) return "it is crossed out already";
     return "";
   }

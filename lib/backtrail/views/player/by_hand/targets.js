@@ -6,18 +6,17 @@ import { withArrowKeys } from "./arrow-keys.js";
 
 const REACH = 12; // pixels: a tap this near to a target is meant for it
 
-// A spot that is drawn only by its token, as a queen's row is, has a button for each value.
-function targetsOn(spot, values) {
-  if (spot.style || !values.length || !values.every((value) => own(spot.places, value)))
+function targetsOn(spot, puzzle) {
+  if (!puzzle.isTappedByValue(spot.id))
     return [{ spot, value: "", boxes: [spot.box, ...(spot.copies ?? []), spot.pencil].filter(Boolean) }];
-  return values.map((value) => ({ spot, value, boxes: [spot.places[value]] }));
+  return puzzle.values(spot.id).map((value) => ({ spot, value, boxes: [spot.places[value]] }));
 }
 
 export class Targets {
   // `pick` hears of (spot, value or "", whether by keyboard).
   constructor(puzzle, pick) {
     this.puzzle = puzzle;
-    this.targets = puzzle.scene.spots.flatMap((spot) => targetsOn(spot, puzzle.values(spot.id)));
+    this.targets = puzzle.scene.spots.flatMap((spot) => targetsOn(spot, puzzle));
     for (const target of this.targets) {
       const { spot, value, boxes } = target;
       const keydown = (event) => {
@@ -97,7 +96,8 @@ export class Targets {
   }
 
   label({ spot, value }, { marks, notes }, isTried) {
-    const [mark, left] = [marks.get(spot.id), notes.get(spot.id) ?? spot.notes];
+    const listed = spot.notes && (spot.domain ?? spot.notes).filter((v) => spot.notes.includes(v));
+    const [mark, left] = [marks.get(spot.id), notes.get(spot.id) ?? listed];
     if (value) {
       const state = [
         mark === value ? "placed" : "not placed",
