@@ -36,6 +36,7 @@ def _turn(position: SheetPosition, numbers: _Numbers) -> dict[str, Any]:
         for move, reply in turn.right.items()
     ]
     possible = {move for move in sheet.puzzle.moves() if not sheet.obstacle(move)} - set(turn.right)
+    possible |= {move for move in turn.wrong if move.verb == "skip"}  # a second tap may be answered
     possible |= {Move(move.verb) for move in possible}
     wrong = {str(move): number(reply) for move, reply in turn.wrong.items() if move in possible}
     shown = {"variables": turn.variables} if turn.variables else {}

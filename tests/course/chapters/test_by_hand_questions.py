@@ -86,12 +86,17 @@ def test_orderings():
 
 
 def test_brackets():
-    for pairs, closer_first, sheet, saved in runs("brackets"):
-        strings = reference("balanced")(pairs)
-        strings.sort(key=lambda s: [(x == ")") != (i in closer_first) for i, x in enumerate(s)])
+    for pattern, sheet, saved in runs("brackets"):
+        blanks = [at for at, given in enumerate(pattern) if given == "?"]
+        strings = [
+            "".join(string[at] for at in blanks)
+            for string in sorted(reference("balanced")(len(pattern) // 2), reverse=True)
+            if all(given in ("?", each) for given, each in zip(pattern, string, strict=True))
+        ]
         assert list(map("".join, rows(saved))) == strings[:2]
-        prefixes = {string[:end] for string in strings[:2] for end in range(1, 2 * pairs + 1)}
+        prefixes = {string[: end + 1] for string in strings[:2] for end in range(len(blanks))}
         assert count(sheet, "place") == len(prefixes)
+        assert len({string[0] for string in strings}) == 2 or set(pattern) == {"?"}
 
 
 def test_small_sudoku():
@@ -173,10 +178,12 @@ def test_revising_arcs():
 def test_failed_states():
     for numbers, target, sheet, saved in runs("failed_states"):
         taken = None
-        for amounts in rows(saved):
-            taken = [a - b for a, b in zip([target, *amounts], amounts, strict=False) if a != b]
+        for chosen in saved:
+            taken = [numbers[index] for index, way in chosen.items() if way == "take"]
         assert taken == reference("subset_sum")(numbers, target)
-        searched = Counter(level.choice for level in sheet.left_behind if level.tried)
+        state, left = module("failed_states").state, sheet.left_behind
+        chosen = [{int(i): way for i, way in each.marks.items()} for each in left if each.tried]
+        searched = Counter(state(each, numbers, target) for each in chosen)
         assert set(searched.values()) == {1}
 
 
@@ -198,6 +205,16 @@ def test_cut_offs():
 def test_deciding():
     for clauses, _, saved in runs("deciding"):
         assert (saved or [None]) == [reference("dpll")(clauses)]
+
+
+def test_deciding_shows_the_truth_of_each_literal_and_points_to_the_clause():
+    setting = settings("deciding")[0]
+    x5 = next(spot for spot in setting.puzzle.scene["spots"] if spot["id"] == "5")
+    words = [shape[-1] for shape in x5["shows"]["False"] if shape[0] == "text"]
+    assert words == ["true", "false", "false"]  # in [-1, -5], [5, -6] and [-2, 5, 6]
+    sheet = SearchSheet.blank(setting.puzzle).after(Move("place", "1", "True"))
+    reply = checked_turn(setting, sheet).reply_to(Move("place", "2", "True"))
+    assert "[-1, -5]" in reply.say and reply.against == ["clause [-1, -5]"]
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -233,7 +250,7 @@ def test_any_sheet_has_a_reply_to_any_move_and_can_be_finished(name):
         ("revising_arcs", "skip 0,0; cross A 1; cross A 2; skip 1,0; skip 2,0"),
         ("looking_ahead", "place C 1; cross A 1; cross B 1; place A 2; cross E 1; place B 2"),
         ("queens", "place 0 0; reject 3 0; reject 1 0; reject 1 1; place 1 2"),
-        ("failed_states", "place 0 5; place 1 2; place 2 2; place 3 0; save"),
+        ("failed_states", "place 0 take; place 1 take; place 2 take; back"),
     ],
 )
 def test_what_follows_from_one_slip_is_right(name, moves):

@@ -78,6 +78,7 @@ class Spot:
     pencil: Box | None = None  # where notes go, if not in the box
     notes: list[str] | None = None  # shown until a step gives others
     across: int = 0  # notes in a row, of which all are then shown; by default, as many as fit best
+    shows: dict[str, list[Shape]] = field(default_factory=dict)  # drawn while it holds a value
 
 
 @dataclass

@@ -77,6 +77,7 @@ export class BoardView {
       { class: `bt-${style}`, "data-spot": spot.id, "data-value": value },
       boxesOf(spot).map((box) => (piece ? stamp(piece, box) : write(style, value, box))),
       placesOf(spot, value).map((box) => stamp(spot.token ?? piece ?? [], box)),
+      (own(spot.shows, value) ?? []).map(drawShape),
     );
   }
 

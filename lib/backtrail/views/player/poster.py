@@ -118,6 +118,7 @@ def _mark(scene: dict[str, Any], spot: Spot, value: str, style: str) -> Iterator
         yield from _stamp(piece, box) if piece else [_write(style, value, box)]
     for box in _places(spot, value):
         yield from _stamp(spot.get("token", piece), box)
+    yield from spot.get("shows", {}).get(value, [])
 
 
 def _stamp(shapes: list[Shape], box: Box) -> Iterator[Shape]:

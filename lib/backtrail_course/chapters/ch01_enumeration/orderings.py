@@ -3,10 +3,22 @@
 from itertools import product
 from random import Random
 
+from backtrail.puzzles.boards.drawing import Drawing, Spot, text
 from backtrail.puzzles.listing import RowBoard
 from backtrail_course.by_hand import ByHand
 
 Bans = list[tuple[str, int]]  # a letter, and a slot that it may not take
+
+
+class SlotsAlone(RowBoard):
+    """It has no tray of letters, which would look like buttons."""
+
+    def _draw(self) -> Drawing:
+        drawing = Drawing(f"{self.size} slots")
+        for slot in range(self.size):
+            drawing.spots[str(slot)] = Spot((56 * slot, 0, 48, 48), radius=8)
+            drawing.under.append(text("faint", 56 * slot + 24, 60, f"slot {slot}", 11))
+        return drawing
 
 
 def instance(rng: Random) -> tuple[str, Bans]:
@@ -20,7 +32,7 @@ def statement(letters: str, bans: Bans) -> str:
         f"List the first four orderings of `{letters}`{f', where {banned}' if bans else ''}. "
         f"Fill the slots from the left. In each, try the letters in the order "
         f"{', '.join(letters)}, and place the next one that is allowed there. Save each full row. "
-        "After saving, or when a slot has no letter left to try, step back: that takes one letter "
+        "Step back after saving, or when a slot has no letter left to try. That takes one letter "
         "away. Finish as soon as you have saved four, or when there are no more."
     )
 
@@ -37,7 +49,7 @@ BY_HAND = ByHand(
     statement=statement,
     decisions=lambda letters, bans: dict.fromkeys(range(4), letters),
     objection=objection,
-    board=lambda letters, bans: RowBoard(letters),
+    board=lambda letters, bans: SlotsAlone(letters),
     verbs={"place": "Place", "save": "Save ordering", "back": "Step back", "done": "Finish"},
     answers=4,
     moves=(20, 36),

@@ -36,11 +36,11 @@ def decisions(n: int, holes: Squares) -> dict[int, list[int]]:
 
 def statement(n: int, holes: Squares) -> str:
     return (
-        f"Place {n} queens so that none attacks another. The crossed squares are holes: pass over "
+        f"Place {n} queens so that none attacks another. The crossed squares are holes. Pass over "
         "them, though a queen attacks across them. Fill the rows from the top, and try each row's "
         "squares from the left. Reject a square that is attacked, and place a queen on one that is "
-        "not. When a row has no square left to try, step back, and carry on from the next square "
-        "in the row above. Save the first solution, and finish."
+        "not. When a row has no square left to try, step back. "
+        "Carry on from the next square in the row above. Save the first solution, and finish."
     )
 
 

@@ -1,42 +1,50 @@
 """Checking a board of queens by the numbers of their diagonals, by hand."""
 
+from itertools import product
 from random import Random
 
 from backtrail.hand_search.moves import DONE, NEXT, SKIPPED
 from backtrail.hand_search.sheet import SearchSheet
-from backtrail.puzzles.boards.drawing import Drawing, Spot, disc, text
+from backtrail.puzzles.boards import DrawnBoard
+from backtrail.puzzles.boards.drawing import Drawing, Spot, disc, rect, text
 from backtrail.puzzles.boards.partial_answers import cell_id
-from backtrail.puzzles.queens import QueensBoard
+from backtrail.puzzles.queens import CROWN
 from backtrail_course.by_hand import ByHand, Move, Reply, Turn
 
-from .boards import board_of
-
-SIZE = 8
+SIZE, SQUARE, BOX = 8, 32, 40
+SUMS = {"falling": "row − column", "rising": "row + column"}
 NUMBERS = {"falling": range(1 - SIZE, SIZE), "rising": range(2 * SIZE - 1)}
 DIAGONALS = {f"{way}{n}": (way, n) for way, numbers in NUMBERS.items() for n in numbers}
 
 
-class DiagonalsBoard(QueensBoard):
-    """The queens, and beside them a box for each diagonal."""
+class DiagonalsBoard(DrawnBoard):
+    """The queens, and below them a box for each diagonal."""
 
     def __init__(self, columns: list[int]) -> None:
-        super().__init__(board_of(SIZE, list(enumerate(columns))))
+        self.queens = list(enumerate(columns))
 
     def name(self, spot: str) -> str:
-        return (
-            "{} diagonal {}".format(*DIAGONALS[spot]) if spot in DIAGONALS else super().name(spot)
-        )
+        if spot in DIAGONALS:
+            return "{} diagonal {}".format(*DIAGONALS[spot])
+        return "the queen on row {}, column {}".format(*spot.split(","))
 
     def _draw(self) -> Drawing:
-        drawing = super()._draw()
-        for top, (way, numbers) in zip((14, 188), NUMBERS.items(), strict=True):
-            drawing.under.append(text("clue", 446, top - 14, way, 15))
+        drawing = Drawing(f"A chessboard with queens on {', '.join(map(str, self.queens))}")
+        drawing.pieces = {"queen": CROWN, SKIPPED: [disc("trail", 0, 0, 16)]}
+        for row, col in product(range(SIZE), repeat=2):
+            box = (SQUARE * (col + 1), SQUARE * row, SQUARE, SQUARE)
+            drawing.under.append(rect("dark" if (row + col) % 2 else "light", box))
+            if (row, col) in self.queens:
+                drawing.spots[cell_id(row, col)] = Spot(box, clue="queen")
+        for at in range(SIZE):
+            drawing.under.append(text("faint", SQUARE - 10, SQUARE * (at + 0.5), at))
+            drawing.under.append(text("faint", SQUARE * (at + 1.5), -10, at))
+        for top, (way, numbers) in zip((286, 394), NUMBERS.items(), strict=True):
+            drawing.under.append(text("clue", 4 * BOX, top - 12, f"{way}: {SUMS[way]}", 14))
             for index, number in enumerate(numbers):
-                x, y = 336 + index % 5 * 44, top + index // 5 * 44
-                drawing.spots[f"{way}{number}"] = Spot((x, y, 44, 44))
-                drawing.over.append(text("ink", x + 22, y + 22, number, 17))
-        drawing.label += f" with queens on {', '.join(map(str, self.given))}"
-        drawing.pieces[SKIPPED] = [disc("trail", 0, 0, 16)]
+                x, y = index % 8 * BOX, top + index // 8 * BOX
+                drawing.spots[f"{way}{number}"] = Spot((x, y, BOX, BOX))
+                drawing.over.append(text("ink", x + BOX / 2, y + BOX / 2, number, 17))
         return drawing
 
 
@@ -61,10 +69,10 @@ def instance(rng: Random) -> tuple[list[int]]:
 
 def statement(columns: list[int]) -> str:
     return (
-        "No two of these queens share a row or a column. Check their diagonals, taking the queens "
-        "from the top. Work out a queen's falling diagonal, row − column, and her rising one, "
-        "row + column. If an earlier queen has either, press “Attack”, and then finish. If not, "
-        "circle both, in either order, and go on to the next queen."
+        "No two of these queens share a row or a column. Check their diagonals, one queen at a "
+        "time, from the top. Work out her falling diagonal and her rising one. Circle each of the "
+        "two numbers, in either order. When you come to one that is circled already, an earlier "
+        "queen has it: press “Attack”, and then finish."
     )
 
 
@@ -96,20 +104,25 @@ def checking(row: int, columns: list[int], circles: list[str], begun: int) -> Tu
     square = row, col = row, columns[row]
     own, queen, at = diagonals_of(*square), [cell_id(*square)], f"You are at the queen on {square}"
     found = Turn({}, f"{at}, and have not finished with her.")
-    for spot, how in own.items():
-        earlier = [other for other in enumerate(columns[:row]) if spot in diagonals_of(*other)]
-        if earlier:
-            why = f"For {square}, {how}, as it was for {earlier[0]}."
-            found.right = {NEXT: Reply(why, [*queen, cell_id(*earlier[0])])} | found.right
-        elif spot in circles[:begun]:
-            found.right = {NEXT: Reply(f"For {square}, {how}, which is circled.")} | found.right
-        if spot not in circles:
-            found.right[Move("skip", spot)] = Reply(f"For {square}, {how}.")
+    found.variables = {"queen": f"row {row}, column {col}"}
     found.wrong = {
         Move("skip"): Reply(f"{at}. Falling is row − column, and rising is row + column.", queen),
         Move("skip", f"falling{col - row}"): Reply(f"{at}. Mind the sign: row − column.", queen),
         NEXT: Reply(f"{at}, and no earlier queen has either of her diagonals.", queen),
+        DONE: Reply(found.otherwise, queen),
     }
+    for spot, how in own.items():
+        earlier = [other for other in enumerate(columns[:row]) if spot in diagonals_of(*other)]
+        if earlier or spot in circles[:begun]:
+            taken = f"as it was for {earlier[0]}" if earlier else "which is circled"
+            pair = [*queen, *(cell_id(*other) for other in earlier)]
+            why = f"For {square}, {how}, {taken}."
+            found.right = {NEXT: Reply(why, pair)} | found.right
+            found.wrong[Move("skip", spot)] = Reply(f"{why} So press “Attack”.", pair)
+        elif spot in circles:
+            found.wrong[Move("skip", spot)] = Reply(f"{at}, and have circled that for her.", queen)
+        if spot not in circles:
+            found.right[Move("skip", spot)] = Reply(f"For {square}, {how}.", queen)
     return found
 
 

@@ -57,11 +57,11 @@ def instance(rng: Random) -> tuple[str]:
 
 def statement(text: str) -> str:
     return (
-        "Write the first naked single in reading order, again and again. If there is none, write "
-        "the first hidden single. If there is none of those, guess: take the first cell that has "
-        "the fewest candidates, and its smallest untried one. At a contradiction, or when a cell's "
-        "guesses have all failed, step back. Save the full grid, and finish. The pencil marks are "
-        "those of the start, so ignore any that a peer now holds."
+        "The pencil marks are those of the start, and are not rubbed out. Ignore any that a peer "
+        "now holds. Write the first naked single in reading order, again and again. If there is "
+        "none, write the first hidden single. If there is none of those, guess. Take the first "
+        "cell with the fewest candidates, and its smallest untried one. Step back at a "
+        "contradiction, or when a cell's guesses have all failed. Save the full grid, and finish."
     )
 
 
@@ -88,7 +88,8 @@ def places(chosen: Chosen, text: str) -> dict[tuple[str, int], list[Cell]]:
 def contradiction(chosen: Chosen, text: str) -> str:
     for (row, col), digits in candidates(chosen, text).items():
         if not digits:
-            return f"row {row}, column {col} has no candidate left"
+            marks = " and ".join(map(str, pencil_marks(text)[row, col]))
+            return f"row {row}, column {col} has no candidate left, as its peers now hold {marks}"
     homeless = (key for key, cells in places(chosen, text).items() if not cells)
     return next((f"{name} has no place left for a {digit}" for name, digit in homeless), "")
 

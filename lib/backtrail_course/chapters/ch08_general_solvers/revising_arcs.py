@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from backtrail.hand_search.moves import DONE, SKIPPED
 from backtrail.hand_search.sheet import SearchSheet
-from backtrail.puzzles.boards.drawing import Drawing, Spot, line, rect, text
+from backtrail.puzzles.boards.drawing import Drawing, Shape, Spot, centre, line, rect, text
 from backtrail.puzzles.csp_board import VariablesBoard
 from backtrail_course.by_hand import ByHand, Move, Reply, Turn
 
 from .comparisons import LetterDomains, holds, other_in, random_rules
 
-COLUMNS = ["revised", "put back", "revised", "put back", "revised"]
+COLUMNS = ["revised", "put back", "revised"]
 
 
 class TableArc(NamedTuple):
@@ -41,29 +41,42 @@ def unsupported(arc: TableArc, left: LetterDomains) -> list[int]:
     ]
 
 
+def relies_on(arc: TableArc, revised: TableArc) -> bool:
+    """Return whether an arc may have had support from what revising another took away."""
+    return arc.rule != revised.rule and other_in(arc.rule, arc.name) == revised.name
+
+
 def instance(rng: Random) -> tuple[LetterDomains, list[str]]:
-    """Return a model in which one sweep is not enough, and two leave no domain empty."""
+    """Return a model in which AC-3 leaves no domain empty, and puts arcs back, but none twice."""
     while True:
         domains = {name: sorted(rng.sample(range(1, 6), rng.choice([3, 4]))) for name in "ABCD"}
         rules = random_rules(rng, "ABCD", rng.choice(["<<<", "<<≠"]))
-        left, sizes = dict(domains), []
-        for _ in range(2):
-            for arc in arcs_of(rules):
-                left[arc.name] = sorted(set(left[arc.name]) - set(unsupported(arc, left)))
-            sizes.append(sum(map(len, left.values())))
-        if sizes[1] < sizes[0] and all(left.values()):
+        left, arcs, put_back = dict(domains), arcs_of(rules), list[TableArc]()
+        waiting = set(arcs)
+        while waiting:
+            waiting.remove(arc := min(waiting))
+            if lost := unsupported(arc, left):
+                left[arc.name] = [value for value in left[arc.name] if value not in lost]
+                put_back += [each for each in arcs if relies_on(each, arc) and each not in waiting]
+                waiting |= {each for each in arcs if relies_on(each, arc)}
+        if all(left.values()) and len(set(put_back)) == len(put_back) > 1:
             return domains, rules
 
 
 def statement(domains: LetterDomains, rules: list[str]) -> str:
     return (
-        f"Make the domains arc consistent with {', '.join(rules)}. An arc is waiting if its next "
-        "empty box is under “revised”. Take the topmost one that is waiting. (1) Cross out the "
-        "values of its variable that have no support in its constraint. (2) If any went, then in "
-        "each other constraint on that variable, tick “put back” for the other variable's arc, "
-        "unless it is waiting. (3) Tick “revised” for the arc that you took. Finish when no arc is "
-        "waiting, or at a wipe-out."
+        f"The constraints are {', '.join(rules)}. Take the topmost arc that is waiting, such as "
+        f"“{arcs_of(rules)[0]}”. (1) Cross out each value of its variable that has no support. "
+        "(2) If the variable lost a value, look at its other constraints. In each, the other "
+        "variable's arc must wait again: if it is done, tick “put back”. (3) Tick “revised” for "
+        "the arc that you took. Finish when no arc is waiting, or a domain is empty."
     )
+
+
+def status(row: int, is_waiting: bool) -> list[Shape]:
+    box = (56 * len(COLUMNS) + 8, 36 * row + 6, 62, 24)
+    style, word = ("chosen", "waiting") if is_waiting else ("given", "done")
+    return [rect(style, box, 4), text("ink", *centre(box), word)]
 
 
 class ArcTable(VariablesBoard):
@@ -78,12 +91,14 @@ class ArcTable(VariablesBoard):
             box = (index % 2 * 166 - 50, index // 2 * 46 - 116, 130, 40)
             drawing.under.append(text("clue", box[0] - 14, box[1] + 20, name, 16))
             drawing.spots[name] = Spot(box, radius=8, notes=values)
-        drawing.under += [text("faint", 50 * c + 25, -10, w, 10) for c, w in enumerate(COLUMNS)]
+        drawing.under += [text("faint", 56 * c + 28, -10, w, 11) for c, w in enumerate(COLUMNS)]
         for arc in self.arcs:
             drawing.under.append(text("ink", -38, 36 * arc.row + 18, arc, 13))
-            for col, spot in enumerate(arc.boxes):
-                drawing.spots[spot] = Spot((50 * col, 36 * arc.row, 50, 36))
-        drawing.over.append(rect("frame", (0, 0, 50 * len(COLUMNS), 36 * len(self.arcs))))
+            drawing.under += status(arc.row, is_waiting=True)
+            for col, spot in enumerate(arc.boxes):  # a later tick's status covers an earlier one's
+                shows = {SKIPPED: status(arc.row, is_waiting=not is_revised(spot))}
+                drawing.spots[spot] = Spot((56 * col, 36 * arc.row, 56, 36), shows=shows)
+        drawing.over.append(rect("frame", (0, 0, 56 * len(COLUMNS), 36 * len(self.arcs))))
         drawing.pieces[SKIPPED] = [line("trail", -9, 0, -3, 7, 10, -8)]
         return drawing
 
@@ -91,7 +106,7 @@ class ArcTable(VariablesBoard):
         if spot in self.domains:
             return spot
         row, col = map(int, spot.split(","))
-        return f"“{COLUMNS[col]}”{['', ' again', ' a third time'][col // 2]} for {self.arcs[row]}"
+        return f"“{COLUMNS[col]}”{['', ' again'][col // 2]} for {self.arcs[row]}"
 
 
 def decisions(domains: LetterDomains, rules: list[str]) -> LetterDomains:
@@ -128,17 +143,23 @@ def turn(sheet: SearchSheet, domains: LetterDomains, rules: list[str]) -> Turn:
         return Turn({DONE: Reply("No arc is waiting, so AC-3 is over.")}, "No arc is waiting.")
     arc = (before or waiting)[0]
     shrank = any(move[:2] == ("cross", arc.name) for move in moves[begun:])
-    if arc.name in sheet.here.marks:  # ticked by mistake, so nothing more of it can be crossed out
-        left[arc.name] = []
     found = revising(arc, left, boxes, shrank)
     found.wrong[DONE] = Reply(f"Not yet: {arc} is still waiting.")
-    found.variables = {"revising": str(arc), "waiting": ", ".join(map(str, waiting))}
+    found.variables = {"revising": str(arc)}
     return found
+
+
+def too_far_right(arc: TableArc, ticked: str, due: str) -> str:
+    if not is_revised(ticked):
+        return f"{arc} is waiting already, so it need not be put back."
+    if is_revised(due):
+        return f"That box is for the second time that {arc} is revised. It has had no first."
+    return f"{arc} is done. It is revised again only if it has been put back."
 
 
 def revising(arc: TableArc, left: LetterDomains, boxes: dict[TableArc, str], shrank: bool) -> Turn:
     name, other = arc.name, other_in(arc.rule, arc.name)
-    found = Turn({}, f"You are revising {arc}, and each arc's boxes are ticked from the left.")
+    found = Turn({}, f"You are revising {arc}.")
     found.wrong[Move("cross")] = Reply(f"You are revising {arc}, so only {name} can lose a value.")
     lost = unsupported(arc, left)
     for value in left[name]:
@@ -152,10 +173,12 @@ def revising(arc: TableArc, left: LetterDomains, boxes: dict[TableArc, str], shr
             found.wrong[move] = Reply(why, [other])
     for each, box in boxes.items():
         tick = Move("skip", box)
+        for later in each.boxes[each.boxes.index(box) + 1 :]:
+            found.wrong[Move("skip", later)] = Reply(too_far_right(each, later, box))
         if each == arc:
             continue
         if is_revised(box):
-            found.wrong[tick] = Reply(f"Not yet: you are revising {arc}, and {each} must wait.")
+            found.wrong[tick] = Reply(f"Not yet: you are revising {arc}, so {each} must wait.")
         elif not shrank:
             found.wrong[tick] = Reply(
                 f"{name} has lost no value to this arc, so nothing goes back."
@@ -163,7 +186,7 @@ def revising(arc: TableArc, left: LetterDomains, boxes: dict[TableArc, str], shr
         elif each.rule == arc.rule:
             why = f"What {name} lost had no support in {arc.rule}, so {other} did not rely on it."
             found.wrong[tick] = Reply(why)
-        elif other_in(each.rule, each.name) == name:
+        elif relies_on(each, arc):
             found.right[tick] = Reply(f"Put back {each}: it may have relied on what {name} lost.")
         else:
             looks_to = other_in(each.rule, each.name)
@@ -173,7 +196,7 @@ def revising(arc: TableArc, left: LetterDomains, boxes: dict[TableArc, str], shr
         found.wrong[tick] = Reply(f"Not yet: a value of {name} has no support in {arc.rule}.")
     elif found.right:
         found.wrong[tick] = Reply(
-            f"Not yet: {name} shrank, and an arc that relies on it must go back."
+            f"Not yet: {name} lost a value. An arc that is done relies on {name}, so put it back."
         )
     else:
         found.right[tick] = Reply(f"Every value of {name} has support in {arc.rule}.")

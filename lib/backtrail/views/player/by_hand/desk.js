@@ -29,8 +29,9 @@ function keepKey(event) {
 
 export class Desk {
   // `tools` go in the heading, `extra` after the moves' buttons, and `footer` beneath those.
-  constructor({ title, tools = [], extra, footer, onmove }) {
-    Object.assign(this, { extra, footer, onmove });
+  // A move that meets an obstacle is passed on too, if the owner `explains` it.
+  constructor({ title, tools = [], extra, footer, onmove, explains }) {
+    Object.assign(this, { extra, footer, onmove, explains });
     this.said = h("div", { class: "bt-said", role: "status" });
     this.spacer = h("div", { class: "bt-spacer", "aria-hidden": "true" });
     this.tried = h("span", { class: "bt-tried-here" });
@@ -147,7 +148,8 @@ export class Desk {
 
   press(move, byKeyboard = false) {
     const obstacle = this.sheet.obstacle(move);
-    if (obstacle) return this.refuse(obstacle, this.sheet.canFree(move[1]) ? this.howToGoBack : "");
+    if (obstacle && (this.sheet.isFinished || !this.explains?.(move)))
+      return this.refuse(obstacle, this.sheet.canFree(move[1]) ? this.howToGoBack : "");
     this.onmove(move);
     if (byKeyboard && !this.hasKeys && !this.sheet.isFinished) this.targets.focus();
   }

@@ -22,6 +22,7 @@ export class Practice {
       extra: this.hint,
       footer: this.ending,
       onmove: (move) => this.answer(move),
+      explains: (move) => own(this.turn.wrong, spelt(move)) !== undefined,
     });
     this.element = this.desk.element;
     this.element.addEventListener("bt-step", (event) => {
