@@ -262,6 +262,10 @@ def test_a_chapter_prints_whole_and_light_and_gives_away_only_what_was_opened(pa
     folded = page.locator("details > summary + p").all_text_contents()
     assert len(opened) == 2 and [text for text in folded if text in printed] == opened
     assert all(each in printed for each in page.locator(".choice > summary").all_text_contents())
+    counters = page.locator(".bt-counter")
+    assert any(text.startswith("1 /") for text in counters.all_text_contents())  # put back
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert not any(text.startswith("1 /") for text in counters.all_text_contents())
     for player in page.locator(".bt-player:has(.bt-counter):visible").all():
         parts = player.locator(".bt-title, .bt-counter, .bt-sentence").all_text_contents()
         assert any(all(squeezed(part) in sheet for part in parts) for sheet in printed.sheets)
@@ -341,6 +345,14 @@ def test_american_and_british_spellings_find_the_same(page, book):
         )
         assert one == other and set(pair.split("/")) <= set(one), pair
     assert first_hits(page, ["four"]) != first_hits(page, ["for"])
+
+
+def test_search_knows_big_o_and_gives_away_no_answer(page, book):
+    visit(page, f"{book.as_uri()}/search.html")
+    assert re.match("09|glossary", first_hits(page, ["big O"])[0])
+    texts = " ".join(page.evaluate("SECTIONS.map(section => section.text)"))
+    assert "Put a 5 in every cell" in (book / "03-sudoku.html").read_text("utf-8")
+    assert "Put a 5 in every cell" not in texts and "✓ Yes" not in texts
 
 
 def test_a_notebook_downloads_from_disk(page, book):

@@ -31,7 +31,7 @@ html_css_files = [
 html_js_files = [
     (name, {"defer": "defer"})
     for name in (
-        *("player.js", "hold-heading.js", "access.js", "disk-downloads.js"),
+        *("player.js", "hold-heading.js", "print.js", "access.js", "disk-downloads.js"),
         *("present-screens.js", "present.js"),
     )
 ]

@@ -76,7 +76,8 @@ def setup(app: Sphinx) -> None:
 def _sections(tree: nodes.document, url: str) -> Iterator[Section]:
     page, taken = "", Counter[str](iter(tree.ids))
     for section in tree.findall(nodes.section):
-        title, *body = (part for part in section.children if not isinstance(part, nodes.section))
+        title, *parts = (part for part in section.children if not isinstance(part, nodes.section))
+        body = list(_outside_folds(parts))
         address = f"{url}#{section['ids'][0]}" if page else url
         page = page or _text(title)
         bold = [_text(words) for part in body for words in part.findall(nodes.strong)]
@@ -84,19 +85,25 @@ def _sections(tree: nodes.document, url: str) -> Iterator[Section]:
         yield Section(address, page, _text(title), " ".join(map(_text, body)), bold, passages)
 
 
-def _passages(body: list[nodes.Element], url: str, taken: Counter[str]) -> Iterator[Passage]:
-    """Give each an id of its own. Folds are left out, since a link would open their answers."""
+def _outside_folds(parts: list[nodes.Element]) -> Iterator[nodes.Element]:
+    """Leave out hints and the answers to questions, which a search or a link would give away."""
     folds = 0
-    for node in (each for part in body for each in part.findall(nodes.Element)):
-        if isinstance(node, nodes.raw):
-            folds += node.astext().count("<details") - node.astext().count("</details")
-        elif isinstance(node, nodes.paragraph) and not folds:
-            if bold := list(map(_text, node.findall(nodes.strong))):
-                name = nodes.make_id(f"term-{bold[0]}")
-                taken[name] += 1
-                name += f"--{taken[name]}" * (taken[name] > 1)
-                node["ids"].append(name)
-                yield Passage(f"{url}#{name}", _text(node), bold)
+    for part in parts:
+        markup = "".join(raw.astext() for raw in part.findall(nodes.raw))
+        if not folds and "<details" not in markup:
+            yield part
+        folds += markup.count("<details") - markup.count("</details")
+
+
+def _passages(body: list[nodes.Element], url: str, taken: Counter[str]) -> Iterator[Passage]:
+    """Give each an id of its own."""
+    for node in (each for part in body for each in part.findall(nodes.paragraph)):
+        if bold := list(map(_text, node.findall(nodes.strong))):
+            name = nodes.make_id(f"term-{bold[0]}")
+            taken[name] += 1
+            name += f"--{taken[name]}" * (taken[name] > 1)
+            node["ids"].append(name)
+            yield Passage(f"{url}#{name}", _text(node), bold)
 
 
 def _text(node: nodes.Node) -> str:

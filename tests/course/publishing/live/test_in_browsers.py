@@ -302,6 +302,7 @@ def test_all_of_a_long_answer_and_its_output_are_printed(week):
     printed = Printout(week)
     outputs = ["wide " * 40 + "200200", *(str(n * 1001) for n in range(300))]
     assert [each for each in [*lines, *outputs, *essay] if each not in printed] == []
+    assert answer(week).locator(".live-status:not(.live-blank)").inner_text() in printed
     assert f"300 {lines[-1]}" in printed and printed.words_in_the_margins() == []
 
 
