@@ -86,7 +86,8 @@ def plot_profile(
     mine = {} if run.not_started or not run.profile else {label: run.profile}
     if not mine and not beside:
         return present(Remark(remark))
-    shown = plot_profiles({**mine, **(beside or {})}, log=log)
+    # It comes last, so that the others have the same colours without it.
+    shown = plot_profiles({**(beside or {}), **mine}, log=log)
     if remark:
         present(Remark(remark))
     return shown
@@ -96,12 +97,12 @@ def plot_growth(fn: Callable[..., Any], name: str) -> Shown:
     """Plot the branches that `fn` explores as the problem grows, beside the series in `name`."""
     data = catalog.frozen(name)
     mine, remark = _growth(fn, data["x"], data["sizes"], data["inputs"])
-    series = {
-        label: dict(zip(data["sizes"], counts, strict=False))
-        for label, counts in data["series"].items()
-    }
-    if mine:
-        series[f"{HOST.whose} {name_of(fn)}"] = mine
+    whose, series = f"{HOST.whose} {name_of(fn)}", {}
+    for label, counts in data["series"].items():
+        points = dict(zip(data["sizes"], counts, strict=False))
+        series[f"{label} = {whose}" if points == mine else label] = points
+    if mine and mine not in series.values():
+        series[whose] = mine
     shown = plot_lines(series, title=data["title"], x=data["x"], y="branches explored", log=True)
     if remark:
         present(Remark(remark))

@@ -18,7 +18,7 @@ GROWTH = {
     "x": "n",
     "sizes": [1, 2, 3],
     "inputs": [(1,), (2,), (3,)],
-    "series": {"reference": [3, 7, 15]},
+    "series": {"reference": [3, 7, 14]},
 }
 
 
@@ -72,7 +72,7 @@ def test_awkward_data_draws_without_a_warning(series, recwarn):
 def test_profiles_stand_side_by_side():
     [picture] = shown_by(plot_profile, doubling, 2, beside={"a": [1, 3], "b": trace(doubling, 1)})
     assert "doubling(2): 7 in all: 1 at 0; 2 at 1; 4 at 2." in picture.alt
-    assert "a: 4 in all" in picture.alt and "b: 3 in all" in picture.alt
+    assert list(picture.chart.series)[:2] == ["a: 4 in all", "b: 3 in all"]
 
 
 @pytest.mark.parametrize(("fn", "words"), [(starter, "not written yet"), (abs, "no recursive")])
@@ -93,7 +93,7 @@ def test_with_no_tree_there_is_a_remark_and_no_profile(fn, words):
 def test_growth_goes_as_far_as_the_students_function_does(monkeypatch, fn, own_line, remark):
     monkeypatch.setattr(catalog, "frozen", {"strings": GROWTH}.get)
     picture, *remarks = shown_by(plot_growth, fn, "strings")
-    assert picture.alt.endswith(f"reference: 3 at 1; 7 at 2; 15 at 3. {own_line}".strip())
+    assert picture.alt.endswith(f"reference: 3 at 1; 7 at 2; 14 at 3. {own_line}".strip())
     assert [remark in text for text in remarks] == ([True] if remark else [])
 
 
@@ -180,6 +180,13 @@ def test_a_book_does_not_call_its_own_solver_the_readers(monkeypatch):
     monkeypatch.setattr(HOST, "whose", "our")
     [picture] = shown_by(plot_growth, doubling, "strings")
     assert list(picture.chart.series) == ["reference", "our doubling"]
+
+
+def test_a_function_that_matches_a_series_shares_its_line(monkeypatch):
+    series = {"reference": [3, 7, 15], "plain": [4, 16, 64]}
+    monkeypatch.setattr(catalog, "frozen", lambda _: {**GROWTH, "series": series})
+    [picture] = shown_by(plot_growth, doubling, "strings")
+    assert list(picture.chart.series) == ["reference = your doubling", "plain"]
 
 
 def test_without_matplotlib_a_plot_is_a_table(monkeypatch):

@@ -68,6 +68,10 @@ def square(n=3):
 backtrail.explore(square, n=[3, 12])
 ```
 
+```{code-cell}
+print("ten fours:", four_times(10))
+```
+
 {reflection}`reflection`
 """
 

@@ -56,6 +56,19 @@ def test_the_books_result_stands_until_the_readers_has_passed(page, book):
     slider.press("Home")
     expect(ours.get_by_text("twice 0 is 0")).to_be_visible()
     expect(theirs).not_to_contain_text("twice")
+
+    # The reader's four_times calls twice, though the book's does not.
+    caller, cell = (page.locator(".tag_live").nth(n) for n in (3, 6))
+    ours, theirs = cell.locator(".cell_output"), cell.locator("> .live-outputs")
+    write(caller, "def four_times(n):\n    return twice(n)")
+    press(caller, "Check")
+    press(cell, "Run")
+    expect(theirs).to_contain_text("Your result, from your four_times.")
+    write(answer, "def twice(n):\n    return 5 * n")
+    expect(theirs).to_contain_text("Your run, from before your last edit.")
+    press(cell, "Run")
+    expect(theirs).to_contain_text("four_times, which has not passed yet")
+    expect(ours).to_be_visible()
     assert page.errors == []
 
 

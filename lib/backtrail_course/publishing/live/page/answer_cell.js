@@ -23,9 +23,17 @@ export class AnswerCell extends CodeCell {
     this.#store = store;
   }
 
+  get #standing() {
+    return standingOf(this.#store, this.plan.key);
+  }
+
   /** An edit to another cell puts a pass in doubt, but leaves the answer as it was. */
   get isDone() {
-    return ["passed", "doubted"].includes(standingOf(this.#store, this.plan.key));
+    return this.#standing === "passed" || this.isDoubted;
+  }
+
+  get isDoubted() {
+    return this.#standing === "doubted";
   }
 
   /** @param {Element} element */
@@ -67,11 +75,10 @@ export class AnswerCell extends CodeCell {
    * @param {boolean} isThorough whether also to check one that has not been checked yet
    */
   renew(isThorough = false) {
-    const standing = () => standingOf(this.#store, this.plan.key);
-    const isDue = () => standing() === "doubted" || (isThorough && standing() === "edited");
+    const isDue = () => this.isDoubted || (isThorough && this.#standing === "edited");
     /** @param {Ask} ask */
     const work = async (ask) => {
-      const hadPassed = standing() === "doubted";
+      const hadPassed = this.isDoubted;
       if (!isDue()) return true;
       const ok = await this.#check(ask, this.#unseen);
       const verdict = hadPassed
@@ -133,7 +140,7 @@ export class AnswerCell extends CodeCell {
 
   /** @returns {[string, string]} */
   standing() {
-    const standing = standingOf(this.#store, this.plan.key);
+    const standing = this.#standing;
     return [STANDINGS[standing], `live-${standing}`];
   }
 }

@@ -40,6 +40,11 @@ export class CodeCell {
     return this.isEdited;
   }
 
+  /** Whether it passed before another cell was edited, and has not been checked since. */
+  get isDoubted() {
+    return false;
+  }
+
   /** @param {Element} element the cell as the build made it */
   mount(element) {
     const { editable, label } = this.plan;
@@ -121,8 +126,7 @@ export class CodeCell {
   /** Takes away what was said of code that Reset, Load or another tab has replaced. */
   forget() {
     this.runner.abandon(this);
-    this.outputs.begin();
-    this.outputs.finish(true);
+    this.outputs.clear(true);
   }
 
   /** @param {string} doing what to say while it is at work, or "" once it is not */

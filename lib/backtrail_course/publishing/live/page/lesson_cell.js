@@ -9,8 +9,6 @@ import { FrozenSettings, whenNear } from "./frozen.js";
 import { Outputs } from "./outputs.js";
 import { bookCaption, ownCaption } from "./whose.js";
 
-const PICTURES = ["player", "chart", "html"];
-
 export class LessonCell extends CodeCell {
   /** @type {HTMLElement | null} what the build showed under it */
   #built = null;
@@ -18,8 +16,8 @@ export class LessonCell extends CodeCell {
   #frozen = [];
   #captions = { own: caption(), book: caption(), said: "" };
   /**
-   * The reader's run that is on the page. It `isResult` unless it gave only an error or a remark.
-   * @type {{isResult: boolean, isError: boolean, wasDone: boolean, code: string} | null}
+   * The reader's run that is on the page. It `isResult` unless it gave an error or a remark.
+   * @type {{isResult: boolean, isError: boolean, hadPassed: boolean, code: string} | null}
    */
   #own = null;
   /** The code that was last run, asked or not, so that a failure is not tried over and over. */
@@ -29,22 +27,28 @@ export class LessonCell extends CodeCell {
   #isCompared = false;
   #needs;
   #above;
+  #needed;
 
   /** @param {Work} work @param {Runner} runner @param {Needs} needs @param {CodeCell[]} above */
   constructor(work, runner, needs, above) {
     super(work, runner);
     this.#needs = needs;
-    this.#above = above.filter(({ plan }) => needs.cells.includes(plan.index));
+    this.#above = [...above];
+    this.#needed = above.filter(({ plan }) => needs.cells.includes(plan.index));
   }
 
   get #answers() {
-    return this.#above
+    return this.#needed
       .filter(({ plan }) => plan.index in this.#needs.answers)
       .map((cell) => ({ cell, names: this.#needs.answers[cell.plan.index] }));
   }
 
   get #isDone() {
     return this.#answers.every(({ cell }) => cell.isDone);
+  }
+
+  get #hasPassed() {
+    return this.#answers.every(({ cell }) => cell.isDone && !cell.isDoubted);
   }
 
   get #isAttempted() {
@@ -59,10 +63,10 @@ export class LessonCell extends CodeCell {
 
   /** @returns {boolean} whether the lesson's own code is edited, here or where this relies on it */
   get #isAltered() {
-    return [this, ...this.#above].some((cell) => cell.plan.role === "lesson" && cell.isEdited);
+    return [this, ...this.#needed].some((cell) => cell.plan.role === "lesson" && cell.isEdited);
   }
 
-  /** @returns {string} all that decides its result */
+  /** @returns {string} all that is run for it, since a reader's answer may call any of that */
   get #code() {
     return JSON.stringify([this, ...this.#above].map((cell) => cell.work.text));
   }
@@ -74,7 +78,7 @@ export class LessonCell extends CodeCell {
     for (const each of element.querySelectorAll(".book-setting")) {
       if (each instanceof HTMLElement) this.#frozen.push(new FrozenSettings(each, draw));
     }
-    this.#offerBuiltControls();
+    this.#startAfresh();
     super.mount(element);
     this.outputs.element.lastElementChild?.before(this.#captions.own);
     this.outputs.element.addEventListener("input", () => this.#steer()); // while a slider moves
@@ -89,9 +93,15 @@ export class LessonCell extends CodeCell {
     const isOwn = this.#isDone && (this.#answers.length > 0 || this.#isAltered);
     const isSteered = this.#steer();
     if (isOwn || this.#own?.isResult || this.#isRunning || !this.#isWorthKeeping) return this.run();
-    this.#forgetOwn();
+    this.#own = null;
+    this.outputs.clear(true);
     this.refresh();
     if (!(await isSteered) && (this.#isAltered || this.#isAttempted)) this.run();
+  }
+
+  run() {
+    super.run();
+    for (const { cell } of this.#answers) cell.renew();
   }
 
   /** Once its answers have passed, controls that come into view show the reader's own result. */
@@ -99,21 +109,20 @@ export class LessonCell extends CodeCell {
     const isDue = this.#isInView && this.#isDone && this.#tried !== this.#code;
     // What the reader has written in the lesson has passed no check, so it waits to be asked.
     if (!this.#answers.length || this.#isAltered || !isDue) return;
-    const work = (/** @type {Ask} */ ask) => this.runInTheOpen(ask);
-    this.#tried = this.#code;
+    for (const { cell } of this.#answers) cell.renew();
+    const work = async (/** @type {Ask} */ ask) => this.#hasPassed && this.runInTheOpen(ask);
     this.runner.add({ cell: this, outputs: this.outputs, work, isUnasked: true });
   }
 
   /** @param {Ask} ask */
   async runInTheOpen(ask) {
-    const own = { isResult: false, isError: false, wasDone: this.#isDone, code: this.#code };
+    const own = { isResult: false, isError: false, hadPassed: this.#hasPassed, code: this.#code };
     const kinds = new Set();
     this.#tried = own.code;
     this.#isRunning = true;
     try {
       const ok = await super.runInTheOpen(ask, kinds);
-      own.isResult = ok && (!kinds.has("remark") || PICTURES.some((kind) => kinds.has(kind)));
-      own.isResult &&= this.#isAltered || this.#isAttempted;
+      own.isResult = ok && !kinds.has("remark") && (this.#isAltered || this.#isAttempted);
       own.isError = kinds.has("error");
       return ok;
     } finally {
@@ -124,23 +133,16 @@ export class LessonCell extends CodeCell {
 
   forget() {
     super.forget();
-    this.#own = null;
-    this.#tried = "";
-    this.#offerBuiltControls();
+    this.#startAfresh();
   }
 
   refresh() {
     super.refresh();
+    const isCurrent = this.#own !== null && this.#own.code === this.#code;
     // Under controls, a result of code that is no longer there would seem to be current.
-    const isOutdated = this.#own && this.#own.code !== this.#code && !this.isEdited;
-    if (isOutdated && this.#frozen.length) {
-      this.#tried = "";
-      this.#forgetOwn();
-      this.#offerBuiltControls();
-    }
+    if (this.#own && !isCurrent && !this.isEdited && this.#frozen.length) this.#startAfresh();
     const own = this.#own;
-    const isCurrent = own?.code === this.#code;
-    const isVouchedFor = Boolean(own?.wasDone || (isCurrent && this.#isDone));
+    const isVouchedFor = own?.hadPassed || (isCurrent && this.#hasPassed);
     const isWorthKeeping = this.#isWorthKeeping;
     const isReplaced = Boolean(own && (!isWorthKeeping || (own.isResult && isVouchedFor)));
     if (this.#built) this.#built.hidden = isReplaced && !(this.#isCompared && isWorthKeeping);
@@ -181,13 +183,10 @@ export class LessonCell extends CodeCell {
     return shown.length > 0 && (await Promise.all(shown)).every(Boolean);
   }
 
-  #forgetOwn() {
+  /** Goes back to the book's controls, with no run of the reader's. */
+  #startAfresh() {
     this.#own = null;
-    this.outputs.begin();
-    this.outputs.finish(true);
-  }
-
-  #offerBuiltControls() {
+    this.#tried = "";
     this.outputs.begin();
     for (const { choices } of this.#frozen) {
       this.outputs.show({ kind: "choices", ...structuredClone(choices) });

@@ -46,9 +46,9 @@ export class Outputs {
     [...this.#controls.children].slice(this.#choicesSeen).forEach((each) => each.remove());
   }
 
-  clear() {
+  clear(keepsControls = false) {
     this.begin();
-    this.finish(false);
+    this.finish(keepsControls);
   }
 
   /** @param {Node} node */

@@ -32,7 +32,7 @@ export function bookCaption({ answers, isSolved, isAltered, own }) {
 export function ownCaption(standing) {
   const { answers, own, canCompare, isCompared, compare } = standing;
   if (!own || !answers.length) return [];
-  const title = make("b", {}, own.isResult ? "Your result" : "Your run");
+  const title = make("b", {}, own.isResult && own.isCurrent ? "Your result" : "Your run");
   const toggle = link(compare, isCompared ? "Hide the book's" : "Compare with the book's");
   return [title, ...origin(standing, own), ...(canCompare ? [" ", toggle] : [])];
 }
