@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from backtrail.hand_search.moves import Move
 
 THE_RULE = (
-    "You earn the share of your search's steps that you get right, and a slip counts once, whether "
-    "you go on from it or as if it had not happened. A wrong step, or a choice or deduction that "
-    "is left out, also cancels a right step. A search that a slip cuts short is marked out of at "
-    "least half of the full one; if it never returns from a finished branch, though the full one "
-    "does, it is marked out of all of that and earns at most half."
+    "You earn the share of the search's steps that you get right. A slip counts once, and right "
+    "steps after it still earn, though a search that it cuts short may earn little. A wrong "
+    "step, or a missed choice or deduction, also cancels a right step. If the search needs "
+    "backtracking and you show none, you earn at most half."
 )
 MOST_WITHOUT_A_STEP_BACK = 0.5
 
