@@ -140,6 +140,7 @@ def test_a_beginner_on_a_phone_is_corrected_and_reaches_the_end(page):
     make(page, "back")
     assert "untried" in said(page) and placed(page) == {"0": "0"}
     assert page.evaluate(PLACES) == places
+    page.wait_for_function("!document.getAnimations().length")  # the reply fades in
     assert browser.accessibility_faults(page) == []
     page.get_by_role("button", name="Show me").click()
     assert page.evaluate("document.activeElement.matches('.bt-targets *')")
