@@ -106,7 +106,8 @@ def misses_one_step(setting, rng, is_early=False):
     at = chances[0] if is_early else rng.choice(chances)
     missed, start = moves[at], _sheets_along(setting, moves)[at]
     if missed.verb not in ("cross", "write") or setting.question.turn:
-        return moves[:at] + moves[at + 1 :]
+        del moves[at]
+        return None if _is_right(setting, moves) else moves  # some steps are optional
 
     def choose(sheet, right):
         if start.here.node in (level.node for level in sheet.path):
