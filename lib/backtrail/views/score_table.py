@@ -85,9 +85,8 @@ class ScoreTable:
                 lead = report.call if 0 < len(report.call) <= 80 else report.name
                 problems.setdefault(report.name, f"{lead}: {report.fault.say}")
         unread = (note for row in self.questions for note in row.notes)
-        return list(
-            filter(None, [*problems.values(), *unread, self.remark, self._total and LIMITS])
-        )
+        limits = LIMITS if self._total else ""
+        return list(filter(None, [*problems.values(), *unread, self.remark, limits]))
 
     def __repr__(self) -> str:
         rows = [_HEADINGS, *map(_row, self.sheet.scores), *(q[:3] for q in self.questions)]
@@ -97,7 +96,7 @@ class ScoreTable:
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         head = "".join(f'<th scope="col" style="text-align:left">{h}</th>' for h in _HEADINGS)
-        body = "".join(map(_html_row, [*self.sheet.scores, *self.questions]))
+        body = "".join([*map(_html_row, self.sheet.scores), *map(_html_row, self.questions)])
         total = "".join(f"<p><b>{each}</b></p>" for each in self._total)
         below = "".join(f"<p>{escape(note)}</p>" for note in self._notes)
         html = (

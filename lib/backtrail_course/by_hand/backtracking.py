@@ -72,6 +72,8 @@ class _Explainer(Backtracker):
         name = self.puzzle.name(self.spots[0])
         if self.stage is NodeStage.DECIDING:
             return Reply(f"The search is deciding {name} now.")
+        if self.passed_over:
+            return Reply(f"The order of trying has reached its end for {name}.")
         if "reject" in self.puzzle.verbs:
             return Reply(f"Every value has been tried for {name}.")
         if self.tried:
@@ -163,7 +165,7 @@ class _Explainer(Backtracker):
                 yield from ((move, Reply(_sentence(f"Not yet: {why}"))) for move in moves)
 
     def _wrong_values(self) -> Iterator[tuple[Move, Reply]]:
-        due = {move.spot: move for move in self.right}
+        due = {move.spot: move for move in reversed(self.right)}
         for spot in self.spots:
             for value in self.setting.values[spot]:
                 place, reject = Move("place", spot, value), Move("reject", spot, value)

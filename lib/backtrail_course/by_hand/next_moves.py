@@ -1,5 +1,6 @@
 """What a backtracking search does next, from wherever the student has got to."""
 
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any
@@ -54,7 +55,7 @@ class Backtracker:
             return NodeStage.DEDUCING, self._may_deduce()
         if not self.spots:
             return NodeStage.SOLVED, [SAVE]
-        moves = [self._move_on(spot) or self.leave for spot in self.spots]
+        moves = [*map(self._move_on, self.spots), *self.passed_over]
         return NodeStage.EXHAUSTED if moves[0] == self.leave else NodeStage.DECIDING, moves
 
     @cached_property
@@ -71,10 +72,13 @@ class Backtracker:
 
     @cached_property
     def memo(self) -> dict[Any, int]:
-        """Return each state that has been searched, and the first node that had it."""
+        """Return each state that has been searched in vain, and the first node that had it."""
         memo: dict[Any, int] = {}
-        for level in filter(lambda level: level.tried, self.sheet.left_behind):
-            memo.setdefault(self._state_at(level), level.node)
+        latest_solution = -1
+        for level in self.sheet.left_behind:  # a node is left after those below it
+            latest_solution = level.node if SAVE in level.moves else latest_solution
+            if level.tried and latest_solution < level.node:
+                memo.setdefault(self._state_at(level), level.node)
         return memo
 
     def _state_at(self, level: Level) -> Any:
@@ -105,14 +109,26 @@ class Backtracker:
         regular = [spot for spot in allowed if spot in begun] or allowed
         return [spot for spot in dict.fromkeys(begun[:1] + regular) if spot in self.open]
 
-    def _move_on(self, spot: str) -> Move | None:
-        """Return the move on the value after the latest one tried, so that a gap counts once."""
+    def _moves_on(self, spot: str, values: list[str]) -> Iterator[Move]:
+        """Yield the right move on each of these values that has not been tried."""
+        used = {move.value for move in self.tried if move.spot == spot}
+        for value in (value for value in values if value in self.open[spot] and value not in used):
+            if not self.setting.objection(self.here, spot, value):
+                yield Move("place", spot, value)
+            elif "reject" in self.setting.verbs:
+                yield Move("reject", spot, value)
+
+    def _split(self, spot: str) -> tuple[list[str], list[str]]:
+        """Return a spot's values as far as the furthest one tried, and those after it."""
         values = list(self.setting.values[spot])
-        used = [move.value for move in self.tried if move.spot == spot]
-        for value in values[values.index(used[-1]) + 1 :] if used else values:
-            if value in self.open[spot] and value not in used:
-                if not self.setting.objection(self.here, spot, value):
-                    return Move("place", spot, value)
-                if "reject" in self.setting.verbs:
-                    return Move("reject", spot, value)
-        return None
+        used = (values.index(move.value) + 1 for move in self.tried if move.spot == spot)
+        reached = max(used, default=0)
+        return values[:reached], values[reached:]
+
+    def _move_on(self, spot: str) -> Move:
+        return next(self._moves_on(spot, self._split(spot)[1]), self.leave)
+
+    @cached_property
+    def passed_over(self) -> list[Move]:
+        """Return moves on values that a slip left untried. It counts once, made good or not."""
+        return [move for spot in self.spots for move in self._moves_on(spot, self._split(spot)[0])]

@@ -57,7 +57,7 @@ def _choices(asked: AskedQuestion, answers: list[GivenAnswer]) -> list[tuple[str
 
 
 def _slips(asked: AskedQuestion, answers: list[GivenAnswer]) -> list[CommonSlip]:
-    """Return the kinds that most students made. Each student's instance is another."""
+    """Return the kinds that were most often a first slip, which later ones may follow from."""
     seen: defaultdict[str, list[tuple[int, GivenAnswer]]] = defaultdict(list)
     for answer in answers:
         headings = [slip.heading for slip in answer.count.slips] if answer.count else []
@@ -65,7 +65,9 @@ def _slips(asked: AskedQuestion, answers: list[GivenAnswer]) -> list[CommonSlip]
             seen[heading].append((headings.index(heading), answer))
     firsts = {heading: sum(not at for at, _ in found) for heading, found in seen.items()}
     common: list[CommonSlip] = []
-    for heading in sorted(seen, key=lambda each: (-len(seen[each]), each))[:MOST_KINDS]:
+    for heading in sorted(seen, key=lambda each: (-firsts[each], -len(seen[each]), each))[
+        :MOST_KINDS
+    ]:
         at, answer = min(seen[heading], key=lambda each: (each[0], -(each[1].share or 0)))
         assert answer.count
         slip, board = answer.count.slips[at], None

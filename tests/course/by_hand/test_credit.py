@@ -56,6 +56,7 @@ def without(letter):
             26,
             "Rejected a value that breaks no rule",
         ),
+        (RIGHT.replace("r10 r11", "r11 r10", 1), 31, 1, 31, "Tried a value out of order"),
         (f"b {RIGHT}", 32, 1, 32, "Made a move that the board does not allow"),
         (f"{FAILING} {FAILING} d", 21, 2, 32, "Tried a value out of order"),
         ("d", 0, 1, 32, "Finished too soon"),
@@ -77,7 +78,7 @@ def test_a_slip_says_what_was_done_why_it_is_wrong_and_what_was_due():
 
 
 def test_a_slip_on_a_corrected_board_says_so_and_claims_no_move_that_was_not_made():
-    count = counted(RIGHT.replace("r10 r11", "r11 r10", 1))
+    count = counted(RIGHT.replace("r10 r11", "r11 r11", 1))
     assert [count.played[at] for at in count.supplied] == [Move("reject", "1", "0")]
     assert "On the board as corrected so far, the move due was" in count.slips[1].say
     assert "already" not in count.slips[1].say
@@ -118,3 +119,23 @@ def test_a_blind_habit_earns_about_nothing(settings, habit):
 )
 def test_never_stepping_back_earns_at_most_half(settings, way):
     assert 0 < max(shares(PARTLY_RIGHT[way], settings)) <= 0.5
+
+
+def test_a_search_in_another_order_is_never_told_that_it_has_tried_every_value():
+    backwards = counted(
+        "p03 r13 r12 p11 r23 r22 r21 r20 b p10 r23 p22 r33 r32 r31 r30 b r21 r20 b b"
+    )
+    assert backwards.right > 2 * backwards.wrong > 0
+    assert [slip.say for slip in backwards.slips if "Every value has" in slip.say] == []
+
+
+def test_a_memo_loses_no_solution():
+    sums = ByHand(
+        instance=lambda rng: (),
+        statement=lambda: "Make 2.",
+        decisions=lambda: dict.fromkeys("abcd", (0, 1)),
+        dead_end=lambda chosen: len(chosen) == 4 and sum(chosen.values()) != 2 and "it is not 2",
+        state=lambda chosen: (len(chosen), sum(chosen.values())),
+        answers=None,
+    )
+    assert perfect(Setting(sums, ()), Random(0)).count(Move("save")) == 6

@@ -23,7 +23,7 @@ class SavedWidget(anywidget.AnyWidget):
         self._displays: list[DisplayHandle] = []
         self._in_browser = False
         super().__init__(_link=uuid.uuid4().hex, **traits)
-        self.on_msg(lambda _, message, buffers: message == "arrived" and self._arrived())
+        self.on_msg(lambda _, message, buffers: self._arrived() if message == "arrived" else None)
 
     def _fallbacks(self, link: str = "") -> dict[str, Any]:
         """The output for pages without the widget. `link` is the page's key to the model."""

@@ -47,7 +47,8 @@ def _read_search(
     if read_moves(_next_to(written), puzzle).moves:
         unread.append("Some of its moves are outside the quotes.")
     if unread:
-        return replace(answer, unclear=_first_of(unread))
+        whose = "" if written.puzzle else f" The board is that of the id {answer.id}: check it too."
+        return replace(answer, unclear=_first_of(unread) + whose)
     return replace(answer, puzzle=key, moves=tuple(moves))
 
 
