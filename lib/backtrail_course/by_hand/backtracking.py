@@ -117,6 +117,8 @@ class _Explainer(Backtracker):
             return Reply(f"{why.say} So take back {taken_back}{written}.", why.against)
         if move == DONE:
             over = "" if self.stage is NodeStage.ENOUGH else " No choice is left to take back."
+            if over and "save" in self.puzzle.verbs and SAVE not in self.sheet.moves:
+                over += " A full search that saves nothing shows that no solution exists."
             return Reply(why.say + over, why.against)
         return (move.verb == "reject" and self._clash(move)) or Reply(f"{told}.")
 
@@ -136,7 +138,7 @@ class _Explainer(Backtracker):
             untried = Reply(f"Not yet: {self.puzzle.phrase(self.right[0])} is still untried.")
             name = self.puzzle.name(self.spots[0])
             yield from ((BACK, untried), (DONE, untried))
-            yield SAVE, Reply(f"This is no solution yet: {name} is still to be decided.")
+            yield SAVE, Reply(f"It is too soon to save: {name} is still to be decided.")
             if self.question.state:
                 yield RECALL, Reply(f"The state {self.state} is not in the memo.")
             yield from self._out_of_turn()
@@ -201,15 +203,15 @@ class _Explainer(Backtracker):
         for spot, values in self.open.items():
             if self.question.ruled_out:
                 for move in (Move("cross", spot, value) for value in values):
-                    yield move, Reply(f"Nothing rules out {self.puzzle.phrase(move)} so far.")
+                    phrase = self.puzzle.phrase(move)
+                    yield move, Reply(f"This question's rule does not cross out {phrase} yet.")
             if self.question.forced and self.right[0].verb != "cross":
                 yield from self._wrong_writes(spot, [Move("write", spot, v) for v in values])
 
     def _wrong_writes(self, spot: str, moves: list[Move]) -> Iterator[tuple[Move, Reply]]:
         clashes = {move: self._clash(move) for move in moves}
-        possible = " or ".join(move.value for move in moves if not clashes[move])
         name = self.puzzle.name(spot)
-        why = f"Nothing forces {name} yet" + f": it could still be {possible}" * bool(possible)
+        why = f"This question's rule does not force {name} yet"
         if any(move.spot == spot for move in self.deductions):
             why = f"A value is forced for {name}, but not that one"
         yield from ((move, clashes[move] or Reply(f"{why}.")) for move in moves)

@@ -40,7 +40,7 @@ def turn_after(question, moves):
         ("place C 1", "You cannot have C = 1: A has it.", ["A"]),
         ("place C 2", "Keep to the order: C = 1 is still untried.", []),
         ("back", "Not yet: C = 1 is still untried.", []),
-        ("save", "This is no solution yet: C is still to be decided.", []),
+        ("save", "It is too soon to save: C is still to be decided.", []),
     ],
 )
 def test_a_reply_gives_the_rule_and_blames_only_the_choices_behind_it(move, said, blamed):

@@ -171,7 +171,7 @@ export class TreeView {
     for (const node of this.nodes) {
       const joined = node.joined <= this.timeline.index;
       if (joined) this.drawJoin(node, at);
-      if (!joined || this.onPath.has(node)) this.drawNode(node, at(node), at(node.up), this.zoom);
+      if (!joined || this.keeps(node)) this.drawNode(node, at(node), at(node.up), this.zoom);
       for (const reject of node.rejects) {
         if (this.showRejects) this.drawReject(reject, at(reject), at(node));
         else if (reject.born === this.timeline.index) {
@@ -181,9 +181,14 @@ export class TreeView {
     }
   }
 
+  // Whether a node whose state was met before is drawn, and not only its arrow.
+  keeps(node) {
+    return this.keepsJoined || this.onPath.has(node);
+  }
+
   drawJoin(node, at) {
     const [own, twin] = [at(node), at(node.twin)];
-    const from = this.onPath.has(node) ? own : at(node.up);
+    const from = this.keeps(node) ? own : at(node.up);
     const middle = (from[0] + twin[0]) / 2;
     let by = from === own ? [middle, twin[1]] : own;
     // Along a level, it arches over the nodes in between.

@@ -68,9 +68,9 @@ def statement(numbers: list[int], target: int) -> str:
     return (
         f"Make {target} from {numbers}, going from the left. At each number, try “take” and then "
         "“leave”. If it is too large to take, just leave it. A state is (next index, amount still "
-        "to make). When both ways have failed, remember the state, and step back. If you reach it "
-        "again, press “Seen before”, and step back. If the numbers run out, just step back. When "
-        "the amount is 0, save and finish. Finish too if index 0 fails both ways."
+        "to make). When both ways have failed, step back, which puts the state in the memo. If "
+        "you reach it again, press “Seen before”, and step back. If the numbers run out, just step "
+        "back. When the amount is 0, save and finish. Finish too if index 0 fails both ways."
     )
 
 

@@ -166,7 +166,9 @@ export class Desk {
     const spot = this.timeline.step.at?.[0];
     const isOpen = spot && !sheet.here.marks.has(spot);
     this.picked = isOpen ? { spot, value: "" } : NOTHING;
-    const row = ([name, value]) => h("div", {}, h("b", {}, `${name}: `), value);
+    const unbroken = (value) =>
+      value.split(/(\([^()]*\),?)/).map((part, order) => (order % 2 ? h("span", {}, part) : part));
+    const row = ([name, value]) => h("div", {}, h("b", {}, `${name}: `), unbroken(value));
     put(this.variables, Object.entries(variables).map(row));
     this.draw(this.timeline.step);
     this.drawTree();
@@ -203,6 +205,7 @@ export class Desk {
     const { clientWidth: width, clientHeight: height } = this.holder;
     if (!this.timeline?.nodes.length || width < 100 || !height) return;
     const tree = new TreeView(this.timeline, () => {}, width);
+    tree.keepsJoined = true; // the student made those nodes
     const scale = Math.max(1, LOWEST_TREE / height);
     tree.resize(width * scale, height * scale);
     tree.show();
