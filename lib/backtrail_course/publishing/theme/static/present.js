@@ -177,6 +177,7 @@
 
     /** @param {number} at */
     show(at) {
+      if (at === this.screens.length) this.heading.textContent = "The end. Press Esc to leave.";
       if (!this.screens[at]) return void (this.said.textContent = "There are no more screens.");
       this.unmark();
       this.list.selectedIndex = this.at = at;
