@@ -87,7 +87,7 @@
  * @typedef {{kind: "printed" | "value" | "remark" | "notice", text: string}
  *   | {kind: "html", html: string}
  *   | {kind: "chart", chart: Chart}
- *   | {kind: "report", html: string, status: string, mark: [string, number] | null}
+ *   | {kind: "report", html: string, status: string, mark: [string, number] | null, waitsFor?: string}
  *   | {kind: "error", text: string, lines: string[], mark: [string, number] | null}
  *   | {kind: "player", show: object, invitation?: string}
  *   | {kind: "choices"} & Choices

@@ -69,6 +69,12 @@ def test_the_books_result_stands_until_the_readers_has_passed(page, book):
     press(cell, "Run")
     expect(theirs).to_contain_text("four_times, which has not passed yet")
     expect(ours).to_be_visible()
+
+    write(answer, "def twice(n):\n    raise NotImplementedError()")
+    press(caller, "Check")
+    expect(caller).to_contain_text("Waiting for twice")
+    press(cell, "Run")
+    expect(ours).to_contain_text("To see yours, get twice to pass.")
     assert page.errors == []
 
 

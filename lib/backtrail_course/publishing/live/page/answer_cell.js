@@ -36,6 +36,10 @@ export class AnswerCell extends CodeCell {
     return this.#standing === "doubted";
   }
 
+  get waitsFor() {
+    return this.#standing === "waiting" ? resultOf(this.#store, this.plan.key)?.waitsFor : undefined;
+  }
+
   /** @param {Element} element */
   mount(element) {
     super.mount(element);
@@ -85,7 +89,10 @@ export class AnswerCell extends CodeCell {
         ? "It passed before another cell was edited, but fails now."
         : "It does not pass yet.";
       if (!ok || !hadPassed) this.outputs.clear();
-      if (!ok) this.outputs.show({ kind: "notice", text: `${verdict} Check shows why.` });
+      const text = this.waitsFor
+        ? `It calls ${this.waitsFor}, which you have yet to write.`
+        : `${verdict} Check shows why.`;
+      if (!ok) this.outputs.show({ kind: "notice", text });
       return ok;
     };
     if (isDue()) this.runner.add({ cell: this, outputs: this.#unseen, work, isUnasked: true });
@@ -106,12 +113,15 @@ export class AnswerCell extends CodeCell {
     );
     let ok = true;
     let reports = 0;
+    /** @type {string | undefined} */
+    let waitsFor;
     let failedOn = resultOf(this.#store, this.plan.key)?.failedOn;
     for (const request of requests) {
       const ran = await ask(request, (output) => {
         if (output.kind === "checked" && request !== requests[0]) failedOn = output.failedOn ?? undefined;
         if (output.kind !== "report") return;
         reports += 1;
+        waitsFor ??= output.waitsFor;
         // An optional exercise fails without raising an error.
         if (request !== requests[0]) ok &&= output.status === "passed";
       });
@@ -119,7 +129,7 @@ export class AnswerCell extends CodeCell {
       if (!ok) break;
     }
     if (ok && !reports) outputs.show({ kind: "notice", text: "✓ Its tests raised no error." });
-    saveResult(this.#store, this.plan.key, { passed: ok, uses, edits, failedOn });
+    saveResult(this.#store, this.plan.key, { passed: ok, uses, edits, failedOn, waitsFor });
     return ok;
   }
 
@@ -141,6 +151,7 @@ export class AnswerCell extends CodeCell {
   /** @returns {[string, string]} */
   standing() {
     const standing = this.#standing;
+    if (this.waitsFor) return [`${STANDINGS[standing]} ${this.waitsFor}`, "live-edited"];
     return [STANDINGS[standing], `live-${standing}`];
   }
 }

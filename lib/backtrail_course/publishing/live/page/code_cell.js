@@ -45,6 +45,11 @@ export class CodeCell {
     return false;
   }
 
+  /** @returns {string | undefined} the unwritten function that keeps it from being checked */
+  get waitsFor() {
+    return undefined;
+  }
+
   /** @param {Element} element the cell as the build made it */
   mount(element) {
     const { editable, label } = this.plan;

@@ -147,13 +147,13 @@ export class LessonCell extends CodeCell {
     const isReplaced = Boolean(own && (!isWorthKeeping || (own.isResult && isVouchedFor)));
     if (this.#built) this.#built.hidden = isReplaced && !(this.#isCompared && isWorthKeeping);
     this.#steer();
+    const answers = this.#answers.map(({ cell, names }) => this.#toDo(cell, names));
+    // With nothing of the reader's in it, a plot would only repeat the book's.
+    const isUnwritten = answers.length > 0 && answers.every(({ isBlank }) => isBlank);
+    const isRepeat = isUnwritten && isCurrent && !isReplaced && !this.#isAltered;
+    this.outputs.element.classList.toggle("live-no-plot", isRepeat && Boolean(this.#built));
     this.#say({
-      answers: this.#answers.map(({ cell, names }) => ({
-        names: names.join(", ") || cell.plan.key,
-        isDone: cell.isDone,
-        isBlank: !cell.isEdited && !cell.isDone,
-        goTo: () => cell.editor?.goTo(),
-      })),
+      answers: answers.filter(({ names }, at) => answers.findIndex((a) => a.names === names) === at),
       isSolved: this.#needs.is_solved,
       isAltered: this.#isAltered,
       own: own && { isResult: own.isResult, isError: own.isError, isCurrent },
@@ -165,6 +165,21 @@ export class LessonCell extends CodeCell {
         [...this.#captions.own.querySelectorAll("button")].at(-1)?.focus();
       },
     });
+  }
+
+  /**
+   * @param {CodeCell} cell @param {string[]} names
+   * @returns {import("./whose.js").Needed} that answer, or the unwritten one that it waits for
+   */
+  #toDo(cell, names) {
+    const { waitsFor } = cell;
+    const helper = waitsFor && this.#above.find(({ work }) => work.text.includes(`def ${waitsFor}(`));
+    return {
+      names: waitsFor ?? (names.join(", ") || cell.plan.key),
+      isDone: cell.isDone,
+      isBlank: Boolean(waitsFor) || (!cell.isEdited && !cell.isDone),
+      goTo: () => (helper || cell).editor?.goTo(),
+    };
   }
 
   /** @param {import("./whose.js").Standing} standing */

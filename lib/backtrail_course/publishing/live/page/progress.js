@@ -3,12 +3,13 @@
 import { make } from "./dom.js";
 import { onChangeElsewhere, Store } from "./storage.js";
 
-/** @typedef {"blank" | "edited" | "failed" | "doubted" | "passed" | "answered"} Standing */
+/** @typedef {"blank" | "edited" | "waiting" | "failed" | "doubted" | "passed" | "answered"} Standing */
 
 /** @type {Record<Standing, string>} */
 export const STANDINGS = {
   blank: "Not started",
   edited: "Not checked yet",
+  waiting: "Waiting for",
   failed: "Not right yet",
   doubted: "Check again",
   passed: "Passed",
@@ -23,6 +24,7 @@ export const STANDINGS = {
  * @property {string[]} uses the keys of those cells
  * @property {Record<string, number>} edits a checksum of each cell that had been edited
  * @property {number} [failedOn] the visible case that it got wrong, on which Watch opens
+ * @property {string} [waitsFor] an unwritten function that it called, so that it got no verdict
  */
 
 /** @param {Store} store @returns {Result["edits"]} */
@@ -76,6 +78,7 @@ export function standingOf(store, key) {
   if (result?.passed && isUnchanged(key)) return holds ? "passed" : "doubted";
   if (store.read("work", key) === null) return "blank";
   if (holds && result?.isAnswered) return "answered";
+  if (holds && result?.waitsFor) return "waiting";
   return holds ? "failed" : "edited";
 }
 
