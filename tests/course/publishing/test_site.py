@@ -221,7 +221,7 @@ def test_hints_and_questions_open_by_keyboard(page, address):
     page.keyboard.press("Space")
     assert page.locator(".hint .hint > p").first.is_visible()
     page.locator(".choice.right > summary").first.press("Enter")
-    assert "Yes" in page.locator(".choice[open]").inner_text()
+    assert "Right" in page.locator(".choice[open]").inner_text()
 
 
 def test_each_solution_is_folded_under_its_exercise(page, address):

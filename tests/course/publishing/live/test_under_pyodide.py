@@ -216,7 +216,7 @@ def test_a_slider_redraws(shown, text):
 
 def test_a_plot_comes_as_data_with_the_readers_own_line(shown):
     mine = shown("plot", "chart")[0]["chart"]["series"][-1]
-    assert mine["label"] == "your balanced" and mine["ys"][0] > 0
+    assert mine["label"] == "reference = your balanced" and mine["ys"][0] > 0
 
 
 def test_a_lost_answer_is_followed(shown):

@@ -2,7 +2,6 @@
 
 import io
 import linecache
-import re
 import traceback
 from collections.abc import Callable
 from typing import Any
@@ -24,7 +23,6 @@ Output = dict[str, Any]
 MOST_CHARACTERS = 20_000  # printed by one run of a cell
 MOST_FRAMES = 4
 ONLY_STANDARD = "This page has Python's standard library and the Backtrail kit, and nothing else."
-_UNWRITTEN_HELPER = re.compile(r"It calls (\w+), which you have yet to write")
 
 
 class Printer(io.TextIOBase):
@@ -63,8 +61,9 @@ def output_for(item: Any, notebook: Notebook) -> Output | None:
             place = (report.diagnosis and report.diagnosis.place) or report.place
             mark = notebook.line_of(place, report.name) if place else None
             shown = {"kind": "report", "html": _html(item), "status": report.status, "mark": mark}
-            helper = _UNWRITTEN_HELPER.match(report.fault.say) if report.fault else None
-            return shown | ({"waitsFor": helper[1]} if helper else {})
+            is_unwritten = report.fault and report.fault.kind == "not started"
+            stopped_in = report.place.function if is_unwritten and report.place else report.name
+            return shown | ({"waitsFor": stopped_in} if stopped_in != report.name else {})
     if type(item).__module__.startswith("backtrail.") and hasattr(item, "_repr_mimebundle_"):
         return {"kind": "html", "html": _html(item)}
     return {"kind": "value", "text": repr(item)[:MOST_CHARACTERS]}
