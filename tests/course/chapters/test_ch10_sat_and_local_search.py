@@ -268,7 +268,7 @@ def test_the_counts_of_the_demonstrations():
         for each in demos.FROZEN[name]().values()
     ]
     assert "Decisions: 4." in ends[0] and "Decisions: 39." in ends[1]
-    assert "makes 4 decisions. Switch it off, and it makes 39" in TEXT
+    assert "makes 4 decisions," in TEXT and "Switch it off, and it makes 39" in TEXT
     assert "Conflicts: 8." in ends[2] and "Conflicts: 2." in ends[3]
     assert "meets 8 conflicts on this formula, and the learner 2" in TEXT
     plain, learner = demos.conflicts_by_bystanders().values()
