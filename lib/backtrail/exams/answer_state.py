@@ -127,17 +127,15 @@ def _with_id(
         return answer, ["That is not an id. Type just the id, with no quotes, ; or #."]
     pool = pool_in(question.pool)
     own = pool.fingerprint_for(new_id)
-    earlier = answer.puzzle or (pool.fingerprint_for(answer.id) if answer.id else own)
+    of_old_id = pool.fingerprint_for(answer.id) if answer.id else ""
+    earlier = answer.puzzle or of_old_id or own
     changed = replace(answer, id=new_id, puzzle=own, problems=[], comments=list(answer.comments))
     said = []
     if earlier != own and answer.lines:
         changed.lines = []
         changed.comments.append(f"# Set aside, from puzzle {earlier}: {json.dumps(answer.lines)}")
-        back = f" Enter {answer.id} again to get them back." if answer.id else ""
-        is_theirs = answer.id and pool.fingerprint_for(answer.id) == earlier
-        said = [
-            f"Your moves on the other puzzle are set aside in the cell.{back * bool(is_theirs)}"
-        ]
+        back = f" Enter {answer.id} again to get them back." if of_old_id == earlier else ""
+        said = [f"Your moves on the other puzzle are set aside in the cell.{back}"]
     for comment in reversed(answer.comments):
         if (kept := _SET_ASIDE.fullmatch(comment)) and kept[1] == own and not changed.lines:
             with suppress(ValueError, RecursionError):

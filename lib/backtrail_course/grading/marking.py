@@ -22,15 +22,13 @@ from backtrail_course.grading.partial_credit import credit_for
 from backtrail_course.grading.plain_cells import Bench, Outputs, PlainCell, without
 from backtrail_course.grading.plan import Master, Plan
 from backtrail_course.grading.questions.answers import GivenAnswer
-from backtrail_course.grading.questions.showing import first_slip_picture
+from backtrail_course.grading.questions.showing import MOST_LISTED, first_slip_picture
 from backtrail_course.grading.records import CellMark, Credit, Raised, as_stored
 from backtrail_course.grading.repair import Placed, Repaired, repair
 from backtrail_course.grading.sandbox import Sandboxes
 from backtrail_course.grading.secrecy import outputs_to_show
 from backtrail_course.grading.session import Session
 from backtrail_course.grading.submission import Submission
-
-MOST_SLIPS = 12  # under an answer, for formgrader
 
 
 @dataclass
@@ -251,7 +249,7 @@ def _shown(judged: _Found) -> Outputs:
     said += [{"text/plain": f"Partial credit: {judged.credit.in_words}"}] if judged.credit else []
     said += [{"image/png": judged.picture}] if judged.picture else []
     if judged.answer and judged.answer.count:
-        said += [{"text/plain": slip.say} for slip in judged.answer.count.slips[:MOST_SLIPS]]
+        said += [{"text/plain": slip.say} for slip in judged.answer.count.slips[:MOST_LISTED]]
     return [{"output_type": "display_data", "data": data, "metadata": {}} for data in said]
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from backtrail.core.tasks import ExamQuestion
+from backtrail.exams.answer_state import LONGEST_ID
 from backtrail.exams.answer_text import WrittenAnswer, answer_from
 from backtrail.exams.pools import pool_in
 from backtrail.exams.typed_choice import read_choice
@@ -34,7 +35,7 @@ def read_answer(asked: AskedQuestion, found: list[WrittenAnswer], cells: list[Ce
 def _read_search(
     asked: AskedQuestion, written: WrittenAnswer, given: ExamQuestion | None
 ) -> GivenAnswer:
-    answer = GivenAnswer(written.id[:100])
+    answer = GivenAnswer(written.id[:LONGEST_ID])
     if written.problems or not (written.id or written.puzzle):
         return replace(answer, unclear=_first_of(written.problems or ["It has moves but no id."]))
     key = written.puzzle or (given and pool_in(given.pool).fingerprint_for(written.id))
